@@ -1,0 +1,27 @@
+"""The ways in which input can be wrong."""
+
+
+class InputError(ValueError):
+    """Input that cannot be used.
+
+    The message names the cause in English. `reason` and `details` say the same to a program,
+    so that a page can put it in another language.
+    """
+
+    def __init__(self, message: str, reason: str = "invalid", **details: str | int) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.details = details
+
+
+class IllegalMove(InputError):
+    """A letter with no tile to move. `index` is its position among the letters played."""
+
+    def __init__(self, message: str, index: int = 0) -> None:
+        super().__init__(message, "illegal_move")
+        self.index = index
+
+
+def quoted(text: str) -> str:
+    """Someone's text, cut short and escaped, so that it is safe in a one-line message."""
+    return repr(text if len(text) <= 24 else text[:24] + "…")

@@ -1,0 +1,182 @@
+"""The socket's messages, one typed set for each direction. `docs/protocol.md` gives the rules."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+PROTOCOL = 1
+MAX_LETTERS = 4096
+
+Phase = Literal["lobby", "countdown", "racing", "finished"]
+Status = Literal["waiting", "racing", "finished", "dnf"]
+
+
+# Client to server
+
+
+class Create(Struct, tag="create", omit_defaults=True):
+    name: str
+    settings: dict[str, Any] | None = None
+    bot: bool = False
+
+
+class Join(Struct, tag="join", omit_defaults=True):
+    room: str
+    name: str | None = None
+    watch: bool = False
+    bot: bool = False
+
+    def __post_init__(self) -> None:
+        if self.name is None and not self.watch:
+            raise ValueError("A racer needs a `name`")
+
+
+class Resume(Struct, tag="resume"):
+    room: str
+    token: str
+
+
+class ChangeSettings(Struct, tag="settings"):
+    settings: dict[str, Any]
+
+
+class Ready(Struct, tag="ready"):
+    ready: bool
+
+
+class Start(Struct, tag="start"):
+    pass
+
+
+class Move(Struct, tag="move"):
+    race: int
+    at: Annotated[int, Meta(ge=0)]
+    moves: Annotated[str, Meta(min_length=1, max_length=MAX_LETTERS)]
+
+    def __post_init__(self) -> None:
+        if self.moves.strip("UDLR"):
+            raise ValueError("`moves` may hold only the letters U, D, L and R")
+
+
+class GiveUp(Struct, tag="give_up", omit_defaults=True):
+    race: int | None = None
+
+
+class End(Struct, tag="end", omit_defaults=True):
+    race: int | None = None
+
+
+class Kick(Struct, tag="kick"):
+    seat: int
+
+
+class Leave(Struct, tag="leave"):
+    pass
+
+
+class Ping(Struct, tag="ping"):
+    id: int
+
+
+Entry = Create | Join | Resume
+Command = ChangeSettings | Ready | Start | GiveUp | End | Kick | Leave
+ClientMessage = Entry | Command | Move | Ping
+
+
+# Server to client
+
+
+class Welcome(Struct, tag="welcome"):
+    protocol: int
+    room: str
+    seat: int | None
+    token: str | None
+
+
+class Settings(Struct):
+    """How the next race will be run."""
+
+    size: str
+    blank: str
+    chosen: bool
+    countdown_s: int
+    time_limit_s: int
+    max_racers: int
+
+
+class Previous(Struct, frozen=True):
+    race: int
+    record: str
+
+
+class Racer(Struct):
+    seat: int
+    name: str
+    bot: bool
+    connected: bool
+    left: bool
+    ready: bool
+    status: Status
+    steps: int = 0
+    distance: int | None = None
+    board: str | None = None
+    place: int | None = None
+    time_ms: int | None = None
+
+
+class Room(Struct, tag="room", kw_only=True):
+    """A room's whole stored state, with `racers` in standings order."""
+
+    room: str
+    phase: Phase
+    host: int | None
+    race: int = 0
+    watchers: int
+    settings: Settings
+    starts_in_ms: int | None = None
+    elapsed_ms: int | None = None
+    size: str | None = None
+    blank: str | None = None
+    chosen: bool | None = None
+    board: str | None = None
+    seed: str | None = None
+    record: str | None = None
+    previous: Previous | None = None
+    racers: list[Racer]
+
+
+class Row(Struct, array_like=True, gc=False):
+    """A racer's latest `moves`, which end at `steps`."""
+
+    seat: int
+    steps: int
+    distance: int
+    moves: str
+
+
+class Standings(Struct, tag="standings"):
+    race: int
+    rows: list[Row]
+
+
+class Error(Struct, tag="error", omit_defaults=True):
+    code: str
+    message: str
+    request: str | None
+    reason: str | None = None
+    args: dict[str, str | int] | None = None
+    race: int | None = None
+    at: int | None = None
+    steps: int | None = None
+    board: str | None = None
+
+
+class Left(Struct, tag="left"):
+    pass
+
+
+class Pong(Struct, tag="pong"):
+    id: int
+
+
+ServerMessage = Welcome | Room | Standings | Error | Left | Pong
