@@ -1,0 +1,73 @@
+"""Everything that a host or a test can set."""
+
+from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Network
+from pathlib import Path
+
+Networks = tuple[IPv4Network | IPv6Network, ...]
+
+SECOND = 1000
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+
+@dataclass(frozen=True)
+class Timings:
+    """Every duration, in milliseconds."""
+
+    second: int = SECOND  # the unit of a room's `countdown_s` and `time_limit_s`
+    tick: int = 100  # between commits of moves, and between standings
+    host_away: int = 15 * SECOND  # before a host hands over
+    racers_away: int = MINUTE  # before a race with a finisher stops waiting for the rest
+    seat_away: int = 15 * MINUTE  # outside races, before a seat is freed
+    room_kept: int = DAY
+    record_kept: int = 365 * DAY
+    bot_record_kept: int = HOUR
+
+    pulse: int = SECOND  # between a node's renewals of its lease
+    lease: int = 15 * SECOND
+    outage: int = 3 * SECOND  # with no pulse from any node for this long, the store was away
+    store_timeout: int = 2 * SECOND
+
+    sweep: int = SECOND  # between looks at every connection's deadlines
+    request: int = 10 * SECOND  # to send an HTTP request
+    response: int = MINUTE  # to read its response
+    entry: int = MINUTE  # for a socket to enter a room
+    ping: int = 15 * SECOND  # of silence before a ping
+    silence: int = 40 * SECOND  # before a socket is dropped
+    closing: int = 5 * SECOND  # to answer a close frame
+    stopping: int = SECOND  # to store what is pending when the node stops
+    allowance: int = 10 * MINUTE  # for an address's new rooms and wrong codes to refill
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The bounds that a host can change. Each is a `serve` flag of the same name."""
+
+    max_sockets: int = 20_000
+    max_sockets_per_address: int = 500
+    max_rooms_per_address: int = 300
+    max_wrong_codes_per_address: int = 300
+    max_watchers: int = 200
+    max_pending_moves: int = 5_000
+
+
+@dataclass(frozen=True)
+class Config:
+    host: str = "127.0.0.1"
+    port: int = 8765
+    redis: str | None = None
+    memory: bool = False
+    data_dir: Path | None = None
+    public_url: str | None = None
+    trusted_proxies: Networks = ()
+    exempt_networks: Networks = ()
+    allowed_origins: tuple[str, ...] = ()
+    limits: Limits = Limits()
+    timings: Timings = Timings()
+
+
+def flag_for(setting: str) -> str:
+    """How a refusal points the host at the setting behind it."""
+    return f"--{setting.replace('_', '-')}"

@@ -1,0 +1,29 @@
+"""Logs, as one JSON object a line on standard error. Escaping keeps anyone's text inert."""
+
+import json
+import logging
+from datetime import UTC, datetime
+
+log = logging.getLogger("tilerace")
+
+_BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "websocket"}
+
+
+class JsonLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "event": record.getMessage(),
+            **{key: value for key, value in vars(record).items() if key not in _BUILT_IN},
+        }
+        if record.exc_info:
+            line["traceback"] = self.formatException(record.exc_info)
+        return json.dumps(line, default=str)
+
+
+def start() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonLines())
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    log.setLevel(logging.INFO)

@@ -1,0 +1,115 @@
+"""What each message other than a move does to a room, and who may send it when."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from tilerace import messages as m
+from tilerace_server.rules import presence, races, seats, settings
+from tilerace_server.rules.refusal import Refusal
+from tilerace_server.rules.state import Facts, Link, Room
+
+Rule = Callable[[Room, Facts], Room]
+
+
+class CodeTaken(Refusal):
+    """The code drawn for a new room is in use."""
+
+    def __init__(self) -> None:
+        super().__init__("unavailable", "No room code is free. Try again.")
+
+
+@dataclass(frozen=True, slots=True)
+class Entrance:
+    """The rule for a socket that asks to enter."""
+
+    message: m.Entry
+    link: Link
+    token_hash: str
+    max_watchers: int
+
+    def __call__(self, room: Room, facts: Facts) -> Room:
+        message, link = self.message, self.link
+        if isinstance(message, m.Create):
+            if room.exists:
+                raise CodeTaken
+            room = seats.join(room, message.name, message.bot, self.token_hash, link)
+            room = settings.change(room, message.settings or {})
+        elif not room.exists:
+            raise Refusal("no_such_room", f"There is no room {room.code}. Check the code.")
+        elif isinstance(message, m.Resume):
+            room = seats.resume(room, self.token_hash, link)
+        elif message.watch:
+            return presence.watch(room, link.node, facts.now, self.max_watchers)
+        else:
+            room = seats.join(room, message.name or "", message.bot, self.token_hash, link)
+        return presence.post(room, link.node, facts.now)
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """The rule for a message from a seat. `draw` gives a new race's secret seed and record id."""
+
+    message: m.Command
+    link: Link
+    draw: Callable[[], tuple[str, str]]
+
+    def __call__(self, room: Room, facts: Facts) -> Room:
+        message = self.message
+        seat = next((seat for seat in room.seated if seat.link == self.link), None)
+        if not seat:
+            raise Refusal("not_in_room", "You no longer have a seat in this room.")
+        match message:
+            case m.Ready():
+                return room.with_seat(seat, ready=message.ready)
+            case m.GiveUp():
+                return races.give_up(room, seat, message.race, facts)
+            case m.Leave():
+                return seats.leave(room, seat)
+            case _ if seat.number != room.host:
+                raise _not_host()
+            case m.Kick():
+                return seats.kick(room, message.seat)
+            case m.End():
+                return races.end(room, message.race, facts)
+            case _ if room.in_race:
+                raise Refusal("wrong_phase", "A race is under way. Wait until it is over.")
+            case m.ChangeSettings():
+                return settings.change(room, message.settings)
+            case m.Start():
+                return races.start(room, *self.draw(), facts)
+
+
+def refuse_watcher(message: m.Command) -> Refusal:
+    if isinstance(message, m.Ready):
+        return Refusal("not_in_room", "A watcher has no seat. Join to race.")
+    return races.not_racing() if isinstance(message, m.GiveUp) else _not_host()
+
+
+def decide(room: Room, rules: Iterable[Rule], facts: Facts) -> tuple[Room, list[Refusal | None]]:
+    """Applies what time has made due, then the rules in order, and gives each one's outcome.
+
+    It stops at a change of phase, which the store must see before `facts` holds again. The rules
+    that are left have no outcome yet.
+    """
+    stage = room.stage
+
+    def kept_up(room: Room) -> Room:
+        if room.stage == stage:
+            room = races.advance(room, facts)
+        return seats.choose_host(seats.free_abandoned(room, facts), facts)
+
+    room = kept_up(room)
+    outcomes: list[Refusal | None] = []
+    for rule in rules:
+        if room.stage != stage:
+            break
+        try:
+            room = kept_up(rule(room, facts))
+            outcomes.append(None)
+        except Refusal as refusal:
+            outcomes.append(refusal)
+    return room, outcomes
+
+
+def _not_host() -> Refusal:
+    return Refusal("not_host", "Only the host can do that.")

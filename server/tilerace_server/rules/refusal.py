@@ -1,0 +1,33 @@
+"""A named "no"."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from tilerace import InputError
+from tilerace.messages import Error
+
+
+class Refusal(Exception):
+    """Becomes an `error` message. `fields` are that message's optional ones."""
+
+    def __init__(self, code: str, message: str, **fields: Any) -> None:
+        super().__init__(message)
+        self.code = code
+        self.fields = fields
+
+    def error(self, request: str | None) -> Error:
+        return Error(self.code, str(self), request, **self.fields)
+
+
+@contextmanager
+def refusing(code: str) -> Iterator[None]:
+    """Turns bad input into a refusal with this code."""
+    try:
+        yield
+    except InputError as error:
+        raise Refusal(code, str(error), reason=error.reason, args=error.details) from None
+
+
+def unavailable() -> Refusal:
+    return Refusal("unavailable", "The store is out of reach. Try again in a moment.")

@@ -1,0 +1,37 @@
+-- Sets a room's state if its revision is the expected one. Returns an update.
+
+local room, log, record = KEYS[1], KEYS[2], KEYS[3]
+local code, revision, expires_at, room_kept, state, gate, nodes, head, record_kept = unpack(ARGV, 3)
+
+if now > tonumber(expires_at) then
+  return redis.error_reply('LATE the write came too late')
+end
+local held = redis.call('HMGET', room, 'version', 'revision', 'gate')
+local after = tonumber(held[1]) or 0
+if (tonumber(held[2]) or 0) ~= tonumber(revision) then
+  return update(code, after, after, '')
+end
+
+if not held[3] or cjson.decode(held[3]).race ~= cjson.decode(gate).race then
+  for _, field in ipairs(redis.call('HKEYS', room)) do
+    if string.find(field, ':') then
+      redis.call('HDEL', room, field)
+    end
+  end
+  redis.call('SET', log, '')
+end
+if head ~= '' then
+  redis.call('HSET', record, 'head', head, 'log', redis.call('GET', log) or '')
+  redis.call('PEXPIRE', record, record_kept)
+end
+
+local version = math.max(after + 1, now)
+redis.call('HSET', room, 'version', version, 'revision', version,
+  'state', state, 'gate', gate, 'nodes', nodes)
+redis.call('PEXPIRE', room, room_kept)
+redis.call('PEXPIRE', log, room_kept)
+
+local written = update(code, after, version, ',"state":' .. state)
+address(nodes, written)
+publish()
+return written

@@ -1,0 +1,131 @@
+"""The store on Redis 7.0 or newer, or Valkey. `docs/architecture.md` has the key layout."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from importlib.resources import files
+from typing import Any, TypeVar
+
+import msgspec
+from redis.asyncio import Redis
+from redis.commands.core import AsyncScript
+from redis.exceptions import RedisError
+
+from tilerace_server.config import Timings
+from tilerace_server.rules.records import Head
+from tilerace_server.rules.state import Room
+from tilerace_server.store.contract import (
+    Batch,
+    Change,
+    Filed,
+    Gate,
+    Pulse,
+    Snapshot,
+    StoreDown,
+    Update,
+    new_node_id,
+    read_log,
+    shard,
+)
+
+_PREFIX = "tilerace:1:"
+_LEASES = _PREFIX + "leases"
+_CHANNELS = _PREFIX + "node:"
+
+_T = TypeVar("_T")
+_encode = msgspec.json.encode
+_read_updates = msgspec.json.Decoder(Update).decode_lines
+
+
+class RedisStore:
+    def __init__(self, client: Redis, timings: Timings) -> None:
+        self.node = new_node_id()
+        self._client = client
+        self._timings = timings
+        lua = files("tilerace_server.store") / "lua"
+        prelude = (lua / "prelude.lua").read_text()
+        self._write, self._append, self._pulse, self._load = (
+            client.register_script(prelude + (lua / f"{name}.lua").read_text())
+            for name in ("write", "append", "pulse", "load")
+        )
+
+    async def listen(self, deliver: Callable[[Update], None]) -> None:
+        while True:
+            try:
+                async with self._client.pubsub(ignore_subscribe_messages=True) as channel:
+                    await channel.subscribe(_CHANNELS + self.node)
+                    while True:
+                        message = await channel.get_message(timeout=self._timings.lease / 1000)
+                        for update in _read_updates(message["data"]) if message else ():
+                            deliver(update)
+            except (RedisError, OSError):
+                # Pulses report the outage, and find whatever was published during it.
+                await asyncio.sleep(self._timings.tick / 1000)
+
+    async def pulse(self, codes: Sequence[str]) -> Pulse:
+        timings, keys = self._timings, [_LEASES, *_room_keys(codes)]
+        now, asleep, leases, versions = await self._run(
+            self._pulse, keys, timings.lease, timings.outage, timings.room_kept
+        )
+        return Pulse(now, asleep, frozenset(node.decode() for node in leases), versions)
+
+    async def resign(self) -> None:
+        await self._ask(self._client.hdel(_LEASES, f"node:{self.node}"))
+
+    async def version(self, code: str) -> int:
+        return int(await self._ask(self._client.hget(_room_keys([code])[0], "version")) or 0)
+
+    async def load(self, code: str) -> Snapshot:
+        held = await self._run(self._load, _room_keys([code]))
+        if not held:
+            return Snapshot(0, 0, Room(code), [])
+        version, revision, state, log = held
+        return Snapshot(
+            int(version), int(revision), msgspec.json.decode(state, type=Room), read_log(log)
+        )
+
+    async def write(self, change: Change) -> Update:
+        state, closing, gate = change.state, change.closing, Gate.of(change.state)
+        reply = await self._run(
+            self._write,
+            [*_room_keys([state.code]), *([_record_key(gate.race)] if closing else [])],
+            state.code,
+            change.revision,
+            change.expires_at,
+            self._timings.room_kept,
+            _encode(state),
+            _encode(gate),
+            " ".join(state.posts),
+            *((_encode(closing.head), closing.kept_ms) if closing else ("",)),
+        )
+        return _read_updates(reply)[0]
+
+    async def append(self, batches: Sequence[Batch]) -> list[Update]:
+        keys = _room_keys(batch.code for batch in batches)
+        return _read_updates(await self._run(self._append, keys, _encode(batches)))
+
+    async def record(self, record: str) -> Filed | None:
+        reply: Any = await self._ask(self._client.hmget(_record_key(record), ["head", "log"]))
+        head, log = reply
+        return Filed(msgspec.json.decode(head, type=Head), log) if head else None
+
+    async def _run(self, script: AsyncScript, keys: list[str], *args: str | bytes | int) -> Any:
+        return await self._ask(script(keys, [self.node, _CHANNELS, *args]))
+
+    async def _ask(self, call: Awaitable[_T]) -> _T:
+        try:
+            async with asyncio.timeout(self._timings.store_timeout / 1000):
+                return await call
+        except (RedisError, OSError) as error:
+            raise StoreDown(str(error) or "no answer in time") from error
+
+
+def _room_keys(codes: Iterable[str]) -> list[str]:
+    keys: list[str] = []
+    for code in codes:
+        room = f"{_PREFIX}{{{shard(code)}}}:room:{code}"
+        keys += room, room + ":log"
+    return keys
+
+
+def _record_key(record: str) -> str:
+    return f"{_PREFIX}{{{record[0]}}}:record:{record}"

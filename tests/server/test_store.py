@@ -1,0 +1,195 @@
+"""One contract for both stores."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+import pytest
+from msgspec.structs import replace
+
+from tests.support.waiting import eventually
+from tests.support.wire import BOARD
+from tilerace_server.rules import records
+from tilerace_server.rules.progress import Stride
+from tilerace_server.rules.state import Link, Post, Race, Room, Seat
+from tilerace_server.store.choice import connect
+from tilerace_server.store.contract import (
+    Append,
+    Batch,
+    Change,
+    Closing,
+    StoreDown,
+    new_record_id,
+    read_log,
+)
+from tilerace_server.store.memory import Memory, MemoryStore
+from tilerace_server.store.redis import RedisStore
+
+CODE, NEVER = "K7QF2M", 2**50
+
+
+@pytest.fixture(params=["memory", "redis"])
+async def stores(request, config, redis):
+    """Two nodes' ways to one store."""
+    if request.param == "memory":
+        memory = Memory()
+        yield [MemoryStore(config.timings, memory) for _ in range(2)]
+        return
+    async with AsyncExitStack() as stack:
+        clients = [await stack.enter_async_context(connect(redis.url)) for _ in range(2)]
+        yield [RedisStore(client, config.timings) for client in clients]
+
+
+@pytest.fixture
+def store(stores):
+    return stores[0]
+
+
+async def write(store, room, closing=None):
+    revision = (await store.load(room.code)).revision
+    return await store.write(Change(room, revision, NEVER, closing))
+
+
+async def racing(store, code=CODE, closes_in=60_000, **fields):
+    now = (await store.pulse([])).now
+    race = Race(
+        1,
+        new_record_id(code),
+        "racing",
+        "3x3",
+        "anywhere",
+        True,
+        None,
+        BOARD,
+        now,
+        now,
+        now + closes_in,
+    )
+    seats = tuple(
+        Seat(n, "A", False, "hash", Link(f"link{n}", "", 0), entered=True) for n in (0, 1)
+    )
+    return (await write(store, Room(code, seats=seats, next_seat=2, race=race, **fields))).state
+
+
+def append(seat, at, moves, solves=False, link=None):
+    return Append(link or f"link{seat}", solves, Stride(seat, at, moves, [5] * len(moves)))
+
+
+async def taken(store, room, *appends):
+    (update,) = await store.append([Batch(room.code, room.race.record, list(appends))])
+    assert (update.version > update.after) == bool(update.strides)
+    return [(stride.seat, stride.moves, stride.place) for stride in update.strides]
+
+
+async def test_a_room_that_does_not_exist_has_version_0(store):
+    assert await store.version(CODE) == 0
+    assert (await store.load(CODE)).state == Room(CODE)
+    assert (await store.pulse([CODE])).versions == [0]
+
+
+async def test_a_write_needs_the_current_revision(store):
+    room = await racing(store)
+    lost = await store.write(Change(replace(room, host=1), 0, NEVER))
+    assert (lost.state, lost.after) == (None, await store.version(CODE))
+    assert (await store.load(CODE)).state == room
+
+
+async def test_a_write_that_comes_too_late_is_refused(store):
+    with pytest.raises(StoreDown, match="too late"):
+        await store.write(Change(Room(CODE, next_seat=1), 0, 1))
+    assert await store.version(CODE) == 0
+
+
+async def test_moves_leave_the_revision_alone_and_a_finish_does_not(store):
+    room = await racing(store)
+    revision = (await store.load(CODE)).revision
+    await taken(store, room, append(0, 0, "LL"))
+    assert (await store.load(CODE)).revision == revision < await store.version(CODE)
+    await taken(store, room, append(0, 2, "U", solves=True))
+    assert (await store.load(CODE)).revision == await store.version(CODE)
+
+
+async def test_a_stride_may_overlap_but_not_repeat_or_leave_a_gap(store):
+    room = await racing(store)
+    assert await taken(store, room, append(0, 0, "UD")) == [(0, "UD", None)]
+    assert await taken(store, room, append(0, 0, "UD"), append(1, 1, "D")) == []
+    assert await taken(store, room, append(0, 1, "DL")) == [(0, "DL", None)]
+    assert [stride.at for stride in (await store.load(CODE)).log] == [0, 1]
+
+
+async def test_old_links_other_races_and_late_moves_are_fenced_out(store):
+    room = await racing(store)
+    assert await taken(store, room, append(0, 0, "L", link="old")) == []
+    other = replace(room, race=replace(room.race, record="other"))
+    assert await taken(store, other, append(0, 0, "L")) == []
+    await write(store, room.with_seat(room.seats[1], gave_up=True))
+    assert await taken(store, room, append(1, 0, "L")) == []
+    late = await racing(store, closes_in=0)
+    assert await taken(store, late, append(0, 0, "LLU", solves=True)) == []
+
+
+async def test_places_follow_arrival_and_are_given_once(store):
+    room = await racing(store)
+    both = append(1, 0, "LLU", solves=True), append(0, 0, "LLU", solves=True)
+    assert await taken(store, room, *both) == [(1, "LLU", 1), (0, "LLU", 2)]
+    assert await taken(store, room, both[0], append(0, 3, "D", solves=True)) == []
+
+
+async def test_one_call_serves_many_rooms(store):
+    rooms = [await racing(store, code) for code in ("AAAAAA", "BBBBBB")]
+    batches = [Batch(room.code, room.race.record, [append(0, 0, "L")]) for room in rooms]
+    updates = await store.append([*batches, Batch("CCCCCC", "gone", [append(0, 0, "L")])])
+    assert [(u.code, len(u.strides)) for u in updates] == [
+        ("AAAAAA", 1),
+        ("BBBBBB", 1),
+        ("CCCCCC", 0),
+    ]
+
+
+async def test_a_new_race_clears_progress_and_the_record_stays(store):
+    room = await racing(store)
+    await taken(store, room, append(0, 0, "LLU", solves=True))
+    assert await store.record(room.race.record) is None
+    ended = replace(room, race=replace(room.race, phase="finished"))
+    head = records.head(ended, ended.race)
+    await write(store, ended, Closing(head, 60_000))
+    assert await taken(store, room, append(1, 0, "L")) == []
+    rematch = await racing(store)
+    assert (await store.load(CODE)).log == []
+    assert await taken(store, rematch, append(0, 0, "LLU", solves=True)) == [(0, "LLU", 1)]
+    filed = await store.record(room.race.record)
+    assert (filed.head, [stride.moves for stride in read_log(filed.log)]) == (head, ["LLU"])
+
+
+async def test_updates_are_published_to_the_room_s_other_nodes(stores):
+    heard = [], []
+    listening = [
+        asyncio.create_task(s.listen(h.append)) for s, h in zip(stores, heard, strict=True)
+    ]
+    posts = {store.node: Post(0) for store in stores}
+
+    async def subscribed():
+        await racing(stores[0], posts=posts)
+        return heard[1]
+
+    await eventually(subscribed)
+    room = (await stores[0].load(CODE)).state
+    (update,) = await stores[0].append([Batch(CODE, room.race.record, [append(0, 0, "L")])])
+    await eventually(lambda: update in heard[1])
+    assert heard[0] == []
+    for task in listening:
+        task.cancel()
+
+
+@pytest.mark.timings(lease=1000)
+async def test_a_lease_ends_by_time_or_by_resigning(stores):
+    one, other = stores
+    await other.pulse([])
+    assert (await one.pulse([])).leases == {one.node, other.node}
+
+    async def alone():
+        return (await one.pulse([])).leases == {one.node}
+
+    await eventually(alone)
+    await other.pulse([])
+    await other.resign()
+    assert await alone()

@@ -1,0 +1,134 @@
+"""Real programs, started and stopped by the tests."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import redis
+
+ROOT = Path(__file__).parents[2]
+TILERACE = [sys.executable, "-m", "tilerace_server"]
+
+# Below the ports that the system hands out, and apart for each worker, so none is ever snatched.
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
+_ports = iter(range(20_000 + 1000 * (_WORKER % 12), 32_000))
+
+
+def free_port():
+    for port in _ports:
+        with socket.socket() as probe:
+            try:
+                probe.bind(("", port))
+            except OSError:
+                continue
+            return port
+    raise AssertionError("no port is free")
+
+
+def program(*names):
+    path = next(filter(None, map(shutil.which, names)), None)
+    assert path, f"{names[0]} is not on PATH. scripts/test installs it."
+    return path
+
+
+def tilerace(*args, stdin=b"", **options):
+    """Runs a command to its end, and gives its exit code, output and errors."""
+    done = subprocess.run(
+        [*TILERACE, *args], input=stdin, capture_output=True, timeout=90, **options
+    )
+    return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+
+class Process:
+    """A server that can be killed, frozen and started again on its port."""
+
+    def __init__(self, command, port, log, host="127.0.0.1", **options):
+        self.command, self.port, self.host, self.log = list(map(str, command)), port, host, log
+        self.options = options
+        self.process = None
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        if self.process and self.process.poll() is None:
+            self.thaw()
+            self.stop()
+
+    @property
+    def url(self):
+        return f"http://{self.host}:{self.port}/"
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    def start(self):
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(self.command, stdout=log, stderr=log, **self.options)
+        deadline = time.monotonic() + 60
+        while not self.answers():
+            assert self.process.poll() is None and time.monotonic() < deadline, self.output
+            time.sleep(0.01)
+        return self
+
+    def answers(self):
+        with socket.socket() as probe:
+            return probe.connect_ex((self.host, self.port)) == 0
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        try:
+            return self.process.wait(20)
+        finally:
+            self.process.kill()
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    def freeze(self):
+        self.process.send_signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self.process.send_signal(signal.SIGCONT)
+
+
+class RedisProcess(Process):
+    def __init__(self, folder, *settings):
+        port = free_port()
+        command = [program("redis-server", "valkey-server"), "--bind", "127.0.0.1", "--port", port]
+        super().__init__(
+            [*command, "--save", "", *settings], port, folder / "redis.log", cwd=folder
+        )
+
+    @property
+    def url(self):
+        return f"redis://127.0.0.1:{self.port}"
+
+    def run(self, *command):
+        with redis.Redis.from_url(self.url, decode_responses=True, protocol=2) as client:
+            return client.execute_command(*command)
+
+
+class ServerProcess(Process):
+    """`tilerace serve`, as a host starts it."""
+
+    def __init__(self, folder, *flags, command=(*TILERACE, "serve"), host="127.0.0.1", **options):
+        port = options.pop("port", None) or free_port()
+        self._starts = 0
+        log = folder / f"server-{host}-{port}.log"
+        super().__init__(
+            [*command, "--host", host, "--port", port, *flags], port, log, host, **options
+        )
+
+    def start(self):
+        self._starts += 1
+        return super().start()
+
+    def answers(self):
+        return self.output.count("Other devices") == self._starts

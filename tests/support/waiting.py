@@ -1,0 +1,16 @@
+"""Tests wait for a condition, never for a fixed time."""
+
+import asyncio
+import inspect
+
+PATIENCE_S = 30
+
+
+async def eventually(condition, patience=PATIENCE_S):
+    """Gives the condition's first true value. It may be a coroutine function."""
+    async with asyncio.timeout(patience):
+        while True:
+            value = condition()
+            if value := await value if inspect.isawaitable(value) else value:
+                return value
+            await asyncio.sleep(0.005)
