@@ -1,0 +1,3 @@
+from tilerace_server.cli import main
+
+main()

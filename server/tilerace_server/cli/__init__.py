@@ -1,0 +1,32 @@
+"""The `tilerace` command."""
+
+import sys
+from typing import NoReturn
+
+import typer
+
+from tilerace import InputError
+from tilerace_server.cli import puzzle, serve
+
+app = typer.Typer(
+    help="Race friends at the sliding number puzzle.",
+    add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    pretty_exceptions_enable=False,
+)
+for command in (serve.serve, puzzle.scramble, puzzle.solve):
+    app.command()(command)
+
+
+def main() -> NoReturn:
+    try:
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="tilerace", standalone_mode=False))
+    except InputError as error:
+        problem = str(error)
+    except typer.TyperException as error:
+        problem = error.format_message()
+    except (typer.Abort, KeyboardInterrupt):
+        sys.exit(130)
+    line = "".join(char if char.isprintable() else " " for char in problem)
+    print(f"tilerace: {line}", file=sys.stderr)
+    sys.exit(2)

@@ -1,0 +1,121 @@
+"""The `serve` command: flags and environment variables become a `Config`."""
+
+from functools import partial
+from ipaddress import ip_network
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+import typer
+
+from tilerace import InputError
+from tilerace.errors import quoted
+from tilerace_client import process
+from tilerace_server import logs
+from tilerace_server.config import DAY, HOUR, Config, Limits, Networks, Timings, flag_for
+
+_SPARE_FILES = 5000  # beside sockets: HTTP requests, the store, logs
+_CENTURY_DAYS = 36_500
+
+
+def _flag(name: str, help: str, panel: str = "Options", **bounds: Any) -> Any:
+    variable = f"TILERACE_{name.upper()}"
+    return typer.Option(flag_for(name), help=help, envvar=variable, rich_help_panel=panel, **bounds)
+
+
+_proxy = partial(_flag, panel="Proxies and other sites")
+_limit = partial(_flag, panel="Limits", min=1)
+
+
+def serve(
+    host: Annotated[str, _flag("host", "0.0.0.0 lets other devices in.")] = Config.host,
+    port: Annotated[int, _flag("port", "0 picks a free one.", min=0, max=65535)] = Config.port,
+    redis: Annotated[str | None, _flag("redis", "A redis://, rediss:// or unix:// URL.")] = None,
+    memory: Annotated[bool, _flag("memory", "Use no Redis, and keep nothing.")] = False,
+    data_dir: Annotated[
+        Path | None, _flag("data_dir", "The private Redis's folder (~/.local/share/tilerace).")
+    ] = None,
+    public_url: Annotated[str | None, _flag("public_url", "The address in invitations.")] = None,
+    trusted_proxies: Annotated[
+        str, _proxy("trusted_proxies", "Networks whose X-Forwarded-For is believed.")
+    ] = "",
+    exempt_networks: Annotated[
+        str, _proxy("exempt_networks", "Networks with no per-address limits.")
+    ] = "",
+    allowed_origins: Annotated[
+        str, _proxy("allowed_origins", "Other sites whose pages may open the socket.")
+    ] = "",
+    max_sockets: Annotated[int, _limit("max_sockets", "On this node.")] = Limits.max_sockets,
+    max_sockets_per_address: Annotated[
+        int, _limit("max_sockets_per_address", "On this node.")
+    ] = Limits.max_sockets_per_address,
+    max_rooms_per_address: Annotated[
+        int, _limit("max_rooms_per_address", "New rooms in ten minutes.")
+    ] = Limits.max_rooms_per_address,
+    max_wrong_codes_per_address: Annotated[
+        int, _limit("max_wrong_codes_per_address", "In ten minutes.")
+    ] = Limits.max_wrong_codes_per_address,
+    max_watchers: Annotated[int, _limit("max_watchers", "In a room.", min=0)] = Limits.max_watchers,
+    max_pending_moves: Annotated[
+        int, _limit("max_pending_moves", "A racer's steps that wait for the store.")
+    ] = Limits.max_pending_moves,
+    record_days: Annotated[
+        int, _limit("record_days", "How long a race's record is kept.", max=_CENTURY_DAYS)
+    ] = Timings.record_kept // DAY,
+    bot_record_hours: Annotated[
+        int, _limit("bot_record_hours", "The same, if only bots raced.", max=24 * _CENTURY_DAYS)
+    ] = Timings.bot_record_kept // HOUR,
+) -> None:
+    """Run the server. Lists are separated by commas."""
+    from tilerace_server.serve import serve  # slow to import, and no other command needs it
+
+    if redis and memory:
+        raise InputError("Choose --redis or --memory, not both.")
+    config = Config(
+        host=host,
+        port=port,
+        redis=redis,
+        memory=memory,
+        data_dir=data_dir,
+        public_url=_web_address(public_url, "public_url") if public_url else None,
+        trusted_proxies=_networks(trusted_proxies, "trusted_proxies"),
+        exempt_networks=_networks(exempt_networks, "exempt_networks"),
+        allowed_origins=tuple(
+            origin if origin == "*" else _web_address(origin, "allowed_origins")
+            for origin in _items(allowed_origins)
+        ),
+        limits=Limits(
+            max_sockets,
+            max_sockets_per_address,
+            max_rooms_per_address,
+            max_wrong_codes_per_address,
+            max_watchers,
+            max_pending_moves,
+        ),
+        timings=Timings(record_kept=record_days * DAY, bot_record_kept=bot_record_hours * HOUR),
+    )
+    logs.start()
+    process.allow_files(max_sockets + _SPARE_FILES)
+    process.run(serve(config, partial(print, flush=True)))
+
+
+def _items(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def _networks(text: str, setting: str) -> Networks:
+    try:
+        return tuple(ip_network(item, strict=False) for item in _items(text))
+    except ValueError as error:
+        raise InputError(f"{flag_for(setting)}: {error}. Write it like 10.0.0.0/8.") from None
+
+
+def _web_address(text: str, setting: str) -> str:
+    try:
+        parts = urlsplit(text)
+        plain = not (parts.query or parts.fragment or parts.username) and parts.port != 0
+        if parts.scheme in ("http", "https") and parts.hostname and plain:
+            return text.rstrip("/") + "/"
+    except ValueError:
+        pass
+    raise InputError(f"{flag_for(setting)}: {quoted(text)} is not like https://example.org/.")

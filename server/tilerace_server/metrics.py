@@ -1,0 +1,36 @@
+"""A node's Prometheus metrics."""
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        registry = self.registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        self.sockets = Gauge("tilerace_sockets", "Open websockets.", registry=registry)
+        self.rooms = Gauge("tilerace_rooms", "Rooms that this node serves.", registry=registry)
+        self.store_up = Gauge("tilerace_store_up", "1 while the store answers.", registry=registry)
+        self.moves = Counter("tilerace_moves", "Steps stored by this node.", registry=registry)
+        self.refusals = Counter(
+            "tilerace_refusals", "Messages refused, by error code.", ["code"], registry=registry
+        )
+        self.closes = Counter(
+            "tilerace_closes",
+            "Sockets that this node closed, by code.",
+            ["code"],
+            registry=registry,
+        )
+        self.commit_seconds = Histogram(
+            "tilerace_commit_seconds",
+            "Time to store a batch of moves.",
+            buckets=_SECONDS,
+            registry=registry,
+        )
+        self.loop_lag_seconds = Histogram(
+            "tilerace_loop_lag_seconds",
+            "How late each tick began.",
+            buckets=_SECONDS,
+            registry=registry,
+        )

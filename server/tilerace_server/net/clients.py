@@ -1,0 +1,101 @@
+"""Who is at the other end of a connection, and whether their page may use this server."""
+
+from collections import Counter
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+from typing import Generic, TypeVar
+from urllib.parse import urlsplit
+
+from websockets.datastructures import Headers
+
+from tilerace_server.config import Config, Networks
+
+_FORWARDING = ("X-Forwarded-For", "X-Real-IP", "Forwarded")
+_PORTS = {"http": 80, "https": 443}
+
+_Address = IPv4Address | IPv6Address
+_Connection = TypeVar("_Connection")
+
+
+class Census(Generic[_Connection]):
+    """Open connections, counted by address. An exempt client's address is None."""
+
+    def __init__(self) -> None:
+        self._addresses: dict[_Connection, str | None] = {}
+        self._counts: Counter[str] = Counter()
+
+    def __len__(self) -> int:
+        return len(self._addresses)
+
+    def all(self) -> list[_Connection]:
+        return list(self._addresses)
+
+    def add(self, connection: _Connection, address: str | None) -> int:
+        """Gives how many that address now has."""
+        self._addresses[connection] = address
+        if not address:
+            return 0
+        self._counts[address] += 1
+        return self._counts[address]
+
+    def remove(self, connection: _Connection) -> None:
+        if address := self._addresses.pop(connection, None):
+            self._counts[address] -= 1
+            if not self._counts[address]:
+                del self._counts[address]
+
+
+def limited_address(peer: str, headers: Headers | None, config: Config) -> str | None:
+    """The address that per-address limits count against, or None for an exempt client.
+
+    Before a request's headers are in, a trusted proxy is exempt: it speaks for many.
+    """
+    address = _parse(peer)
+    if not address:
+        return peer
+    forwarded = headers is not None and any(name in headers for name in _FORWARDING)
+    if address.is_loopback and not forwarded:
+        return None
+    if headers is None and _within(address, config.trusted_proxies):
+        return None
+    hops = ",".join(headers.get_all("X-Forwarded-For")).split(",") if headers else []
+    # Each trusted proxy vouches for the hop before it. Anything earlier may be the client's lie.
+    while hops and _within(address, config.trusted_proxies) and (hop := _parse(hops.pop())):
+        address = hop
+    if _within(address, config.exempt_networks):
+        return None
+    # One subscriber usually holds a whole IPv6 /64.
+    return str(address if address.version == 4 else IPv6Network((int(address), 64), strict=False))
+
+
+def origin_allowed(headers: Headers, config: Config) -> bool:
+    """Scripts send no Origin. A browser's must be this server's own, or one that the host named."""
+    origins = headers.get_all("Origin")
+    if not origins or "*" in config.allowed_origins:
+        return True
+    site = _site(origins[0])
+    if not site or len(origins) > 1:
+        return False
+    # Behind a TLS proxy the scheme is unknown, so the Host header is read with the Origin's.
+    own = [f"{site[0]}://{host}" for host in headers.get_all("Host")]
+    return site in map(_site, [*own, config.public_url or "", *config.allowed_origins])
+
+
+def _site(url: str) -> tuple[str, str, int | None] | None:
+    try:
+        parts = urlsplit(url)
+        port = parts.port or _PORTS.get(parts.scheme)
+    except ValueError:
+        return None
+    return (parts.scheme, parts.hostname, port) if parts.hostname else None
+
+
+def _parse(text: str) -> _Address | None:
+    try:
+        address = ip_address(text.strip())
+    except ValueError:
+        return None
+    return (isinstance(address, IPv6Address) and address.ipv4_mapped) or address
+
+
+def _within(address: _Address, networks: Networks) -> bool:
+    return any(address in network for network in networks)

@@ -1,0 +1,96 @@
+"""The port: every connection on it, their bounds, and their deadlines."""
+
+import asyncio
+from time import monotonic
+
+from websockets.http11 import Request
+
+from tilerace_server.config import Config, flag_for
+from tilerace_server.net.clients import Census, limited_address, origin_allowed
+from tilerace_server.net.request import Exchange
+from tilerace_server.net.routes import Routes
+from tilerace_server.net.websocket import WebSocket
+from tilerace_server.node.node import Node
+from tilerace_server.node.peer import Close
+
+MOST_EXCHANGES = 4096  # connections that are not, or not yet, websockets
+_EXCHANGES_PER_SOCKET = 2  # for one address: a page loads over several connections at once
+
+
+class Listener:
+    def __init__(self, config: Config, node: Node, routes: Routes) -> None:
+        self._config = config
+        self._node = node
+        self._routes = routes
+        self._exchanges: Census[Exchange] = Census()
+        self._sockets: Census[WebSocket] = Census()
+        node.services.metrics.sockets.set_function(lambda: len(self._sockets))
+
+    def accept(self) -> Exchange:
+        return Exchange(self._config.timings, self._made, self._asked, self._exchanges.remove)
+
+    async def sweep(self) -> None:
+        """One loop looks after all deadlines, which is cheaper than a timer for each."""
+        while True:
+            await asyncio.sleep(self._config.timings.sweep / 1000)
+            now = monotonic()
+            for connection in self._connections():
+                connection.sweep(now)
+
+    def close_all(self) -> None:
+        for exchange in self._exchanges.all():
+            exchange.abort()
+        for socket in self._sockets.all():
+            socket.close(Close.RESTART, "This node is stopping.")
+
+    async def closed(self) -> None:
+        while self._sockets:  # noqa: ASYNC110 - once, at the end, so no socket need signal it
+            await asyncio.sleep(0.01)
+
+    def abort_all(self) -> None:
+        for connection in self._connections():
+            connection.abort()
+
+    def _connections(self) -> list[Exchange | WebSocket]:
+        return [*self._exchanges.all(), *self._sockets.all()]
+
+    def _made(self, exchange: Exchange) -> None:
+        address = limited_address(exchange.peer, None, self._config)
+        most = _EXCHANGES_PER_SOCKET * self._config.limits.max_sockets_per_address
+        if self._exchanges.add(exchange, address) > most or len(self._exchanges) > MOST_EXCHANGES:
+            exchange.abort()
+
+    def _asked(self, exchange: Exchange, request: Request) -> None:
+        wire = exchange.wire
+        if request.path.partition("?")[0] != "/ws":
+            self._node.services.spawn(self._answer(exchange, request))
+        elif not origin_allowed(request.headers, self._config):
+            setting = flag_for("allowed_origins")
+            exchange.respond(wire.reject(403, f"This Origin is not allowed ({setting}).\n"))
+        elif (response := wire.accept(request)).status_code != 101:
+            response.body = b"" if request.method == "HEAD" else response.body
+            exchange.respond(response)
+        elif wire.close_expected() or wire.eof_sent:
+            exchange.abort()  # what came behind the request was no valid frame
+        else:
+            early_replies = wire.data_to_send()
+            wire.send_response(response)
+            exchange.transport.writelines([*wire.data_to_send(), *early_replies])
+            self._upgrade(exchange, request)
+
+    async def _answer(self, exchange: Exchange, request: Request) -> None:
+        exchange.respond(await self._routes.answer(request))
+
+    def _upgrade(self, exchange: Exchange, request: Request) -> None:
+        limits = self._config.limits
+        address = limited_address(exchange.peer, request.headers, self._config)
+        request.headers.clear()  # the parser would keep them for the socket's whole life
+        self._exchanges.remove(exchange)
+        lost = self._sockets.remove
+        socket = WebSocket(exchange.transport, exchange.wire, self._node, address, lost)
+        if self._sockets.add(socket, address) > limits.max_sockets_per_address:
+            setting = flag_for("max_sockets_per_address")
+            socket.close(Close.OVERLOAD, f"Too many sockets from this address ({setting}).")
+        elif len(self._sockets) > limits.max_sockets:
+            socket.close(Close.OVERLOAD, f"This node is full ({flag_for('max_sockets')}).")
+        socket.handle(exchange.early_frames)

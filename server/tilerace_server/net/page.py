@@ -1,0 +1,34 @@
+"""The browser client's files, read once at start-up."""
+
+import hashlib
+from pathlib import Path
+
+from tilerace_server.net.content import FOREVER, REVALIDATE, Content
+
+_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
+
+
+def read_page() -> dict[str, Content]:
+    """Maps paths to contents.
+
+    Every file but the page itself lies under a hash of them all. So a browser may keep them for
+    ever, and can never run one release's module with another's.
+    """
+    package = Path(__file__).resolve().parent.parent
+    folder = package / "web" if (package / "web").is_dir() else package.parents[1] / "client_web"
+    files = {
+        path.relative_to(folder): path.read_bytes()
+        for path in sorted(folder.rglob("*"))
+        if path.suffix in _TYPES
+    }
+    prefix = f"static/{hashlib.sha256(b''.join(files.values())).hexdigest()[:12]}/"
+    index = files.pop(Path("index.html")).replace(b'="./', f'="{prefix}'.encode())
+    return {"/": Content(index, _TYPES[".html"], cache=REVALIDATE)} | {
+        f"/{prefix}{path.as_posix()}": Content(body, _TYPES[path.suffix], cache=FOREVER)
+        for path, body in files.items()
+    }

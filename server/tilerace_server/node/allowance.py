@@ -1,0 +1,53 @@
+"""Rates, as token buckets."""
+
+from collections import OrderedDict
+from time import monotonic
+
+from tilerace_server.config import Limits, Timings, flag_for
+from tilerace_server.rules.refusal import Refusal
+
+_MOST_ADDRESSES = 50_000  # beyond this, the one that has been quiet longest starts afresh
+
+
+class Bucket:
+    __slots__ = ("_burst", "_counted_at", "_per_second", "_tokens")
+
+    def __init__(self, burst: int, per_second: float) -> None:
+        self._burst = burst
+        self._per_second = per_second
+        self._tokens = float(burst)
+        self._counted_at = monotonic()
+
+    def take(self, now: float, tokens: int = 1) -> bool:
+        """Takes the tokens if at least one is there. Taking none only looks."""
+        held = min(self._tokens + (now - self._counted_at) * self._per_second, self._burst)
+        self._counted_at = now
+        self._tokens = held - tokens if held >= 1 else held
+        return held >= 1
+
+
+class Allowance:
+    """How often each address may do one thing. An exempt client's address is None."""
+
+    def __init__(self, what: str, setting: str, limits: Limits, timings: Timings) -> None:
+        self._what = what
+        self._setting = setting
+        self._most: int = getattr(limits, setting)
+        self._per_second = self._most * 1000 / timings.allowance
+        self._buckets: OrderedDict[str, Bucket] = OrderedDict()
+
+    def require(self, address: str | None) -> None:
+        bucket = self._buckets.get(address) if address else None
+        if bucket and not bucket.take(monotonic(), 0):
+            setting = flag_for(self._setting)
+            message = f"Too many {self._what} from this address ({setting}). Wait a minute."
+            raise Refusal("rate_limited", message)
+
+    def spend(self, address: str | None) -> None:
+        if not address:
+            return
+        bucket = self._buckets.pop(address, None) or Bucket(self._most, self._per_second)
+        bucket.take(monotonic())
+        self._buckets[address] = bucket
+        if len(self._buckets) > _MOST_ADDRESSES:
+            self._buckets.popitem(last=False)

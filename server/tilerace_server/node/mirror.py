@@ -1,0 +1,49 @@
+"""A node's copy of what the store holds for one room."""
+
+from tilerace import read_board
+from tilerace_server.rules.progress import Lane, Stride
+from tilerace_server.rules.state import Room
+from tilerace_server.store.contract import Snapshot, Update
+
+
+class Mirror:
+    def __init__(self, code: str) -> None:
+        self.room = Room(code)
+        self.version = 0
+        self.revision = 0
+        self.lanes: dict[int, Lane] = {}
+        self.finishes: dict[int, int] = {}
+
+    def apply(self, update: Update) -> None:
+        """The update must follow this mirror's version."""
+        self.version = update.version
+        if update.state:
+            self.revision = update.version
+            self._adopt(update.state, fresh=update.state.stage[0] != self.room.stage[0])
+        self._extend(update.strides)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Starts again from a snapshot. A lane stays the same object unless it has lost steps."""
+        old = self.lanes if snapshot.state.stage[0] == self.room.stage[0] else {}
+        self._adopt(snapshot.state, fresh=True)
+        self._extend(snapshot.log)
+        self.version, self.revision = snapshot.version, snapshot.revision
+        for seat, lane in self.lanes.items():
+            if (kept := old.get(seat)) and lane.moves.startswith(kept.moves):
+                kept.become(lane)
+                self.lanes[seat] = kept
+
+    def _adopt(self, room: Room, fresh: bool) -> None:
+        self.room = room
+        if fresh:
+            self.lanes, self.finishes = {}, {}
+        if room.race and room.phase != "countdown" and not self.lanes:
+            start = read_board(room.race.board)
+            self.lanes = {seat.number: Lane(start) for seat in room.seats if seat.entered}
+
+    def _extend(self, strides: list[Stride]) -> None:
+        for stride in strides:
+            self.lanes[stride.seat].extend(stride)
+            if stride.time_ms is not None:
+                self.finishes[stride.seat] = stride.time_ms
+                self.revision = self.version

@@ -1,0 +1,35 @@
+"""The seam between a node and its sockets."""
+
+from enum import IntEnum
+from typing import Protocol
+
+import msgspec
+from websockets.frames import Frame, Opcode
+
+from tilerace.messages import ServerMessage
+
+_encode = msgspec.json.Encoder().encode
+
+
+class Close(IntEnum):
+    POLICY = 1008
+    FAULT = 1011
+    RESTART = 1012
+    OVERLOAD = 1013
+    REPLACED = 4001
+    KICKED = 4002
+
+
+class Peer(Protocol):
+    """A socket. Once it is closed, each of these does nothing."""
+
+    def send(self, framed: bytes) -> None: ...
+
+    def close(self, code: Close, reason: str) -> None: ...
+
+    def set_reading(self, reading: bool) -> None: ...
+
+
+def frame(message: ServerMessage) -> bytes:
+    """A message as it goes on the wire. Servers do not mask, so one serves a whole room."""
+    return Frame(Opcode.TEXT, _encode(message)).serialize(mask=False)

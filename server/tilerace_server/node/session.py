@@ -1,0 +1,128 @@
+"""One socket's conversation: its messages are handled in order, each answered or refused."""
+
+import secrets
+from collections import deque
+from time import monotonic
+
+from tilerace import messages as m
+from tilerace_server.node.audience import Member
+from tilerace_server.node.inbound import Inbound, Malformed, type_of
+from tilerace_server.node.node import Node
+from tilerace_server.node.peer import Peer, frame
+from tilerace_server.node.room import LiveRoom
+from tilerace_server.rules.commands import refuse_watcher
+from tilerace_server.rules.refusal import Refusal, unavailable
+from tilerace_server.rules.state import Link
+from tilerace_server.store.contract import StoreDown
+
+_BACKLOG = 64  # messages that wait behind a request before the socket is read no further
+
+
+class Session:
+    __slots__ = (
+        "_address",
+        "_backlog",
+        "_closed",
+        "_inside",
+        "_node",
+        "_peer",
+        "_token",
+        "outside_since",
+    )
+
+    def __init__(self, node: Node, peer: Peer, address: str | None) -> None:
+        self.outside_since: float | None = monotonic()
+        self._node = node
+        self._peer = peer
+        self._address = address
+        self._inside: tuple[LiveRoom, Member] | None = None
+        self._backlog: deque[Inbound] | None = None  # set while a request is with the store
+        self._token: str | None = None
+        self._closed = False
+
+    def receive(self, message: Inbound) -> None:
+        if self._backlog is not None:
+            self._backlog.append(message)
+            if len(self._backlog) == _BACKLOG:
+                self._peer.set_reading(False)
+        elif type(message) is m.Move and self._inside:
+            room, member = self._inside
+            try:
+                room.track.move(member, message)
+            except Refusal as refusal:
+                self._refuse(message, refusal)
+        else:
+            self._backlog = deque([message])
+            self._node.services.spawn(self._work_through(self._backlog))
+
+    def close(self, by_client: bool) -> None:
+        """What a client sent before it closed still counts. Nothing does once the server has."""
+        self._closed = True
+        if self._backlog and not by_client:
+            self._backlog.clear()
+        if self._backlog is None or not by_client:
+            self._step_out()
+
+    async def _work_through(self, backlog: deque[Inbound]) -> None:
+        while backlog:
+            message = backlog.popleft()
+            try:
+                await self._handle(message)
+            except Refusal as refusal:
+                self._refuse(message, refusal)
+            except StoreDown:
+                self._refuse(message, unavailable())
+        self._backlog = None
+        self._peer.set_reading(True)
+        if self._closed:
+            self._step_out()
+
+    async def _handle(self, message: Inbound) -> None:
+        if isinstance(message, Malformed):
+            raise message.refusal
+        if isinstance(message, m.Ping):
+            self._peer.send(frame(m.Pong(message.id)))
+        elif isinstance(message, m.Entry):
+            await self._enter(message)
+        elif not self._inside:
+            raise Refusal("not_in_room", "Create or join a room first.")
+        else:
+            await self._act(*self._inside, message)
+
+    async def _enter(self, message: m.Entry) -> None:
+        if self._inside:
+            raise Refusal("already_in_room", "You are in a room already. Leave it first.")
+        if isinstance(message, m.Resume):
+            token = message.token
+        elif isinstance(message, m.Join) and message.watch:
+            token = None
+        else:
+            # Kept until it is used, so that a retry finds the seat that a lost reply hid.
+            token = self._token = self._token or secrets.token_urlsafe(24)
+        services = self._node.services
+        await services.heart.fresh()
+        link = Link(secrets.token_hex(6), services.store.node, services.heart.now())
+        member = Member(self._peer, link, token)
+        self._inside = await self._node.enter(member, message, self._address), member
+        self._token = self.outside_since = None
+
+    async def _act(self, room: LiveRoom, member: Member, message: m.Command | m.Move) -> None:
+        if isinstance(message, m.Move):
+            room.track.move(member, message)
+        elif member.seat is not None:
+            await room.command(member, message)
+        elif not isinstance(message, m.Leave):
+            raise refuse_watcher(message)
+        if isinstance(message, m.Leave):
+            self._step_out()
+            self._peer.send(frame(m.Left()))
+
+    def _step_out(self) -> None:
+        if self._inside:
+            room, member = self._inside
+            self._inside, self.outside_since = None, monotonic()
+            room.release(member)
+
+    def _refuse(self, message: Inbound, refusal: Refusal) -> None:
+        self._node.services.metrics.refusals.labels(refusal.code).inc()
+        self._peer.send(frame(refusal.error(type_of(message))))

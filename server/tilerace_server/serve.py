@@ -1,0 +1,101 @@
+"""A server from start to stop."""
+
+import asyncio
+import errno
+import os
+import signal
+import socket
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+
+from tilerace import InputError
+from tilerace_server.config import Config
+from tilerace_server.net.invitation import lan_url, own_url
+from tilerace_server.net.listener import MOST_EXCHANGES, Listener
+from tilerace_server.net.routes import Routes
+from tilerace_server.node.node import Node
+from tilerace_server.node.services import Services
+from tilerace_server.store.choice import open_store
+from tilerace_server.store.contract import Store, StoreDown
+
+
+@dataclass(frozen=True)
+class Running:
+    port: int
+    node: Node
+    loops: list[asyncio.Task[None]]  # one ends only by a fault, and the node should then stop
+
+
+async def serve(config: Config, say: Callable[[str], None]) -> None:
+    """Serves until SIGINT or SIGTERM."""
+    stop = asyncio.Event()
+    for signal_number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
+            asyncio.get_running_loop().add_signal_handler(signal_number, stop.set)
+    with bind(config) as port:
+        async with open_store(config) as (store, told), running(config, port, store) as server:
+            say(_banner(config, server.port, told))
+            for loop in server.loops:
+                loop.add_done_callback(lambda _: stop.set())
+            await stop.wait()
+
+
+def bind(config: Config) -> socket.socket:
+    family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
+    both = config.host == "::" and socket.has_dualstack_ipv6()
+    try:
+        address = socket.getaddrinfo(config.host, config.port, family, socket.SOCK_STREAM)[0][4]
+        return socket.create_server(address, family=family, dualstack_ipv6=both)
+    except (OSError, UnicodeError) as error:
+        number = getattr(error, "errno", None) or 0
+        if number == errno.EADDRINUSE:
+            message = f"Port {config.port} is in use. Stop what holds it, or pass another --port."
+        else:
+            cause = os.strerror(number) if number > 0 else "no such host"
+            message = f"Cannot listen on {config.host!r}, port {config.port}: {cause}."
+        raise InputError(message) from None
+
+
+@asynccontextmanager
+async def running(config: Config, port: socket.socket, store: Store) -> AsyncIterator[Running]:
+    """Serves during the block, then stores what is pending and closes every socket."""
+    services, number = Services(config, store), port.getsockname()[1]
+    node = Node(services)
+    listener = Listener(config, node, Routes(config, number, services))
+    loop = asyncio.get_running_loop()
+    loops = [asyncio.create_task(node.run()), asyncio.create_task(listener.sweep())]
+    server = await loop.create_server(listener.accept, sock=port, backlog=MOST_EXCHANGES)
+    try:
+        yield Running(number, node, loops)
+    finally:
+        server.close()
+        services.halt()
+        listener.close_all()
+        with suppress(TimeoutError, StoreDown):
+            async with asyncio.timeout(config.timings.stopping / 1000):
+                await node.store_pending()
+                await _cancel(loops)  # or the next pulse would renew the lease
+                await store.resign()
+                await listener.closed()
+        listener.abort_all()
+        await _cancel(loops)
+
+
+async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
+    """Raises what any of them failed with."""
+    for task in tasks:
+        task.cancel()
+    await asyncio.wait(tasks)
+    for task in tasks:
+        if not task.cancelled():
+            task.result()
+
+
+def _banner(config: Config, port: int, store: str) -> str:
+    if url := config.public_url or lan_url(config, port):
+        others = f"can join at {url}"
+    else:
+        others = "cannot join. To let them in, start with --host 0.0.0.0"
+    here = own_url(config.host, port)
+    return f"Tilerace is at {here}\nStore: {store}\nOther devices {others}"

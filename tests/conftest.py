@@ -1,0 +1,77 @@
+from contextlib import AsyncExitStack
+from dataclasses import replace
+
+import pytest
+from hypothesis import settings
+
+from tests.support.processes import RedisProcess
+from tests.support.wire import Site
+from tilerace_server.config import Config, Limits, Timings
+from tilerace_server.serve import bind, running
+from tilerace_server.store.choice import open_store
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+# The loops are quick. The deadlines stay long unless a test shrinks the one that it is about.
+QUICK = Timings(tick=10, pulse=40, sweep=20, store_timeout=20_000, outage=30_000, stopping=5_000)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "timings(**ms): durations for the servers of a test")
+    config.addinivalue_line("markers", "limits(**bounds): limits for the servers of a test")
+    config.addinivalue_line("markers", "config(**settings): other settings for them")
+
+
+@pytest.fixture(scope="session")
+def shared_redis(tmp_path_factory):
+    with RedisProcess(tmp_path_factory.mktemp("redis")) as process:
+        yield process
+
+
+@pytest.fixture
+def redis(shared_redis):
+    shared_redis.run("FLUSHALL")
+    return shared_redis
+
+
+@pytest.fixture
+def config(request):
+    def marked(name):
+        mark = request.node.get_closest_marker(name)
+        return mark.kwargs if mark else {}
+
+    timings = replace(QUICK, **marked("timings"))
+    return Config(port=0, timings=timings, limits=Limits(**marked("limits")), **marked("config"))
+
+
+@pytest.fixture
+async def start_site(config, caplog):
+    """Starts nodes in this process. Any error that they log fails the test."""
+    async with AsyncExitStack() as stack:
+
+        async def start(nodes=1, **changes):
+            settings, servers = replace(config, **changes), []
+            for _ in range(nodes):
+                store, _ = await stack.enter_async_context(open_store(settings))
+                port = stack.enter_context(bind(settings))
+                servers.append(await stack.enter_async_context(running(settings, port, store)))
+            site = Site(*(f"http://127.0.0.1:{server.port}/" for server in servers))
+            site.nodes = [server.node for server in servers]
+            return await stack.enter_async_context(site)
+
+        yield start
+    assert not [record for record in caplog.get_records("call") if record.levelname == "ERROR"]
+
+
+@pytest.fixture(params=["memory", "redis", "two nodes"])
+async def site(request, start_site, redis):
+    if request.param == "memory":
+        return await start_site(memory=True)
+    return await start_site(2 if request.param == "two nodes" else 1, redis=redis.url)
+
+
+@pytest.fixture
+async def node(start_site):
+    """A single node, for what the store has no part in."""
+    return await start_site(memory=True)

@@ -1,0 +1,94 @@
+import asyncio
+import gzip
+import re
+
+import pytest
+
+from tilerace_server.net.invitation import is_local
+
+
+async def raw(site, request):
+    reader, writer = await asyncio.open_connection("127.0.0.1", site.urls[0].split(":")[2][:-1])
+    writer.write(request)
+    writer.write_eof()
+    response = await reader.read()
+    writer.close()
+    return response
+
+
+async def test_health_and_readiness(site):
+    assert [(await site.get(path)).status for path in ("healthz", "readyz")] == [200, 200]
+
+
+async def test_an_invitation_gives_the_page_under_a_strict_policy(node):
+    page, invited = await node.get(""), await node.get("?room=K7QF2M")
+    assert (invited.status, invited.body) == (200, page.body)
+    assert page.getheader("Content-Type") == "text/html; charset=utf-8"
+    assert page.getheader("Content-Security-Policy").startswith("default-src 'none'")
+    assert "unsafe" not in page.getheader("Content-Security-Policy")
+
+
+async def test_the_page_is_revalidated_and_its_files_are_named_by_their_release(node):
+    page = await node.get("")
+    assert page.getheader("Cache-Control") == "no-cache"
+    again = await node.get("", If_None_Match=page.getheader("ETag"))
+    assert (again.status, again.body) == (304, b"")
+    paths = re.findall(r'(?:src|href)="(static/[^"]+)"', page.body.decode())
+    assert paths
+    for path in paths:
+        assert "immutable" in (await node.get(path)).getheader("Cache-Control")
+    assert (await node.get(re.sub("/[0-9a-f]{12}/", "/000000000000/", paths[0]))).status == 404
+
+
+async def test_gzip_goes_only_to_those_who_take_it(node):
+    plain = await node.get("", Accept_Encoding="gzip;q=0")
+    packed = await node.get("", Accept_Encoding="br, gzip")
+    assert gzip.decompress(packed.body) == plain.body
+
+
+async def test_head_has_the_headers_and_no_body(node):
+    response = await raw(node, b"HEAD /healthz HTTP/1.0\r\n\r\n")
+    assert b"Content-Length: 3\r\n" in response
+    assert response.endswith(b"\r\n\r\n")
+
+
+@pytest.mark.parametrize(
+    ("request_", "status"),
+    [
+        (b"GET /nothing HTTP/1.1\r\n\r\n", 404),
+        (b"GET /static/../../pyproject.toml HTTP/1.1\r\n\r\n", 404),
+        (b"GET /api/races/0123456789abcdef012345678 HTTP/1.1\r\n\r\n", 404),
+        (b"GET /api/races/* HTTP/1.1\r\n\r\n", 404),
+        (b"DELETE / HTTP/1.1\r\n\r\n", 405),
+        (b"POST / HTTP/1.1\r\nContent-Length: 2\r\n\r\nhi", 400),
+        (b"nonsense\r\n\r\n", 400),
+        (b"GET /ws HTTP/1.1\r\n\r\n", 426),
+        (b"GET / HTTP/1.1\r\nCookie: " + b"x" * 9000 + b"\r\n\r\n", 200),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+async def test_odd_requests_get_a_plain_answer(node, request_, status):
+    assert (await raw(node, request_)).startswith(f"HTTP/1.1 {status}".encode())
+
+
+async def test_a_qr_code_is_drawn_for_an_invitation_alone(node):
+    drawn = await node.get("api/qr?link=https://example.org/puzzle/%3Froom%3DK7QF2M")
+    assert (drawn.getheader("Content-Type"), drawn.body[:4]) == ("image/svg+xml", b"<svg")
+    assert (await node.get("api/qr?link=hello")).status == 400
+
+
+async def test_the_address_for_invitations_is_the_public_one_or_none(start_site):
+    closed = await start_site(memory=True)
+    public = await start_site(memory=True, public_url="https://example.org/puzzle/")
+    assert await closed.json("api/address") == {"url": None}
+    assert await public.json("api/address") == {"url": "https://example.org/puzzle/"}
+
+
+@pytest.mark.parametrize("host", ["localhost:80", "a.localhost", "127.0.0.2", "::1", "[::1]:80"])
+def test_local_hosts(host):
+    assert is_local(host)
+
+
+@pytest.mark.parametrize("host", ["example.org", "notlocalhost", "192.168.1.5:80", "[", ""])
+def test_other_hosts(host):
+    assert not is_local(host)

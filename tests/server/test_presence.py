@@ -1,0 +1,122 @@
+import asyncio
+
+import pytest
+
+from tests.support.waiting import eventually
+from tests.support.wire import SOLUTION
+
+
+async def test_resume_gives_back_board_steps_and_clock(site):
+    host, guest = await site.race()
+    await guest.move("LL")
+    await guest.close()
+    await host.sees_racer(1, connected=False, steps=2)
+    back = await site.resume(guest)
+    assert (back.seat, back.token) == (1, guest.token)
+    assert (back.racer()["steps"], back.racer()["board"]) == (2, "1 2 3/4 5 0/7 8 6")
+    assert back.room["elapsed_ms"] >= guest.room["elapsed_ms"]
+    await back.move("U", at=2)
+    await host.sees_racer(1, connected=True, place=1)
+
+
+async def test_a_newer_socket_takes_the_seat_and_the_old_one_s_close_does_not_undo_it(site):
+    (old,) = await site.race(1)
+    new = await site.resume(old)
+    assert await old.closed() == 4001
+    await new.move(SOLUTION)
+    await new.sees_racer(connected=True, place=1)
+
+
+async def test_a_host_who_leaves_hands_over_to_the_lowest_connected_human(site):
+    host = await site.create()
+    await site.join(host, bot=True)
+    await (await site.join(host)).close()
+    heir, _ = await site.join(host), await site.join(host)
+    await host.sees_racer(2, connected=False)
+    await host.do("leave")
+    await heir.sees(host=3)
+    await heir.do("start")
+
+
+async def test_with_only_bots_left_there_is_no_host_until_a_human_comes(site):
+    host = await site.create()
+    bot = await site.join(host, bot=True)
+    await host.do("leave")
+    await bot.sees(host=None)
+    await site.join(host)
+    await bot.sees(host=2)
+
+
+async def test_a_short_absence_does_not_cost_the_host_anything(site):
+    host = await site.create()
+    guest = await site.join(host)
+    await host.close()
+    await guest.sees_racer(0, connected=False)
+    assert await guest.refused("start") == "not_host"
+
+
+@pytest.mark.timings(host_away=100)
+async def test_an_away_host_hands_over_and_the_creator_is_host_again_on_resume(site):
+    host = await site.create()
+    guest = await site.join(host)
+    await host.close()
+    await guest.sees(host=1)
+    await site.resume(host)
+    await guest.sees(host=0)
+
+
+@pytest.mark.timings(host_away=1)
+async def test_a_lone_host_who_is_away_keeps_room_seat_and_role(site):
+    host = await site.create()
+    await host.close()
+    await eventually(lambda: not any(node.rooms for node in site.nodes))
+    assert (await site.watch(host)).room["host"] == 0
+    await (await site.resume(host)).do("start")
+
+
+@pytest.mark.timings(seat_away=100)
+async def test_a_seat_is_freed_after_a_long_absence_outside_a_race(site):
+    host = await site.create()
+    guest = await site.join(host)
+    await host.sees_racer(1)
+    await guest.close()
+    await host.until(lambda: not host.racer(1))
+    assert (
+        await (await site.open()).refused("resume", room=host.code, token=guest.token)
+        == "bad_token"
+    )
+
+
+@pytest.mark.timings(seat_away=400, racers_away=1)
+async def test_absence_in_a_race_frees_no_seat_and_ends_no_race_without_a_finisher(site):
+    host, guest = await site.race()
+    await guest.close()
+    await host.do("give_up")
+    await asyncio.sleep(0.6)  # the subject is the passing of time
+    await host.do("end")
+    assert not next(r for r in host.all("room") if r["phase"] == "finished")["racers"][1]["left"]
+    await host.sees_racer(1, left=True)
+
+
+@pytest.mark.timings(racers_away=100)
+async def test_a_race_with_a_finisher_ends_once_all_the_rest_are_long_away(site):
+    host, gone, slow = await site.race(3)
+    await gone.close()
+    await host.move(SOLUTION)
+    await slow.sees_racer(0, place=1)
+    await asyncio.sleep(0.2)  # the subject is the passing of time
+    await slow.move("L")
+    await slow.close()
+    await host.sees(phase="finished")
+    assert [(r["status"], r["steps"]) for r in host.room["racers"][1:]] == [("dnf", 1), ("dnf", 0)]
+
+
+async def test_joining_a_full_room_frees_the_seat_away_longest_but_not_in_a_race(site):
+    host, later, earlier = await site.race(3, max_racers=3)
+    for wire in (earlier, later):
+        await wire.close()
+        await host.sees_racer(wire.seat, connected=False)
+    assert await (await site.open()).refused("join", room=host.code, name="A") == "room_full"
+    await host.do("end")
+    newcomer = await site.join(host)
+    assert [racer["left"] for racer in newcomer.room["racers"]] == [False, False, True, False]

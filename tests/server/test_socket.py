@@ -1,0 +1,164 @@
+import asyncio
+import json
+import socket
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.waiting import eventually
+from tilerace import messages
+from tilerace_server.config import Timings
+from tilerace_server.node import inbound
+from tilerace_server.rules.commands import Entrance, Order, decide
+from tilerace_server.rules.state import Facts, Link, Room
+
+
+@pytest.mark.parametrize(
+    ("data", "request_", "cause"),
+    [
+        ("hello", None, "malformed"),
+        ("[1]", None, "Expected `object`"),
+        ("{}", None, "`type`"),
+        ('{"type":7}', None, "type"),
+        (b'{"type":"start"}', None, "binary"),
+        ('{"type":"ping","id":1,"x":' + "[" * 5000, None, "cannot be read"),
+        ('{"type":"dance"}', "dance", "'dance'"),
+        ('{"type":"create"}', "create", "`name`"),
+        ('{"type":"create","name":"A","settings":[]}', "create", "settings"),
+        ('{"type":"join","room":"K7QF2M"}', "join", "`name`"),
+        ('{"type":"ping","id":true}', "ping", "id"),
+        ('{"type":"move","race":1,"at":-1,"moves":"L"}', "move", "at"),
+        ('{"type":"move","race":1,"at":0,"moves":""}', "move", "moves"),
+        ('{"type":"move","race":1,"at":0,"moves":"R2U"}', "move", "only the letters"),
+        ('{"type":"move","race":1,"at":0,"moves":"L\\n"}', "move", "only the letters"),
+        ('{"type":"move","race":1,"at":0,"moves":"' + "L" * 4097 + '"}', "move", "4096"),
+    ],
+    ids=lambda value: str(value)[:50],
+)
+async def test_a_bad_message_is_named_and_the_socket_stays_open(node, data, request_, cause):
+    error = await (await node.open()).ask_raw(data)
+    assert (error["code"], error["request"]) == ("bad_message", request_)
+    assert cause in error["message"]
+
+
+VALUES = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.text(max_size=8)
+    | st.sampled_from(["3x3", "1 2/0 3", "corner", "LU", "K7QF2M", "\ud800", 0, 1]),
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
+    ),
+    max_leaves=3,
+)
+SETTINGS = st.dictionaries(
+    st.sampled_from(["size", "blank", "seed", "board", "max_racers"]), VALUES
+)
+KINDS = messages.ClientMessage.__args__
+OBJECTS = st.sampled_from(KINDS).flatmap(
+    lambda kind: st.fixed_dictionaries(
+        {"type": st.just(kind.__struct_config__.tag)},
+        optional={
+            name: SETTINGS if name == "settings" else VALUES for name in kind.__struct_fields__
+        },
+    )
+)
+
+
+@settings(max_examples=1000)
+@given(st.binary() | OBJECTS.map(lambda message: json.dumps(message).encode()))
+def test_any_message_gives_a_new_room_or_a_named_refusal(data):
+    link, facts = Link("id", "node", 0), Facts(0, 0, {}, Timings())
+    room = Entrance(messages.Create("Ana"), link, "hash", 1)(Room("K7QF2M"), facts)
+    message = inbound.read(data)
+    if isinstance(message, messages.Entry):
+        rule = Entrance(message, link, "other", 1)
+        room = Room(room.code) if isinstance(message, messages.Create) else room
+    elif isinstance(message, messages.Command):
+        rule = Order(message, link, lambda: ("seed", "record"))
+    else:
+        assert isinstance(message, (*KINDS, inbound.Malformed))
+        return
+    after, (refusal,) = decide(room, [rule], facts)
+    assert not refusal or (after == room and refusal.code and str(refusal))
+
+
+async def test_fragments_are_joined_even_inside_a_character(node):
+    wire = await node.open()
+    data = '{"type":"create","name":"华容道"}'.encode()
+    await wire.socket.send([data[:26], data[26:]], text=True)
+    await wire.sees()
+    assert wire.racer()["name"] == "华容道"
+
+
+async def test_text_that_is_not_utf_8_closes_with_1007(node):
+    wire = await node.open()
+    await wire.socket.send(b'{"type":"ping","id":1,"x":"\xff"}', text=True)
+    assert await wire.closed() == 1007
+
+
+@pytest.mark.parametrize("parts", [1, 2])
+async def test_a_message_over_16_kib_closes_with_1009(node, parts):
+    wire = await node.open()
+    assert await wire.ask_raw('{"type":"ping","id":-1}'.ljust(16_384)) is None
+    await wire.socket.send(" " * 16_385 if parts == 1 else [" " * 8193] * 2)
+    assert await wire.closed() == 1009
+
+
+async def test_a_burst_of_1000_passes_and_a_flood_closes_with_1008(node):
+    wire = await node.open()
+    ping = b'{"type":"ping","id":1}'
+    frame = bytes([0x81, 0x80 | len(ping), 0, 0, 0, 0]) + ping
+    wire.socket.transport.write(frame * 1000)
+    await wire.until(lambda: len(wire.heard) == 1000)
+    wire.socket.transport.write(frame * 10_000)
+    assert await wire.closed() == 1008
+
+
+@pytest.mark.timings(entry=1000)
+async def test_a_socket_that_enters_no_room_closes_with_1008(node):
+    inside, outside = await node.create(), await node.open()
+    assert await outside.closed() == 1008
+    await inside.do("leave")
+    assert await inside.closed() == 1008
+
+
+@pytest.mark.timings(ping=50, silence=1500)
+async def test_a_silent_peer_is_dropped_and_one_that_answers_pings_is_not(node):
+    host = await node.create()
+    guest = await node.join(host)
+    guest.socket.transport.pause_reading()
+    await host.sees_racer(1, connected=False)
+    await host.do("ready", ready=True)
+
+
+@pytest.mark.timings(request=100)
+async def test_a_connection_that_sends_no_request_is_dropped(node):
+    reader, writer = await asyncio.open_connection("127.0.0.1", node.urls[0].split(":")[2][:-1])
+    await eventually(lambda: reader.at_eof() or reader.exception())
+    assert reader.at_eof() or isinstance(reader.exception(), ConnectionError)
+    writer.close()
+
+
+async def test_a_stalled_reader_is_dropped_and_its_room_goes_on(node):
+    host = await node.create(size="10x10")
+    for _ in range(99):
+        await (await node.join(host)).close()
+    await host.do("start")
+    stalled = await node.watch(host)
+    stalled.socket.transport.get_extra_info("socket").setsockopt(
+        socket.SOL_SOCKET, socket.SO_RCVBUF, 4096
+    )
+    stalled.socket.transport.pause_reading()
+    for race in range(1, 200):
+        await host.sees(phase="racing", race=race)
+        await host.do("end")
+        if host.room["watchers"] == 0:
+            break
+        await host.do("start")
+        host.heard.clear()
+    assert 'tilerace_closes_total{code="1013"} 1.0' in (await node.get("metrics")).body.decode()
+    assert host.room["watchers"] == 0
