@@ -6,6 +6,9 @@ from msgspec import Meta, Struct
 
 PROTOCOL = 1
 MAX_LETTERS = 4096
+# A racer's steps may not pass FREE_STEPS + STEPS_PER_S for each second of the race.
+FREE_STEPS = 200
+STEPS_PER_S = 100
 
 Phase = Literal["lobby", "countdown", "racing", "finished"]
 Status = Literal["waiting", "racing", "finished", "dnf"]
@@ -122,6 +125,7 @@ class Racer(Struct):
     board: str | None = None
     place: int | None = None
     time_ms: int | None = None
+    slides: int | None = None  # counted once the racer's race is over
 
 
 class Room(Struct, tag="room", kw_only=True):

@@ -25,7 +25,7 @@ async def test_create_is_answered_by_welcome_then_room(site):
         "racers": [{
             "seat": 0, "name": "Ana", "bot": False, "connected": True, "left": False,
             "ready": False, "status": "waiting", "steps": 0, "distance": None, "board": None,
-            "place": None, "time_ms": None,
+            "place": None, "time_ms": None, "slides": None,
         }],
     }  # fmt: skip
 

@@ -195,6 +195,7 @@ async def test_a_race_ends_when_nobody_is_racing(site):
     assert [(r["seat"], r["status"], r["steps"], r["left"]) for r in room["racers"]] == [
         (0, "finished", 3, False), (2, "dnf", 1, True), (1, "dnf", 0, False),
     ]  # fmt: skip
+    assert [racer["slides"] for racer in room["racers"]] == [2, 1, 0]
     assert room["elapsed_ms"] >= room["racers"][0]["time_ms"]
     await host.do("start")
     assert [racer["seat"] for racer in host.room["racers"]] == [0, 1]

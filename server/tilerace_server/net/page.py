@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tilerace_server.net.content import FOREVER, REVALIDATE, Content
 
+_ON_DEMAND = "after"  # the folder of what a first load does not need
 _TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
@@ -27,8 +28,15 @@ def read_page() -> dict[str, Content]:
         if path.suffix in _TYPES
     }
     prefix = f"static/{hashlib.sha256(b''.join(files.values())).hexdigest()[:12]}/"
-    index = files.pop(Path("index.html")).replace(b'="./', f'="{prefix}'.encode())
-    return {"/": Content(index, _TYPES[".html"], cache=REVALIDATE)} | {
+    # Naming the modules up front spares a round trip for each level of imports.
+    preloads = "".join(
+        f'<link rel="modulepreload" href="./{path.as_posix()}">'
+        for path in files
+        if path.suffix == ".js" and path.parts[0] != _ON_DEMAND
+    )
+    index = files.pop(Path("index.html")).decode().replace("<!-- modules -->", preloads)
+    page = Content(index.replace('="./', f'="{prefix}').encode(), _TYPES[".html"], cache=REVALIDATE)
+    return {"/": page} | {
         f"/{prefix}{path.as_posix()}": Content(body, _TYPES[path.suffix], cache=FOREVER)
         for path, body in files.items()
     }

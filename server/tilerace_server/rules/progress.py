@@ -1,16 +1,17 @@
 """Racers' moves: those that the store holds, and those that a node has accepted so far."""
 
+from itertools import permutations
+
 from msgspec import Struct
 
 from tilerace import Board, IllegalMove
-from tilerace.messages import Move
+from tilerace.messages import FREE_STEPS, STEPS_PER_S, Move
 from tilerace.notation import MAX_STEPS
 from tilerace_server.config import flag_for
 from tilerace_server.rules.races import not_racing
 from tilerace_server.rules.refusal import Refusal
 
-_FREE_STEPS = 200
-_MS_PER_STEP = 10
+_TURNS = [bytes(pair) for pair in permutations(b"UDLR", 2)]
 
 
 class Stride(Struct, array_like=True, gc=False):
@@ -38,6 +39,10 @@ class Lane:
         self.moves = bytearray()
         self.place: int | None = None
         self.time_ms: int | None = None
+
+    @property
+    def slides(self) -> int:
+        return sum(map(self.moves.count, _TURNS)) + 1 if self.moves else 0
 
     def extend(self, stride: Stride) -> None:
         fresh = stride.moves[len(self.moves) - stride.at :]
@@ -90,7 +95,7 @@ class Runner:
             played = board.play(letters)
         except IllegalMove as error:
             raise self._refusal("illegal_move", str(error), move) from None
-        too_fast = steps + played > min(_FREE_STEPS + elapsed_ms // _MS_PER_STEP, MAX_STEPS)
+        too_fast = steps + played > min(FREE_STEPS + elapsed_ms * STEPS_PER_S // 1000, MAX_STEPS)
         if too_fast or steps + played - len(self.lane.moves) > self._most_pending:
             board.undo(letters[:played])
             raise self._too_fast(move) if too_fast else self._too_many_pending()
@@ -112,7 +117,7 @@ class Runner:
 
     def _too_fast(self, move: Move) -> Refusal:
         problem = (
-            f"Too many steps: the most is {_FREE_STEPS} plus {1000 // _MS_PER_STEP} a second, "
+            f"Too many steps: the most is {FREE_STEPS} plus {STEPS_PER_S} a second, "
             f"and {MAX_STEPS:,} in all."
         )
         return self._refusal("too_fast", problem, move)

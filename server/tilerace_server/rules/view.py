@@ -53,4 +53,5 @@ def _racer(room: Room, seat: Seat, lane: Lane | None) -> m.Racer:
     if lane:
         racer.steps, racer.distance = len(lane.moves), lane.board.distance
         racer.board, racer.place, racer.time_ms = str(lane.board), lane.place, lane.time_ms
+        racer.slides = None if status == "racing" else lane.slides
     return racer

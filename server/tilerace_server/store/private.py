@@ -52,7 +52,7 @@ def _locked(folder: Path) -> Iterator[None]:
 
 class _Child:
     def __init__(self, program: str, folder: Path) -> None:
-        self.socket = _socket_path(folder)
+        self.socket = socket_path(folder)
         self._log = folder / "redis.log"
         self._command = [
             program,
@@ -111,7 +111,7 @@ class _Child:
             return probe.connect_ex(str(self.socket)) == 0
 
 
-def _socket_path(folder: Path) -> Path:
+def socket_path(folder: Path) -> Path:
     path = folder / "redis.sock"
     if len(bytes(path)) <= _LONGEST_SOCKET_PATH:
         return path

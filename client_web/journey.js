@@ -1,0 +1,125 @@
+// From an address to a room, and out again.
+
+/** @import { Outgoing, Refusal, Room } from "./protocol.js" */
+
+import { mark } from "./moments.js";
+import { command, redraw, state, toast } from "./state.js";
+import { forgetSeat, preferences, seats } from "./storage.js";
+import { Visit } from "./visit.js";
+import { t } from "./words.js";
+
+/**
+ * Reads a room code as people type it, or from a pasted invitation.
+ * @param {string} text
+ * @returns {string} Empty if there is none.
+ */
+export function readCode(text) {
+  const typed = (/[?&]room=([^&#\s]+)/i.exec(text)?.[1] ?? text).normalize("NFKC").toUpperCase();
+  const code = typed
+    .replace(/[\s\p{Pd}]/gu, "")
+    .replace(/O/g, "0")
+    .replace(/[IL]/g, "1");
+  return /^[0-9A-HJKMNP-TV-Z]{6}$/.test(code) ? code : "";
+}
+
+/** @type {(code: string) => Refusal} */
+export const problem = (code) => ({ type: "error", code, request: null });
+
+/** @param {string} query Like "?room=K7QF2M", or "" for the home page. */
+export function go(query) {
+  history.pushState(null, "", location.pathname + query);
+  follow();
+}
+
+/** Makes the page agree with its address. */
+export function follow() {
+  const named = new URLSearchParams(location.search).get("room");
+  state.code = readCode(named ?? "");
+  state.problem = named && !state.code ? problem("no_such_room") : null;
+  state.stopped = 0;
+  if (!state.code || state.visit?.code !== state.code) {
+    close();
+    // The tab's own history comes first: it tells two tabs apart, and needs no storage.
+    const seat = history.state ?? seats().find(({ room }) => room === state.code);
+    if (seat?.token) enter({ type: "resume", room: state.code, token: seat.token }, seat.solo);
+    else if (seat?.watching) watch();
+  }
+  redraw();
+}
+
+/** @param {Record<string, unknown>} settings */
+export function create(settings, solo = false) {
+  enter({ type: "create", name: preferences.name || t("me"), settings }, solo);
+}
+
+export function join() {
+  enter({ type: "join", room: state.code, name: preferences.name });
+}
+
+export function watch() {
+  enter({ type: "join", room: state.code, watch: true });
+}
+
+/** Gives up the seat, which leaves the page at the room's invitation. */
+export function leave() {
+  state.visit?.line.send({ type: "leave" });
+  forgetSeat(state.visit?.token ?? null);
+  stepOut();
+}
+
+/** Leaves the seat to whichever tab has it. */
+export function stepOut() {
+  close();
+  history.replaceState({}, "");
+  state.stopped = 0;
+  redraw();
+}
+
+function close() {
+  state.visit?.close();
+  state.visit = null;
+}
+
+/** @type {(entry: Outgoing, solo?: boolean) => void} */
+function enter(entry, solo = false) {
+  close();
+  state.problem = null;
+  const visit = new Visit(entry, solo, {
+    entered() {
+      const seat = { token: visit.token, solo, watching: !visit.token };
+      history[state.code === visit.code ? "replaceState" : "pushState"](
+        seat,
+        "",
+        `?room=${visit.code}`,
+      );
+      state.code = visit.code;
+    },
+    changed: (before) => changed(visit, before),
+    refused: toast,
+    ended: (why) => ended(why, visit.token ?? String(entry.token)),
+  });
+  state.visit = visit;
+  redraw();
+}
+
+/** @type {(visit: Visit, before: Room | null) => void} */
+function changed(visit, before) {
+  if (visit.room && visit.room !== before) {
+    if (visit.alone && visit.room.phase === "lobby" && !before) command({ type: "start" });
+    mark(visit, before);
+  }
+  redraw();
+}
+
+/** @type {(why: Refusal | number, token: string) => void} */
+function ended(why, token) {
+  if (typeof why === "number" && why !== 4002) {
+    close();
+    state.stopped = why;
+  } else {
+    state.problem = typeof why === "number" ? problem("kicked") : why;
+    if (state.problem.code !== "rate_limited") forgetSeat(token);
+    stepOut();
+  }
+  redraw();
+}

@@ -1,0 +1,64 @@
+// Starts the page, and draws whichever screen the state calls for.
+
+import { $, write } from "./dom.js";
+import { listen } from "./input.js";
+import { follow } from "./journey.js";
+import { drawWith, state } from "./state.js";
+import { drawHome, drawInvited, drawStopped } from "./views/entry.js";
+import { drawHeader } from "./views/header.js";
+import { drawLobby } from "./views/lobby.js";
+import { applyPreferences } from "./views/options.js";
+import { drawRace } from "./views/race.js";
+import { explain, t } from "./words.js";
+
+const SAVOUR_MS = 1800; // a solved board stays this long before the results replace it
+
+/** Each screen's drawing, and the element that takes the focus when it opens. */
+const SCREENS = {
+  home: { draw: drawHome, focus: "" },
+  invited: { draw: drawInvited, focus: "invited-name" },
+  waiting: { draw: () => write($("waiting-text"), trouble() || t("connecting")), focus: "" },
+  stopped: { draw: drawStopped, focus: "come-back" },
+  room: { draw: drawLobby, focus: "go" },
+  race: { draw: drawRace, focus: "board" },
+};
+
+/** @returns {keyof typeof SCREENS} */
+function screen() {
+  const { visit, code, problem, stopped, solvedAt } = state;
+  if (stopped) return "stopped";
+  if (!visit) return code && problem?.code !== "no_such_room" ? "invited" : "home";
+  const phase = visit.room?.phase;
+  if (!phase || (visit.alone && phase === "lobby")) return "waiting";
+  const savouring = solvedAt && performance.now() - solvedAt < SAVOUR_MS;
+  return phase === "lobby" || (phase === "finished" && !visit.alone && !savouring)
+    ? "room"
+    : "race";
+}
+
+function trouble() {
+  const { visit } = state;
+  if (!visit?.trouble || visit.online) return "";
+  return t(`trouble.${visit.trouble}`) || t(visit.room ? "reconnecting" : "connecting");
+}
+
+function draw() {
+  const name = screen();
+  const opening = document.body.dataset.screen !== name;
+  if (opening) {
+    document.body.dataset.screen = name;
+    for (const id of Object.keys(SCREENS)) $(id).hidden = id !== name;
+    scrollTo(0, 0);
+  }
+  drawHeader(name);
+  SCREENS[name].draw();
+  const news = typeof state.toast === "string" ? t(state.toast) : explain(state.toast);
+  write($("toast"), news || (name === "waiting" ? "" : trouble()));
+  if (opening) $(SCREENS[name].focus)?.focus({ preventScroll: true });
+}
+
+drawWith(draw);
+applyPreferences();
+listen();
+addEventListener("popstate", follow);
+follow();

@@ -1,0 +1,64 @@
+// The server's messages, as far as the page reads them. docs/protocol.md gives the rules.
+
+export type Status = "waiting" | "racing" | "finished" | "dnf";
+
+export interface Racer {
+  seat: number;
+  name: string;
+  bot: boolean;
+  connected: boolean;
+  left: boolean;
+  ready: boolean;
+  status: Status;
+  steps: number;
+  slides: number | null;
+  board: string | null;
+  place: number | null;
+  time_ms: number | null;
+}
+
+export interface Settings {
+  size: string;
+  blank: string;
+  chosen: boolean;
+  time_limit_s: number;
+  max_racers: number;
+}
+
+export interface Room {
+  type: "room";
+  room: string;
+  phase: "lobby" | "countdown" | "racing" | "finished";
+  host: number | null;
+  race: number;
+  settings: Settings;
+  starts_in_ms: number | null;
+  elapsed_ms: number | null;
+  size: string | null;
+  chosen: boolean | null;
+  board: string | null;
+  record: string | null;
+  racers: Racer[];
+}
+
+export interface Refusal {
+  type: "error";
+  code: string;
+  request: string | null;
+  reason?: string;
+  args?: Record<string, string | number>;
+  race?: number;
+  steps?: number;
+  board?: string;
+}
+
+export type Row = [seat: number, steps: number, distance: number, moves: string];
+
+export type Incoming =
+  | Room
+  | Refusal
+  | { type: "welcome"; room: string; seat: number | null; token: string | null }
+  | { type: "standings"; race: number; rows: Row[] }
+  | { type: "pong"; id: number };
+
+export type Outgoing = { type: string; [field: string]: unknown };

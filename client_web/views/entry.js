@@ -1,0 +1,75 @@
+// The screens outside a room: home, an invitation, and a seat that went elsewhere.
+
+import { Board } from "../board.js";
+import { $, field, onSubmit, write } from "../dom.js";
+import { create, follow, go, join, problem, readCode, stepOut, watch } from "../journey.js";
+import { redraw, state } from "../state.js";
+import { prefer, preferences } from "../storage.js";
+import { explain, t } from "../words.js";
+import { Tiles } from "./tiles.js";
+
+const NAME_FIELDS = ["home-name", "invited-name"].map(field);
+const emblem = new Tiles($("emblem"));
+
+export function drawHome() {
+  emblem.draw(new Board("1 2 3/4 0 5/7 8 6"));
+  write($("home-problem"), explain(state.problem));
+}
+
+export function drawInvited() {
+  write($("invited-code"), state.code);
+  write($("invited-problem"), explain(state.problem));
+}
+
+export function drawStopped() {
+  write($("stopped-text"), t(`closed.${state.stopped}`));
+  $("as-another").hidden = state.stopped !== 4001;
+}
+
+/** @type {(code: string, input: HTMLElement) => void} */
+function complain(code, input) {
+  state.problem = problem(code);
+  input.focus();
+  redraw();
+}
+
+/** @param {HTMLInputElement} input */
+function takeName(input) {
+  const name = input.value.trim().normalize();
+  const fits = name !== "" && [...name].length <= 24;
+  if (fits) prefer({ name });
+  return fits;
+}
+
+for (const input of NAME_FIELDS) {
+  input.value = preferences.name;
+  input.addEventListener("input", () => {
+    for (const other of NAME_FIELDS) if (other !== input) other.value = input.value;
+  });
+}
+
+const [homeName, invitedName] = NAME_FIELDS;
+onSubmit($("create-form"), () => {
+  if (takeName(homeName)) create({ size: preferences.size });
+  else complain("bad_name", homeName);
+});
+onSubmit($("join-form"), () => {
+  if (takeName(invitedName)) join();
+  else complain("bad_name", invitedName);
+});
+onSubmit($("code-form"), () => {
+  const code = readCode(field("code").value);
+  if (!code) return complain("bad_code", $("code"));
+  go(`?room=${code}`);
+  if (!state.visit && takeName(homeName)) join();
+});
+$("solo").onclick = () => {
+  takeName(homeName);
+  create({ size: preferences.size, countdown_s: 0 }, true);
+};
+$("just-watch").onclick = watch;
+$("come-back").onclick = follow;
+$("as-another").onclick = () => {
+  invitedName.value = "";
+  stepOut();
+};

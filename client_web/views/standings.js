@@ -1,0 +1,121 @@
+// Everyone in a race, each with a live board, a progress bar and a place.
+
+/** @import { Racer } from "../protocol.js" */
+/** @import { Board } from "../board.js" */
+/** @import { Visit } from "../visit.js" */
+
+import { make, Rows, write } from "../dom.js";
+import { redraw } from "../state.js";
+import { clock, t } from "../words.js";
+import { Miniature } from "./miniature.js";
+
+/** @typedef {Omit<Racer, "board"> & { key: string | number, own: boolean, board: Board }} Contender */
+
+const ORDER = ["finished", "racing", "dnf"];
+const CARD = { width: 20, height: 52, least: 96 }; // what a gallery's card adds to its board, in px
+
+/**
+ * Those in the race, in standings order. The racer's own unsent moves are included.
+ * @param {Visit} visit
+ * @returns {Contender[]}
+ */
+export function contenders({ room, boards, run, seat }) {
+  const all = (room?.racers ?? []).flatMap((racer) => {
+    const own = racer.seat === seat;
+    const board = own ? run?.board : boards.get(racer.seat);
+    const steps = own && run ? run.letters.length : racer.steps;
+    return board ? [{ ...racer, key: racer.seat, own, board, steps }] : [];
+  });
+  return all.sort(byStanding);
+}
+
+/** @type {(a: Contender, b: Contender) => number} */
+export const byStanding = (a, b) =>
+  ORDER.indexOf(a.status) - ORDER.indexOf(b.status) ||
+  (a.place ?? 0) - (b.place ?? 0) ||
+  a.board.distance - b.board.distance ||
+  a.steps - b.steps ||
+  a.seat - b.seat;
+
+/** @param {Contender} racer */
+export const tagOf = ({ bot, left, connected }) =>
+  bot ? t("bot") : left ? t("left") : connected ? "" : t("away");
+
+/** @type {(element: HTMLElement, rank: number | string, racer: Contender) => void} */
+export function drawRank(element, rank, { place }) {
+  write(element, rank);
+  if (element.dataset.place !== String(place)) element.dataset.place = String(place);
+}
+
+export class Standings {
+  #space = { width: 0, height: 0 };
+  #pixels = 0;
+
+  /** @param {HTMLElement} list An `ol` whose parent bounds it. */
+  constructor(list) {
+    this.list = list;
+    this.rows = new Rows(list, createRow);
+    list.classList.add("standings");
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#space = contentRect;
+      this.#pixels = 0;
+      redraw();
+    }).observe(list.parentElement ?? list);
+  }
+
+  /**
+   * @param {Contender[]} racers
+   * @param {number} distance That of the board at the start.
+   * @param {boolean} gallery Whether the boards should fill the space.
+   */
+  draw(racers, distance, gallery) {
+    const side = gallery ? `${this.#largestSide(racers.length)}px` : "";
+    if (!this.#pixels || this.list.style.getPropertyValue("--miniature") !== side) {
+      this.list.classList.toggle("gallery", gallery);
+      this.list.style.setProperty("--miniature", side);
+      this.#pixels = Number.parseFloat(getComputedStyle(this.list).getPropertyValue("--miniature"));
+    }
+    const pixels = this.#pixels;
+    this.rows.draw(racers.map((racer, at) => ({ ...racer, rank: at + 1, distance, pixels })));
+  }
+
+  /** @param {number} count */
+  #largestSide(count) {
+    const { width, height } = this.#space;
+    let side = CARD.least;
+    for (let columns = 1; columns <= count; columns++) {
+      const tall = (height / Math.ceil(count / columns) - CARD.height) * 0.93; // text grows too
+      side = Math.max(side, Math.min(width / columns - CARD.width, tall));
+    }
+    return Math.floor(side);
+  }
+}
+
+function createRow() {
+  const miniature = new Miniature();
+  const rank = make("span", { className: "rank" });
+  const [name, tag] = [make("span", { className: "name" }), make("span", { className: "tags" })];
+  const [figure, fill] = [make("span", { className: "figure" }), make("span")];
+  const who = make("span", { className: "who" }, name, tag);
+  const bar = make("span", { className: "bar" }, fill);
+  const element = make("li", {}, miniature.canvas, rank, who, figure, bar);
+  let filled = -1;
+  return {
+    element,
+    /** @param {Contender & { rank: number, distance: number, pixels: number }} racer */
+    draw(racer) {
+      const { board, status, time_ms } = racer;
+      element.classList.toggle("own", racer.own);
+      element.classList.toggle("finished", status === "finished");
+      element.classList.toggle("faded", status === "dnf" || !racer.connected);
+      miniature.draw(board, racer.pixels);
+      drawRank(rank, status === "dnf" ? "–" : racer.rank, racer);
+      write(name, racer.name);
+      write(tag, tagOf(racer));
+      write(figure, time_ms !== null ? clock(time_ms) : status === "dnf" ? t("dnf") : racer.steps);
+      const progress = Math.max(1 - board.distance / racer.distance, 0);
+      if (progress !== filled) fill.style.scale = `${progress} 1`;
+      filled = progress;
+    },
+  };
+}

@@ -1,0 +1,96 @@
+import re
+
+import pytest
+from axe_playwright_python.async_playwright import Axe
+from playwright.async_api import expect
+
+from tests.support.phone import DESKTOP
+from tests.support.processes import ROOT
+from tests.support.wire import BOARD, SOLUTION
+
+HOSTILE = "<img src=x onerror=a()>"
+
+
+async def serious_findings(phone):
+    found = (await Axe().run(phone.page)).response["violations"]
+    return [
+        (finding["id"], node["html"])
+        for finding in found
+        for node in finding["nodes"]
+        if finding["impact"] in ("serious", "critical")
+    ]
+
+
+@pytest.mark.parametrize(("scheme", "locale"), [("light", "en-US"), ("dark", "zh-CN")])
+async def test_no_screen_has_a_serious_axe_finding(site, browse, scheme, locale):
+    phone = await browse(site.url, color_scheme=scheme, locale=locale, reduced_motion="reduce")
+    await phone.shows("home")
+    await expect(phone.page.locator("html")).to_have_attribute("data-theme", scheme)
+    findings = await serious_findings(phone)
+    await phone["open-options"].tap()
+    findings += await serious_findings(phone)
+    await phone.page.keyboard.press("Escape")
+    await phone.create()
+    await site.join(phone, bot=True)
+    await phone.page.locator("#settings summary").tap()
+    await phone["pasted"].fill(BOARD)
+    findings += await serious_findings(phone)
+    await phone["go"].tap()
+    await phone.racing()
+    findings += await serious_findings(phone)
+    await phone.keys(SOLUTION)
+    await expect(phone["confetti"]).to_be_empty()
+    await phone["end"].evaluate("(button) => { button.click(); button.click() }")
+    await phone.shows("results")
+    findings += await serious_findings(phone)
+    await phone.page.goto(f"{site.url}?room=K7QF2M")
+    await phone.shows("invited")
+    assert findings + await serious_findings(phone) == []
+
+
+async def test_the_language_follows_the_browser_and_can_be_switched(site, browse):
+    phone = await browse(f"{site.url}?room=no", locale="zh-TW")
+    await phone.says("home-problem", "没有这个房间")
+    await expect(phone.page.locator("html")).to_have_attribute("lang", "zh-Hans")
+    await phone["language"].tap()
+    await phone.says("home-problem", "no such room")
+    await phone.page.reload()
+    await phone.says("solo", "Play solo")
+
+
+async def test_every_error_code_and_close_code_has_a_sentence_in_both_languages(site, browse):
+    words = await (await browse(site.url)).module("words.js", "(words) => words.dictionaries")
+    table = (ROOT / "docs/protocol.md").read_text().partition("| `code` |")[2].partition("\n\n")[0]
+    codes = re.findall(r"^\| `(\w+)` \|", table, re.MULTILINE)
+    assert len(codes) == 16
+    needed = {f"error.{code}" for code in codes} | {"error.kicked", "trouble.1012", "trouble.1013"}
+    assert needed | {f"closed.{code}" for code in (1008, 1009, 4001)} <= words["en"].keys()
+    blanks = [{k: set(re.findall(r"{\w+}", v)) for k, v in each.items()} for each in words.values()]
+    assert blanks[0] == blanks[1]
+
+
+async def test_a_name_is_only_ever_text(site, browse):
+    host = await site.create(HOSTILE, board=BOARD)
+    phone = await (await browse(f"{site.url}?room={host.code}")).join()
+    await phone.says("seated", HOSTILE)
+    await host.do("start")
+    await phone.says("standings", HOSTILE)
+    await host.move(SOLUTION)
+    await host.do("end")
+    await phone.says("verdict", HOSTILE)
+    await expect(phone.page.locator("img[src=x]")).to_have_count(0)
+
+
+async def test_a_race_needs_only_the_keyboard(site, browse):
+    host = await site.create(board=BOARD)
+    phone = await (await browse(f"{site.url}?room={host.code}", **DESKTOP)).join()
+    await expect(phone["go"]).to_be_focused()
+    await expect(phone["go"]).to_have_css("outline-style", "solid")
+    await phone.page.keyboard.press("Space")
+    await host.sees_racer(1, ready=True)
+    await host.do("start")
+    await phone.racing()
+    await phone.keys(SOLUTION)
+    await phone.says("announcer", "You won!")
+    await host.do("end")
+    await expect(phone["go"]).to_be_focused()

@@ -1,0 +1,192 @@
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.phone import DESKTOP
+from tests.support.wire import BOARD, SOLUTION
+from tilerace import read_board, solve
+
+
+async def test_two_browsers_race_to_the_end_and_again(site, browse):
+    ana = await (await browse(site.url, **DESKTOP)).create("Ana")
+    await ana.page.get_by_role("button", name="3×3").click()
+    bo = await (await browse(await ana["link"].input_value())).join("Bo")
+    await bo["go"].tap()
+    await ana.says("action-hint", "1 of 1 ready")
+    await ana["go"].click()
+    await bo.says("announcer", re.compile("[123]"))
+    board = await ana.racing()
+    assert await bo.racing() == board
+
+    moves = solve(read_board(board))
+    await bo.keys(moves[:2])
+    await expect(ana["standings"].locator("li", has_text="Bo").locator(".figure")).to_have_text("2")
+    await bo.keys(moves[2:])
+    await bo.says("banner", "You won!")
+    await ana.keys(moves)
+    await ana.says("verdict", "You came 2nd")
+    await ana.says("announcer", "You came 2nd")
+    for phone in (ana, bo):
+        await expect(phone["result-rows"].locator("tr")).to_have_text(
+            [re.compile(rf"{who} \d+\.\d\d{len(moves)}\d+") for who in ("1Bo", "2Ana")]
+        )
+    await bo["go"].tap()
+    await ana.says("seated", "Ready")
+    await ana["go"].click()
+    await bo.says("count", re.compile("[123]"))
+
+
+async def test_solo_is_one_tap_to_a_board_and_one_to_the_next(site, browse):
+    phone = await browse(site.url)
+    await phone["solo"].tap()
+    first = await phone.racing()
+    await phone["new-board"].tap()
+    await expect(phone["board"]).not_to_have_attribute("aria-label", f"Board: {first}")
+    await phone["solo-size"].select_option("2x2")
+    await expect(phone.page.locator("#board:not(.covered) .tile")).to_have_count(3)
+    await phone.keys(solve(read_board(await phone.racing())))
+    await phone.says("banner", "Solved in")
+
+
+async def test_no_socket_opens_before_a_room_and_the_first_load_is_small_and_local(site, browse):
+    phone = await browse(f"{site.url}?room=K7QF2M")
+    await phone.shows("invited")
+    loads = await phone.page.evaluate(
+        """() => ["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))
+             .map((entry) => [entry.name, entry.encodedBodySize])"""
+    )
+    assert all(url.startswith(site.url) and "/after/" not in url for url, _ in loads)
+    assert 10_000 < sum(size for _, size in loads) <= 50_000
+    assert "tilerace_sockets 0.0" in (await site.get("metrics")).body.decode()
+
+
+@pytest.mark.parametrize("typed", ["{lower}", "Race me! https://example.org/p/?room={code} now"])
+async def test_the_code_field_takes_a_code_or_a_link_and_the_name_is_kept(site, browse, typed):
+    host = await site.create()
+    phone = await browse(site.url)
+    await phone["code"].fill(typed.format(code=host.code, lower=" ".join(host.code.lower())))
+    await phone["code"].press("Enter")
+    await phone.join("华容道")
+    await phone["leave"].tap()
+    await host.until(lambda: len(host.all("room")) > 1 and not host.racer(1))
+    await phone.page.reload()
+    await expect(phone["home-name"]).to_have_value("华容道")
+
+
+async def test_refusals_at_the_door_say_what_to_do(site, browse):
+    host = await site.create(max_racers=1)
+    phone = await browse(f"{site.url}?room={host.code}")
+    await phone["invited-name"].press("Enter")
+    await phone.says("invited-problem", "Type a name")
+    await phone["invited-name"].fill("Bo")
+    await phone["invited-name"].press("Enter")
+    await phone.says("invited-problem", "This room is full")
+    await phone["just-watch"].tap()
+    await phone.says("action-hint", "Host starts the race")
+    await phone.page.goto(f"{site.url}?room=ZZZZZZ")
+    await phone["invited-name"].press("Enter")
+    await phone.says("home-problem", "no such room")
+
+
+async def test_enter_while_composing_pinyin_does_not_submit(site, browse):
+    phone = await browse(site.url)
+    await phone["home-name"].fill("hua")
+    session = await phone.page.context.new_cdp_session(phone.page)
+    enter = {"type": "keyDown", "key": "Enter", "text": "\r", "windowsVirtualKeyCode": 229}
+    await session.send("Input.dispatchKeyEvent", enter)
+    assert await phone.module("state.js", "({ state }) => state.visit") is None
+    await session.send("Input.dispatchKeyEvent", {**enter, "windowsVirtualKeyCode": 13})
+    await phone.shows("room")
+
+
+async def test_on_localhost_the_page_says_how_to_let_friends_in(site, browse):
+    phone = await (await browse(site.url)).create()
+    await phone.says("local-only", "--host 0.0.0.0")
+    await expect(phone["local-only"]).to_be_visible()
+    await expect(phone["qr"]).to_be_hidden()
+
+
+@pytest.mark.config(public_url="https://example.org/puzzle/")
+async def test_on_localhost_the_invitation_uses_the_public_address(site, browse):
+    phone = await (await browse(site.url)).create()
+    await expect(phone["link"]).to_have_value(f"https://example.org/puzzle/?room={phone.code}")
+    await expect(phone["qr"]).to_have_attribute("src", re.compile("example.org"))
+    await phone["qr"].evaluate("(image) => image.decode()")
+
+
+async def test_copy_on_plain_http_copies_or_says_that_it_did_not(site, browse):
+    phone = await (await browse(f"http://tilerace.test:{site.port}/")).create()
+    assert not await phone.page.evaluate("isSecureContext")
+    await phone["copy"].tap()
+    await phone.says("toast", "Copied")
+    await phone.page.get_by_text("More settings").tap()
+    await phone["seed"].press("Control+v")
+    await expect(phone["seed"]).to_have_value(phone.page.url)
+    await phone.page.evaluate("() => { document.execCommand = () => false }")
+    await phone["copy"].tap()
+    await phone.says("toast", "Copy it by hand")
+
+
+async def test_the_host_s_settings_reach_the_room_and_a_bad_board_holds_the_start(site, browse):
+    phone = await (await browse(site.url, locale="zh-CN")).create()
+    guest = await site.join(phone)
+    await phone.page.get_by_text("更多设置").tap()
+    await phone["rows"].select_option("2")
+    await phone["time-limit"].select_option("120")
+    await phone["corner"].check()
+    await phone["max-racers"].fill("5")
+    await phone["pasted"].fill("1 2 3\n4 5 5\n7 8 0")
+    await phone["go"].tap()
+    await phone.says("settings-problem", "重复：5。缺少：6。")
+    expected = {"size": "4x2", "blank": "corner", "time_limit_s": 120, "max_racers": 5}
+    await guest.until(lambda: expected.items() <= guest.room["settings"].items())
+    assert guest.room["phase"] == "lobby"
+    await phone["pasted"].fill("123\n_45\n786")
+    await phone["go"].tap()
+    assert await phone.racing() == BOARD
+
+
+async def test_kick_and_being_kicked(site, browse):
+    ana = await (await browse(site.url)).create()
+    bo = await (await browse(ana.page.url)).join()
+    await ana.page.get_by_role("button", name="Remove Bo").tap()
+    await bo.says("invited-problem", "The host removed you")
+    await ana.says("seated-title", "(1)")
+
+
+async def test_a_racer_can_watch_instead_and_come_back(site, browse):
+    host = await site.create(board=BOARD)
+    phone = await (await browse(f"{site.url}?room={host.code}")).join()
+    await phone["change-role"].tap()
+    await phone.says("go", "Join the race")
+    await host.until(lambda: len(host.all("room")) > 1 and not host.racer(1))
+    await host.do("start")
+    await phone.page.reload()
+    await expect(phone.page.locator("#standings.gallery li")).to_have_count(1)
+    await host.move(SOLUTION)
+    await phone.says("verdict", "Host wins")
+    await phone["go"].tap()
+    await phone.join()
+    await host.sees_racer(2, name="Bo")
+
+
+async def test_a_latecomer_watches_then_races_next(site, browse):
+    (host,) = await site.race(1)
+    phone = await (await browse(f"{site.url}?room={host.code}")).join()
+    await phone.says("watch-note", "You race next")
+    await host.do("end")
+    await host.do("start")
+    assert await phone.racing() == (await host.sees(phase="racing", race=2))["board"]
+
+
+@pytest.mark.timings(host_away=100)
+async def test_when_the_host_drops_another_can_start_and_ten_taps_make_one_race(site, browse):
+    host = await site.create(countdown_s=30)
+    phone = await (await browse(f"{site.url}?room={host.code}")).join()
+    await host.close()
+    await phone.says("go", "Start the race")
+    await phone["go"].evaluate("(button) => { for (let n = 0; n < 10; n++) button.click() }")
+    await phone.shows("race")
+    assert (await site.watch(host)).room["race"] == 1
+    await expect(phone["toast"]).to_be_empty()

@@ -1,0 +1,143 @@
+import asyncio
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.relay import Relay
+from tests.support.waiting import eventually
+from tests.support.wire import BOARD, SOLUTION
+
+FAR = "8 6 7/2 5 4/3 0 1"
+WANDER = "DDLUURRDDLUL"
+
+
+async def agree(site, host, phone, steps):
+    await host.sees_racer(1, steps=steps)
+    stored = (await site.watch(host)).racer(1)["board"]
+    await phone.has_board(stored)
+    await expect(phone["steps"]).to_have_text(str(steps))
+
+
+async def test_a_reload_keeps_board_steps_and_clock(site, in_race):
+    host, phone = await in_race(FAR)
+    await phone.keys(WANDER)
+    await phone.says("clock", re.compile("^[1-9]"))
+    before = float(await phone["clock"].text_content())
+    await phone.page.reload()
+    await phone.racing()
+    assert float(await phone["clock"].text_content()) >= before
+    await agree(site, host, phone, len(WANDER))
+
+
+async def test_with_300_ms_of_delay_a_move_shows_in_the_next_frame(site, in_race):
+    async with Relay(site.port) as relay:
+        host, phone = await in_race(FAR, relay.url)
+        relay.delay = 0.3
+        shown = await phone.page.evaluate(
+            """async () => {
+              dispatchEvent(new KeyboardEvent("keydown", { code: "ArrowDown" }));
+              await new Promise(requestAnimationFrame);
+              return document.getElementById("board").ariaLabel;
+            }"""
+        )
+        assert shown == "Board: 8 6 7/2 0 4/3 5 1"
+        for letter in WANDER[1:]:
+            await phone.keys(letter)
+            await host.do("ready", ready=letter in "UD")  # `room` messages that are behind the page
+        await agree(site, host, phone, len(WANDER))
+
+
+async def test_five_seconds_offline_lose_no_move(site, in_race):
+    async with Relay(site.port) as relay:
+        host, phone = await in_race(FAR, relay.url)
+        await phone.keys(WANDER[:3])
+        relay.refusing = True
+        relay.cut()
+        await phone.says("toast", "Reconnecting")
+        await phone.keys(WANDER[3:])
+        await phone.says("steps", str(len(WANDER)))
+        await asyncio.sleep(5)  # the subject is the passing of time
+        relay.refusing = False
+        await phone.page.evaluate("dispatchEvent(new Event('online'))")
+        await agree(site, host, phone, len(WANDER))
+        await expect(phone["toast"]).to_be_empty()
+
+
+async def test_moves_made_offline_are_sent_after_a_reload(site, in_race):
+    async with Relay(site.port) as relay:
+        host, phone = await in_race(BOARD, relay.url)
+        relay.refusing = True
+        relay.cut()
+        await phone.keys(SOLUTION)
+        await phone.says("banner", "Solved!")
+        url = phone.page.url
+        await phone.page.goto("about:blank")
+        relay.refusing = False
+        await phone.page.goto(url)
+        await host.sees_racer(1, steps=3, place=1)
+
+
+async def test_a_silent_socket_is_noticed_by_ping(site, browse):
+    async with Relay(site.port) as relay:
+        (host,) = await site.race(1)
+        phone = await browse(f"{relay.url}?room={host.code}")
+        await phone.page.clock.install()
+        await phone.join()
+        relay.mute()
+        await host.do("end")
+        await phone.page.clock.run_for(9000)
+        await phone.shows("results")
+
+
+async def test_the_server_s_word_corrects_the_page(site, in_race):
+    host, phone = await in_race(FAR)
+    await phone.module("state.js", "({ state }) => state.visit.run.board.play('DD')")
+    await phone.keys("U")
+    await phone.says("toast", "did not count")
+    await phone.has_board(FAR)
+    await phone.keys("D")
+    await agree(site, host, phone, 1)
+
+
+async def test_a_second_tab_takes_the_seat_and_the_first_stops(site, browse, in_race):
+    host, first = await in_race(FAR)
+    await first.keys("DD")
+    second = await browse(first.page.url, beside=first)
+    await first.says("stopped-text", "another tab")
+    assert await first.module("state.js", "({ state }) => state.visit") is None
+    await second.racing()
+    await second.keys("L")
+    await agree(site, host, second, 3)
+
+    await first["as-another"].tap()
+    await first.join("Cy")
+    await second.page.reload()
+    await agree(site, host, second, 3)
+    await host.sees_racer(2, name="Cy", connected=True)
+
+
+@pytest.mark.timings(host_away=1)
+async def test_a_lone_host_who_switches_apps_finds_room_and_seat(site, browse):
+    async with Relay(site.port) as relay:
+        phone = await (await browse(relay.url)).create()
+        relay.refusing = True
+        relay.cut()
+        await eventually(lambda: not site.nodes[0].rooms)
+        relay.refusing = False
+        await phone.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        guest = await site.join(phone)
+        await guest.sees_racer(0, connected=True)
+        await phone.says("action-hint", "0 of 1 ready")
+
+
+async def test_with_storage_blocked_the_page_races_and_even_resumes(site, in_race):
+    blocked = """Object.defineProperty(window, "localStorage", {
+      get() { throw new DOMException("", "SecurityError") } })"""
+    host, phone = await in_race(BOARD, script=blocked)
+    await phone.keys(SOLUTION[0])
+    await host.sees_racer(1, steps=1)
+    await phone.page.reload()
+    await phone.racing()
+    await phone.keys(SOLUTION[1:])
+    await phone.says("banner", "You won!")

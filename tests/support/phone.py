@@ -1,0 +1,105 @@
+"""A page in Chromium, used as a racer uses it."""
+
+from playwright.async_api import expect
+
+from tests.support.waiting import eventually
+
+ARROWS = {"U": "ArrowUp", "D": "ArrowDown", "L": "ArrowLeft", "R": "ArrowRight"}
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 720}, "has_touch": False, "is_mobile": False}
+
+_BOARD = """() => {
+  const board = document.getElementById("board");
+  const read = (element, name) => Number(element.style.getPropertyValue(name));
+  const row = () => Array(read(board, "--columns")).fill(0);
+  const rows = Array.from({ length: read(board, "--rows") }, row);
+  for (const tile of board.children) rows[read(tile, "--y")][read(tile, "--x")] = tile.textContent;
+  return rows.map((tiles) => tiles.join(" ")).join("/");
+}"""
+
+
+class Phone:
+    def __init__(self, page):
+        self.page = page
+
+    def __getitem__(self, id):
+        return self.page.locator(f"#{id}")
+
+    @property
+    def code(self):
+        return self.page.url.rpartition("room=")[2][:6]
+
+    async def shows(self, screen):
+        await expect(self[screen]).to_be_visible()
+
+    async def says(self, id, text):
+        await expect(self[id]).to_contain_text(text)
+
+    async def create(self, name="Ana"):
+        await self["home-name"].fill(name)
+        await self["home-name"].press("Enter")
+        await self.shows("room")
+        return self
+
+    async def join(self, name="Bo"):
+        await expect(self["invited-name"]).to_be_focused()
+        await self["invited-name"].fill(name)
+        await self.page.keyboard.press("Enter")
+        await expect(self.page.locator("#room:visible, #race:visible")).to_be_visible()
+        return self
+
+    async def racing(self):
+        """Waits for an unsolved board, and gives its text."""
+        await expect(self.page.locator("#board:not(.covered, .solved)")).to_be_visible()
+        return await self.board()
+
+    async def board(self):
+        return await self.page.evaluate(_BOARD)
+
+    async def has_board(self, text):
+        async def equal():
+            return await self.board() == text
+
+        await eventually(equal)
+
+    async def keys(self, moves):
+        for letter in moves:
+            await self.page.keyboard.press(ARROWS[letter])
+
+    async def spot(self, cell):
+        rows = (await self.board()).split("/")
+        width, box = len(rows[0].split()), await self["board"].bounding_box()
+        x = box["x"] + box["width"] * (cell % width + 0.5) / width
+        return x, box["y"] + box["height"] * (cell // width + 0.5) / len(rows)
+
+    async def tap(self, cell):
+        await self.page.touchscreen.tap(*await self.spot(cell))
+
+    async def swipe(self, cell, across, down):
+        x, y = await self.spot(cell)
+        session = await self.page.context.new_cdp_session(self.page)
+        for step in range(6):
+            point = {"x": x + across * step / 5, "y": y + down * step / 5}
+            kind = "touchMove" if step else "touchStart"
+            await session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        await session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    async def option(self, name):
+        await self["open-options"].click()
+        await self.page.locator(f"[name={name}]").check()
+        await self.page.keyboard.press("Escape")
+
+    async def twice(self, id):
+        await self[id].click()
+        await self.says(id, "?")
+        await self[id].click()
+
+    async def module(self, path, script, argument=None):
+        """Runs a function of (one of the page's modules, the argument)."""
+        return await self.page.evaluate(
+            f"""async (argument) => {{
+              const main = document.querySelector("script[type=module]").src;
+              return ({script})(await import(new URL("{path}", main)), argument);
+            }}""",
+            argument,
+        )

@@ -1,0 +1,66 @@
+"""A TCP relay on loopback that can delay, cut, or swallow what passes through it."""
+
+import asyncio
+import contextlib
+
+
+class Relay:
+    """`up` and `down` see each chunk to and from the server, and give the bytes to pass on."""
+
+    def __init__(self, port, delay=0.0):
+        self.target, self.delay = port, delay
+        self.refusing = False
+        self.connections = 0
+        self.up = self.down = lambda data: data
+        self._writers, self._muted = set(), set()
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._serve, "127.0.0.1", 0)
+        self.port = self._server.sockets[0].getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}/"
+        return self
+
+    async def __aexit__(self, *_):
+        self._server.close()
+        self.cut()
+
+    def cut(self):
+        for writer in self._writers:
+            writer.transport.abort()
+
+    def mute(self):
+        """The connections that are open now stay open, and pass nothing more."""
+        self._muted |= self._writers
+
+    async def _serve(self, near_reader, near_writer):
+        self.connections += 1
+        writers = {near_writer}
+        with contextlib.suppress(OSError):
+            if not self.refusing:
+                far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self.target)
+                writers.add(far_writer)
+                self._writers |= writers
+                await asyncio.gather(
+                    self._pump(near_reader, far_writer, "up"),
+                    self._pump(far_reader, near_writer, "down"),
+                )
+        self._writers -= writers
+        for writer in writers:
+            writer.close()
+
+    async def _pump(self, reader, writer, way):
+        loop, line = asyncio.get_running_loop(), asyncio.Queue()
+
+        async def deliver():
+            while chunk := await line.get():
+                await asyncio.sleep(chunk[0] - loop.time())
+                if not writer.is_closing() and writer not in self._muted:
+                    writer.write(chunk[1])
+            writer.close()
+
+        delivering = asyncio.create_task(deliver())
+        with contextlib.suppress(OSError):
+            while data := await reader.read(1 << 20):
+                line.put_nowait((loop.time() + self.delay, getattr(self, way)(data)))
+        line.put_nowait(None)
+        await delivering
