@@ -1,0 +1,53 @@
+import pytest
+
+from tests.support.processes import tilerace
+from tilerace import read_board
+
+
+def test_scramble_prints_the_board_alone():
+    printed = tilerace("scramble", "--size", "3×3", "--seed", "华容道")
+    assert printed == (0, "4 5 8/2 1 3/0 6 7\n", "")
+
+
+def test_scramble_without_a_seed_is_a_random_4x4():
+    boards = [read_board(tilerace("scramble", "--blank", "corner")[1]) for _ in range(2)]
+    assert boards[0] != boards[1]
+    assert [board.tiles[15:] for board in boards] == [[0], [0]]
+
+
+@pytest.mark.parametrize(
+    ("args", "stdin"),
+    [
+        (["1 2 3/0 4 5/7 8 6"], b""),
+        ([*"123045786"], b""),
+        (["--size", "3", "123045786"], b""),
+        (["-"], "1,2,3\r\n_,4,5\r\n7,8,6\r\n".encode("utf-16")),
+    ],
+)
+def test_solve_prints_the_letters_alone(args, stdin):
+    assert tilerace("solve", *args, stdin=stdin) == (0, "LLU\n", "")
+
+
+def test_solve_exits_with_1_if_there_is_no_solution():
+    code, output, errors = tilerace("solve", "1 2 3/4 5 6/8 7 0")
+    assert (code, output) == (1, "")
+    assert "unsolvable" in errors
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["solve", "1 2 3/4 5 5/7 8 0"], "repeated: 5; missing: 6"),
+        (["solve", "-"], "empty"),
+        (["solve"], "Missing argument"),
+        (["scramble", "--size", "12"], "2 to 10"),
+        (["scramble", "--blank", "left"], "corner"),
+        (["scramble", "--\x1b[31m"], "No such option"),
+        (["dance"], "No such command"),
+    ],
+)
+def test_a_wrong_use_gets_one_line_and_exit_code_2(args, cause):
+    code, output, errors = tilerace(*args)
+    assert (code, output) == (2, "")
+    assert cause in errors
+    assert errors.removesuffix("\n").isprintable()

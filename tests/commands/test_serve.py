@@ -1,0 +1,144 @@
+import asyncio
+import os
+import signal
+import socket
+import subprocess
+
+import pytest
+
+from tests.support.processes import RedisProcess, ServerProcess, free_port, program, tilerace
+from tests.support.waiting import eventually
+from tests.support.wire import SOLUTION, Site, fetch
+from tilerace_server.store.private import socket_path
+
+
+def refusal(*flags, **options):
+    code, output, errors = tilerace("serve", *flags, **options)
+    assert (code, output, errors.count("\n")) == (2, "", 1), errors
+    return errors
+
+
+async def test_with_only_python_it_runs_and_says_what_a_restart_forgets(tmp_path):
+    with ServerProcess(tmp_path, env={"PATH": str(tmp_path)}) as server:
+        async with Site(server.url) as site:
+            (host,) = await site.race(1)
+            await host.move(SOLUTION)
+            await host.sees(phase="finished")
+    address, store, others = server.output.splitlines()
+    assert address.endswith(server.url)
+    assert "a restart forgets" in store
+    assert "install redis-server" in store
+    assert "--host 0.0.0.0" in others
+
+
+@pytest.mark.parametrize(
+    ("how", "folder"),
+    [(signal.SIGINT, "my races"), (signal.SIGKILL, "a long name, " * 10 + "100% 华容道")],
+    ids=["interrupted", "killed, with a long path"],
+)
+async def test_with_redis_installed_a_restart_keeps_rooms_and_records(tmp_path, how, folder):
+    environment = {**os.environ, "XDG_DATA_HOME": str(tmp_path / folder)}
+    with ServerProcess(tmp_path, env=environment) as server:
+        async with Site(server.url) as site:
+            (host,) = await site.race(1)
+            await host.move(SOLUTION)
+            record = (await host.sees(phase="finished"))["record"]
+            assert "Another server is using" in refusal("--port", "0", env=environment)
+            await asyncio.to_thread(server.stop, how)
+            server.start()
+            assert (await site.resume(host)).racer()["place"] == 1
+            assert (await site.json(f"api/races/{record}"))["racers"][0]["moves"] == SOLUTION
+    assert "private redis-server" in server.output
+    await eventually(lambda: not socket_path(tmp_path / folder / "tilerace").exists())
+
+
+async def test_a_private_redis_that_dies_is_started_again(tmp_path):
+    with ServerProcess(tmp_path, "--data-dir", tmp_path / "data") as server:
+        async with Site(server.url) as site:
+            host = await site.create()
+            with socket.socket(socket.AF_UNIX) as redis:
+                redis.connect(str(socket_path(tmp_path / "data")))
+                redis.sendall(b"SHUTDOWN\r\n")
+                assert redis.recv(1) == b""
+            await eventually(lambda: fetch(f"{server.url}readyz").status == 200)
+            assert (await site.join(host)).seat == 1
+
+
+def test_every_flag_is_also_an_environment_variable(tmp_path):
+    variables = {"TILERACE_MEMORY": "1", "TILERACE_PUBLIC_URL": "https://example.org/puzzle"}
+    with ServerProcess(tmp_path, env={**os.environ, **variables}) as server:
+        assert "in memory" in server.output
+        assert "can join at https://example.org/puzzle/" in server.output
+    assert server.process.returncode == 0
+
+
+def test_a_taken_port_gets_one_line():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Port {port} is in use" in refusal("--port", str(port))
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--redis http://:hunter2@127.0.0.1", "Redis URL is not valid"),
+        ("--redis redis://:hunter2@127.0.0.1:port", "Redis URL is not valid"),
+        ("--redis redis://:1/hunter2@127.0.0.1", "Redis URL is not valid"),
+        ("--redis redis://127.0.0.1:1?pasword=hunter2", "Redis URL is not valid"),
+        ("--redis redis://127.0.0.1:1 --memory", "not both"),
+        ("--public-url example.org", "--public-url"),
+        ("--trusted-proxies 10.0.0.0/99", "--trusted-proxies"),
+        ("--max-sockets 0", "--max-sockets"),
+        ("--data-dir /dev/null/data", "Cannot use the data folder"),
+    ],
+)
+def test_a_wrong_setting_gets_one_line_with_no_password(flags, cause):
+    line = refusal("--port", "0", *flags.split())
+    assert cause in line
+    assert "hunter2" not in line
+
+
+def test_a_redis_that_does_not_answer_gets_one_line_and_the_server_waits(tmp_path):
+    port = free_port()
+    with ServerProcess(tmp_path, "--redis", f"redis://:hunter2@127.0.0.1:{port}") as server:
+        assert [fetch(server.url + path).status for path in ("healthz", "readyz")] == [200, 503]
+    assert (
+        f"Redis at redis://127.0.0.1:{port} does not answer (connection refused)" in server.output
+    )
+    assert "hunter2" not in server.output
+    assert "Traceback" not in server.output
+
+
+async def test_tls_and_an_acl_user_work_and_a_wrong_password_is_named(tmp_path):
+    key, certificate, port = tmp_path / "key.pem", tmp_path / "certificate.pem", free_port()
+    make_certificate(key, certificate)
+    with RedisProcess(
+        tmp_path,
+        *("--tls-port", port, "--tls-auth-clients", "no"),
+        *("--tls-cert-file", certificate, "--tls-key-file", key),
+        *(
+            "--user",
+            "racer",
+            "on",
+            ">hunter2",
+            "~tilerace:*",
+            "&tilerace:*",
+            "+@all",
+            "-@dangerous",
+        ),
+    ):
+        url = f"rediss://racer:hunter2@127.0.0.1:{port}/1?ssl_ca_certs={certificate}"
+        line = refusal("--port", "0", "--redis", url.replace("hunter2", "hunter3"))
+        assert "refused the user name or password" in line
+        assert "hunter" not in line
+        with ServerProcess(tmp_path, "--redis", url) as server:
+            async with Site(server.url) as site:
+                (host,) = await site.race(1)
+                await host.move(SOLUTION)
+                await host.sees(phase="finished")
+
+
+def make_certificate(key, certificate):
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    command = [program("openssl"), *request.split(), "-keyout", key, "-out", certificate]
+    subprocess.run(command, check=True, capture_output=True)
