@@ -1,0 +1,228 @@
+"""A seat, or a watcher's place, in one room."""
+
+import asyncio
+import itertools
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from typing import Any
+
+from tilerace import Board
+from tilerace import messages as m
+from tilerace_client.errors import Closed, Refused
+from tilerace_client.line import Line
+from tilerace_client.progress import Progress
+
+_EVENTS_KEPT = 1000
+_RETRY_S = 0.25
+_LEAVE_S = 2.0
+
+Listener = Callable[[m.ServerMessage], None]
+
+
+class Client:
+    """Made by `create`, `join`, `resume` or `watch`. It reconnects and resends by itself.
+
+    Once it cannot, whatever waits or moves raises `Closed`, or `Refused` if the seat is gone.
+    """
+
+    def __init__(self, server: str, entry: m.Entry, patience_s: float) -> None:
+        self.seat: int | None = None
+        self.token: str | None = None
+        self._line = Line(server, entry, patience_s, self._hear, self._dropped)
+        self._progress = Progress(self._line.send)
+        self._patience_s = patience_s
+        self._listeners: list[Listener] = []
+        self._waiting: dict[asyncio.Future[m.Room], Callable[[m.Room], object]] = {}
+        self._asking: dict[int, asyncio.Future[m.Error | Closed | None]] = {}
+        self._refusal: m.Error | None = None
+        self._pings = itertools.count(1)
+        self._new_socket = True
+        self._dealt = 0
+        self._task = asyncio.create_task(self._line.run())
+
+    @property
+    def room(self) -> m.Room:
+        """The latest `room`, with `steps` and `distance` brought up to date by the standings."""
+        return self._progress.room
+
+    @property
+    def me(self) -> m.Racer | None:
+        """This seat as the store holds it. None for a watcher."""
+        return self._progress.me
+
+    @property
+    def online(self) -> bool:
+        return self._line.online
+
+    @property
+    def invitation(self) -> str:
+        return f"{self._line.server}?room={self.room.room}"
+
+    def board_of(self, seat: int) -> Board | None:
+        """That seat's stored board, if it is in the race."""
+        return self._progress.board_of(seat)
+
+    async def until(self, condition: Callable[[m.Room], object]) -> m.Room:
+        """Gives the room as soon as the condition holds for it."""
+        if self.online and condition(self.room):
+            return self.room
+        met: asyncio.Future[m.Room] = asyncio.get_running_loop().create_future()
+        self._waiting[met] = condition
+        try:
+            await self._wait_for(met)
+            return met.result()
+        finally:
+            del self._waiting[met]
+
+    async def next_board(self) -> Board:
+        """Waits for a race that this seat is running, later than the last that this call gave."""
+        while True:
+            await self.until(lambda room: room.race > self._dealt and self._racing)
+            if self._racing and (run := self._progress.run):
+                self._dealt = run.race
+                return run.board.copy()
+
+    def move(self, moves: str) -> bool:
+        """Plays plain letters on the board from `next_board`. False once that race is over for you.
+
+        Raises `IllegalMove`, and plays nothing, if a letter has no tile to move.
+        """
+        self._raise_if_ended()
+        run = self._progress.run
+        if not run or run.race != self._dealt or not self._racing or run.board.solved:
+            return False
+        run.play(moves)
+        self._progress.flush_soon()
+        return True
+
+    async def events(self) -> AsyncIterator[m.ServerMessage]:
+        """The current `room`, then each message. A slow reader gets the latest 1,000."""
+        unread: deque[m.ServerMessage] = deque([self.room], _EVENTS_KEPT)
+        self.listen(unread.append)
+        try:
+            while True:
+                while unread:
+                    yield unread.popleft()
+                await self.until(lambda _: unread)
+        finally:
+            self._listeners.remove(unread.append)
+
+    def listen(self, listener: Listener) -> None:
+        """Has each message passed to a function the moment that it is read."""
+        self._listeners.append(listener)
+
+    async def settings(self, **settings: Any) -> None:
+        await self._command(m.ChangeSettings(settings))
+
+    async def ready(self, ready: bool = True) -> None:
+        await self._command(m.Ready(ready))
+
+    async def start(self) -> None:
+        race = self.room.race
+        await self._command(m.Start(), lambda: self.room.race > race)
+
+    async def give_up(self) -> None:
+        await self._command(m.GiveUp(self.room.race), lambda: not self._racing)
+
+    async def end(self) -> None:
+        await self._command(m.End(self.room.race), lambda: self.room.phase != "racing")
+
+    async def kick(self, seat: int) -> None:
+        def gone() -> bool:
+            return all(racer.left or racer.seat != seat for racer in self.room.racers)
+
+        await self._command(m.Kick(seat), gone)
+
+    def send(self, message: m.ClientMessage) -> None:
+        """For testing a server: sends a message as it is, after any moves, if online."""
+        self._progress.flush()
+        self._line.send(message)
+
+    def drop(self) -> None:
+        """For testing a server: breaks the connection, as a network might."""
+        if self._line.wire:
+            self._line.wire.drop("The connection was dropped on purpose.")
+
+    async def _leave(self, keep_seat: bool) -> None:
+        try:
+            if self.online and not keep_seat:
+                with suppress(TimeoutError, Closed, Refused):
+                    await asyncio.wait_for(self._ask(m.Leave()), _LEAVE_S)
+        finally:
+            self._progress.stop()
+            self._task.cancel()
+            await asyncio.gather(self._task, return_exceptions=True)
+
+    @property
+    def _racing(self) -> bool:
+        return self.me is not None and self.me.status == "racing"
+
+    async def _command(self, message: m.Command, done: Callable[[], bool] = bool) -> None:
+        """Sends it again after a drop or `unavailable`, unless it turns out to be `done`."""
+        loop = asyncio.get_running_loop()
+        give_up_at, in_doubt = loop.time() + self._patience_s, False
+        while True:
+            await self.until(lambda _: True)
+            outcome = None if in_doubt and done() else await self._ask(message)
+            if not outcome or (in_doubt and done()):
+                return
+            passing = isinstance(outcome, Closed) or outcome.code == "unavailable"
+            if not passing or loop.time() > give_up_at:
+                raise outcome if isinstance(outcome, Closed) else Refused(outcome)
+            in_doubt = True
+            await asyncio.sleep(_RETRY_S)
+
+    async def _ask(self, message: m.Command) -> m.Error | Closed | None:
+        """Messages are handled in order, so a pong shows that the one before it is done."""
+        if not self.online:
+            return Closed("The connection was lost.")
+        ping = next(self._pings)
+        self._asking[ping] = asyncio.get_running_loop().create_future()
+        answer = self._asking[ping]
+        self.send(message)
+        self.send(m.Ping(ping))
+        await self._wait_for(answer)
+        return answer.result()
+
+    async def _wait_for(self, future: asyncio.Future[Any]) -> None:
+        await asyncio.wait([future, self._task], return_when=asyncio.FIRST_COMPLETED)
+        if not future.done():
+            self._raise_if_ended()
+
+    def _raise_if_ended(self) -> None:
+        if self._task.cancelled():
+            raise Closed("This client has left.", 1000)
+        if self._task.done():
+            self._task.result()
+
+    def _hear(self, message: m.ServerMessage) -> None:
+        if isinstance(message, m.Standings):
+            self._progress.take_standings(message)
+        elif isinstance(message, m.Room):
+            self._progress.take_room(message, self.seat, self._new_socket)
+            self._new_socket = False
+        elif isinstance(message, m.Welcome):
+            self.seat, self.token, self._new_socket = message.seat, message.token, True
+        elif isinstance(message, m.Error) and message.request == "move":
+            self._progress.take_refusal(message)
+        elif isinstance(message, m.Error):
+            self._refusal = message
+        elif isinstance(message, m.Pong) and message.id in self._asking:
+            self._asking.pop(message.id).set_result(self._refusal)
+            self._refusal = None
+            return
+        for listener in self._listeners:
+            listener(message)
+        for met, condition in self._waiting.items():
+            if self.online and not met.done():
+                try:
+                    if condition(self.room):
+                        met.set_result(self.room)
+                except Exception as error:  # the waiter's fault, so it is the waiter's to see
+                    met.set_exception(error)
+
+    def _dropped(self, why: Closed) -> None:
+        asking, self._asking, self._refusal = self._asking, {}, None
+        for answer in asking.values():
+            answer.set_result(why)

@@ -1,0 +1,88 @@
+"""A way into a room that comes back by itself."""
+
+import asyncio
+import random
+from collections.abc import Callable
+from time import monotonic
+
+from tilerace import messages as m
+from tilerace_client.errors import Closed, Refused
+from tilerace_client.wire import Wire
+
+_FINAL_CODES = (1008, 1009, 4001, 4002)
+_FIRST_RETRY_S, _LONGEST_RETRY_S = 0.1, 3.0
+_LONGEST_QUIET_S = 10.0
+
+
+class Line:
+    """`online` is true from the `room` that follows a `welcome` until the socket ends."""
+
+    def __init__(
+        self,
+        server: str,
+        entry: m.Entry,
+        patience_s: float,
+        heard: Callable[[m.ServerMessage], None],
+        dropped: Callable[[Closed], None],
+    ) -> None:
+        self.server = server
+        self.online = False
+        self.wire: Wire | None = None
+        self._entry = entry
+        self._patience_s = patience_s
+        self._quiet_s = min(patience_s / 6, _LONGEST_QUIET_S)
+        self._heard = heard
+        self._dropped = dropped
+        self._refusal: m.Error | None = None
+        self._welcomed = False
+
+    def send(self, message: m.ClientMessage) -> None:
+        if self.wire and self.online:
+            self.wire.send(message)
+
+    async def run(self) -> None:
+        """Ends only by raising `Closed` or `Refused`. The first connection is not tried again."""
+        lost_at, retry_s = monotonic(), _FIRST_RETRY_S
+        while True:
+            closed = await self._hold_a_socket()
+            if self.online:
+                self.online, lost_at, retry_s = False, monotonic(), _FIRST_RETRY_S
+                self._dropped(closed)
+            refusal, self._refusal = self._refusal, None
+            if refusal:
+                hopeless = refusal.code != "unavailable"
+            else:
+                hopeless = closed.code in _FINAL_CODES or not self._welcomed
+            if hopeless or monotonic() - lost_at > self._patience_s:
+                raise Refused(refusal) if refusal else closed
+            await asyncio.sleep(retry_s * random.uniform(0.5, 1))
+            retry_s = min(2 * retry_s, _LONGEST_RETRY_S)
+
+    async def _hold_a_socket(self) -> Closed:
+        wire = self.wire = Wire(self.server, self._entry, self._hear)
+        try:
+            await wire.connect(2 * self._quiet_s)
+            pinged_at = 0.0
+            while not wire.ended.done():
+                await asyncio.wait([wire.ended], timeout=self._quiet_s)
+                if wire.heard_at < pinged_at:
+                    wire.drop(f"{self.server} has stopped answering.")
+                elif monotonic() - wire.heard_at >= self._quiet_s / 2:
+                    pinged_at = monotonic()
+                    wire.send(m.Ping(0))
+            return wire.ended.result()
+        finally:
+            wire.close()
+
+    def _hear(self, message: m.ServerMessage) -> None:
+        if not self.online and self.wire:
+            if isinstance(message, m.Error):
+                self._refusal = message
+                self.wire.close()
+                return
+            if isinstance(message, m.Welcome):
+                self._welcomed = True
+                if message.token:
+                    self._entry = m.Resume(message.room, message.token)
+            self.online = isinstance(message, m.Room)
+        self._heard(message)

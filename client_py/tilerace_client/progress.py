@@ -1,0 +1,97 @@
+"""What a client knows of its room, and which of its own moves the server still lacks."""
+
+import asyncio
+from collections.abc import Callable
+from time import monotonic
+
+from tilerace import Board, read_board
+from tilerace import messages as m
+from tilerace_client.run import Run
+
+_PACING_S = 0.1
+_RETRY_S = 0.5
+
+
+class Progress:
+    room: m.Room
+
+    def __init__(self, send: Callable[[m.Move], None]) -> None:
+        self.me: m.Racer | None = None
+        self.run: Run | None = None
+        self._send = send
+        self._racers: dict[int, m.Racer] = {}
+        self._since_room: dict[int, str] = {}  # each seat's letters that its `board` lacks
+        self._zero = 0.0
+        self._resend = False  # whether the next flush goes back to the acknowledged step
+        self._sending: asyncio.Handle | None = None
+
+    def board_of(self, seat: int) -> Board | None:
+        racer = self._racers.get(seat)
+        if not racer or not racer.board:
+            return None
+        board = read_board(racer.board)
+        board.play(self._since_room[seat])
+        return board
+
+    def take_room(self, room: m.Room, seat: int | None, new_socket: bool) -> None:
+        self._resend |= new_socket
+        self.room = room
+        self._racers = {racer.seat: racer for racer in room.racers}
+        self._since_room = dict.fromkeys(self._racers, "")
+        self._zero = monotonic() - (room.elapsed_ms or 0) / 1000
+        me = self.me = None if seat is None else self._racers.get(seat)
+        if not me or not me.board or not room.board:
+            self.run = None
+            return
+        if not self.run or (self.run.race, self.run.start) != (room.race, room.board):
+            self.run = Run(room.race, room.board)
+        if me.status == "dnf":
+            self.run.adopt(me.steps, me.board)
+        else:
+            self.run.reconcile(me.steps, me.board)
+        self.flush()
+
+    def take_standings(self, standings: m.Standings) -> None:
+        for row in standings.rows:
+            racer = self._racers[row.seat]
+            if row.steps > racer.steps:
+                self._since_room[row.seat] += row.moves[racer.steps - row.steps :]
+                racer.steps, racer.distance = row.steps, row.distance
+
+    def take_refusal(self, error: m.Error) -> None:
+        run = self.run
+        if error.code == "unavailable":
+            self.stop()
+            self._resend = True
+            self._sending = asyncio.get_running_loop().call_later(_RETRY_S, self.flush)
+        elif run and error.race == run.race and error.board and error.steps is not None:
+            if error.code == "too_fast":
+                run.adopt(error.steps, error.board)
+            else:
+                run.reconcile(error.steps, error.board)
+            if error.code == "out_of_sync" and not self._resend:
+                run.sent = error.steps
+                self.flush()
+
+    def flush_soon(self) -> None:
+        """Moves made before the next `await` share a message."""
+        if not self._sending:
+            self._sending = asyncio.get_running_loop().call_soon(self.flush)
+
+    def flush(self) -> None:
+        """Sends what the server's limit on pace allows by now, and the rest later."""
+        self.stop()
+        if not self.run or not self.me:
+            return
+        if self._resend:
+            self.run.sent, self._resend = self.me.steps, False
+        allowed = m.FREE_STEPS + int((monotonic() - self._zero) * m.STEPS_PER_S)
+        for move in self.run.unsent(allowed):
+            self._send(move)
+        if self.run.sent < len(self.run.letters):
+            self._sending = asyncio.get_running_loop().call_later(_PACING_S, self.flush)
+
+    def stop(self) -> None:
+        if self._sending:
+            self._sending.cancel()
+            self._sending = None

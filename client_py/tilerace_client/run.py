@@ -1,0 +1,40 @@
+"""A racer's own moves in one race."""
+
+from collections.abc import Iterator
+
+from tilerace import Board, read_board
+from tilerace.messages import Move
+
+_UNKNOWN = "?"  # a step that another client made from this seat
+_LETTERS_PER_MESSAGE = 500
+
+
+class Run:
+    def __init__(self, race: int, start: str) -> None:
+        self.race = race
+        self.start = start
+        self.board: Board = read_board(start)
+        self.letters = ""
+        self.sent = 0  # the steps that this socket has been given
+
+    def play(self, moves: str) -> None:
+        self.letters += moves[: self.board.play(moves)]
+
+    def reconcile(self, steps: int, board: str) -> None:
+        """Keeps the later letters if the earlier ones lead to that board, and adopts it if not."""
+        earlier, later = self.board.copy(), self.letters[steps:]
+        if steps <= len(self.letters) and _UNKNOWN not in later:
+            earlier.undo(later)
+            if str(earlier) == board:
+                return
+        self.adopt(steps, board)
+
+    def adopt(self, steps: int, board: str) -> None:
+        self.letters, self.board, self.sent = _UNKNOWN * steps, read_board(board), steps
+
+    def unsent(self, most_steps: int) -> Iterator[Move]:
+        while self.sent < min(len(self.letters), most_steps):
+            at = self.sent
+            moves = self.letters[at : min(at + _LETTERS_PER_MESSAGE, most_steps)]
+            self.sent += len(moves)
+            yield Move(self.race, at, moves)

@@ -1,0 +1,112 @@
+"""One websocket, on the sans-I/O layer of `websockets`, so that a process can hold thousands."""
+
+import asyncio
+import ssl
+from collections.abc import Callable
+from functools import cache
+from time import monotonic
+from typing import cast
+
+import msgspec
+from websockets.client import ClientProtocol
+from websockets.frames import Frame, Opcode
+from websockets.protocol import OPEN
+from websockets.uri import parse_uri
+
+from tilerace.messages import ClientMessage, ServerMessage
+from tilerace_client.errors import Closed
+
+_MAX_MESSAGE_BYTES = 4 * 1024 * 1024
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(ServerMessage).decode
+_tls = cache(ssl.create_default_context)
+
+
+class Wire(asyncio.Protocol):
+    """Sends `first` once it is open. `ended` tells why it closed, also if it never opened."""
+
+    def __init__(
+        self, server: str, first: ClientMessage, heard: Callable[[ServerMessage], None]
+    ) -> None:
+        self.ended: asyncio.Future[Closed] = asyncio.get_running_loop().create_future()
+        self.heard_at = monotonic()
+        self._server = server
+        self._first = first
+        self._heard = heard
+        self._protocol = ClientProtocol(
+            parse_uri(f"ws{server.removeprefix('http')}ws"), max_size=_MAX_MESSAGE_BYTES
+        )
+        self._transport: asyncio.Transport | None = None
+        self._fragments = b""
+
+    async def connect(self, timeout_s: float) -> None:
+        uri, loop = self._protocol.uri, asyncio.get_running_loop()
+        try:
+            async with asyncio.timeout(timeout_s):
+                tls = _tls() if uri.secure else None
+                await loop.create_connection(lambda: self, uri.host, uri.port, ssl=tls)
+        except OSError as error:
+            self.drop(f"Cannot reach {self._server}: {error.strerror or 'no answer'}.")
+
+    def send(self, message: ClientMessage) -> None:
+        if self._protocol.state is OPEN:
+            self._protocol.send_text(_encode(message))
+            self._flush()
+
+    def close(self) -> None:
+        if self._protocol.state is OPEN:
+            self._protocol.send_close(1000)
+            self._flush()
+        if self._transport:
+            self._transport.close()
+        self._end("The client closed the connection.", 1000)
+
+    def drop(self, why: str) -> None:
+        if self._transport:
+            self._transport.abort()
+        self._end(why)
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._protocol.send_request(self._protocol.connect())
+        self._flush()
+
+    def data_received(self, data: bytes) -> None:
+        protocol = self._protocol
+        self.heard_at = monotonic()
+        protocol.receive_data(data)
+        for event in protocol.events_received():
+            if self.ended.done():
+                return
+            if not isinstance(event, Frame):
+                self.send(self._first)
+            elif event.opcode is Opcode.TEXT or event.opcode is Opcode.CONT:
+                self._fragments += event.data
+                if event.fin:
+                    self._deliver()
+        if protocol.writes:
+            self._flush()
+        if close := protocol.close_rcvd:
+            self._end(f"The server closed with {close.code}: {close.reason}", close.code)
+            self.close()
+        elif fault := protocol.handshake_exc or protocol.parser_exc:
+            self.drop(f"{self._server} is not answering as a Tilerace server: {fault}.")
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._end(f"The connection to {self._server} was lost.")
+
+    def _deliver(self) -> None:
+        data, self._fragments = self._fragments, b""
+        try:
+            message = _decode(data)
+        except msgspec.DecodeError:
+            return  # the protocol may grow, and what is new is to be ignored
+        self._heard(message)
+
+    def _flush(self) -> None:
+        if self._transport and not self._transport.is_closing():
+            self._transport.write(b"".join(self._protocol.data_to_send()))
+
+    def _end(self, why: str, code: int = 1006) -> None:
+        if not self.ended.done():
+            self.ended.set_result(Closed(why, code))
