@@ -5,12 +5,15 @@ import contextlib
 
 
 class Relay:
-    """`up` and `down` see each chunk to and from the server, and give the bytes to pass on."""
+    """It leads to the first of `ports` that accepts, as a load balancer would.
 
-    def __init__(self, port, delay=0.0):
-        self.target, self.delay = port, delay
+    `up` and `down` see each chunk to and from the server, and give the bytes to pass on.
+    """
+
+    def __init__(self, *ports):
+        self.ports = list(ports)
+        self.delay = 0.0
         self.refusing = False
-        self.connections = 0
         self.up = self.down = lambda data: data
         self._writers, self._muted = set(), set()
 
@@ -33,11 +36,10 @@ class Relay:
         self._muted |= self._writers
 
     async def _serve(self, near_reader, near_writer):
-        self.connections += 1
         writers = {near_writer}
         with contextlib.suppress(OSError):
             if not self.refusing:
-                far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self.target)
+                far_reader, far_writer = await self._dial()
                 writers.add(far_writer)
                 self._writers |= writers
                 await asyncio.gather(
@@ -47,6 +49,12 @@ class Relay:
         self._writers -= writers
         for writer in writers:
             writer.close()
+
+    async def _dial(self):
+        for port in self.ports[:-1]:
+            with contextlib.suppress(OSError):
+                return await asyncio.open_connection("127.0.0.1", port)
+        return await asyncio.open_connection("127.0.0.1", self.ports[-1])
 
     async def _pump(self, reader, writer, way):
         loop, line = asyncio.get_running_loop(), asyncio.Queue()

@@ -1,0 +1,91 @@
+"""Races under a seeded random mix of faults. FAULT_RACES and FAULT_SEED make it long, or new."""
+
+import asyncio
+import os
+import random
+from collections import Counter
+
+ROOMS = 3
+
+
+async def kill(cluster, process, pause):
+    process.kill()
+    await asyncio.sleep(pause)
+    await cluster.start(process)
+
+
+async def freeze(process, pause):
+    process.freeze()
+    await asyncio.sleep(2 * pause)
+    process.thaw()
+
+
+async def swallow(link, marker, pause):
+    link.down = lambda data: b"" if marker in data else data
+    await asyncio.sleep(pause)
+    link.down = lambda data: data
+    if marker == b"message":
+        link.cut()  # half a publication may have got through
+
+
+async def fill(redis, pause):
+    redis.run("CONFIG", "SET", "maxmemory", "1")
+    await asyncio.sleep(pause)
+    redis.run("CONFIG", "SET", "maxmemory", "0")
+
+
+async def restart_all(cluster):
+    for node in cluster.nodes:
+        await cluster.restart(node)
+
+
+def draw_fault(cluster, chance):
+    which, pause = chance.randrange(2), chance.uniform(0.1, 1.5)
+    node, link, redis = cluster.nodes[which], cluster.links[which], cluster.redis
+    faults = {
+        "node killed": lambda: kill(cluster, node, pause),
+        "node frozen": lambda: freeze(node, pause),
+        "rolling restart": lambda: restart_all(cluster),
+        "Redis killed": lambda: kill(cluster, redis, pause),
+        "Redis frozen": lambda: freeze(redis, pause),
+        "Redis full": lambda: fill(redis, pause),
+        "scripts flushed": lambda: asyncio.to_thread(redis.run, "SCRIPT", "FLUSH"),
+        "replies lost": lambda: swallow(link, b'"after":', pause),
+        "publications lost": lambda: swallow(link, b"message", pause),
+        "racers cut off": lambda: asyncio.sleep(0, cluster.doors[which].cut()),
+    }
+    name = chance.choice(list(faults))
+    return name, faults[name]()
+
+
+async def test_a_random_mix_of_faults_breaks_no_promise(cluster):
+    races, seed = int(os.environ.get("FAULT_RACES", 12)), os.environ.get("FAULT_SEED", "1")
+    parties = [await cluster.room(countdown_s=room % 2) for room in range(ROOMS)]
+    faults, violations, over = Counter(), [], asyncio.Event()
+
+    async def race(party, chance):
+        for _ in range(races // ROOMS):
+            await party.begin(chance)
+            while any(party.played[racer] < len(plan) for racer, plan in party.plans.items()):
+                party.play(chance.randint(1, 3), [chance.choice(party.racers)])
+                await asyncio.sleep(0.02)
+            violations.extend(await party.finish())
+            party.violations = []
+
+    async def harass(chance):
+        while not over.is_set():
+            name, fault = draw_fault(cluster, chance)
+            faults[name] += 1
+            await fault
+            await asyncio.sleep(chance.uniform(0, 1))
+
+    harassing = asyncio.create_task(harass(random.Random(seed)))
+    try:
+        await asyncio.gather(
+            *(race(p, random.Random(f"{seed}/{n}")) for n, p in enumerate(parties))
+        )
+    finally:
+        over.set()
+        await harassing
+    print(f"{races} races, {faults.total()} faults, {len(violations)} violations: {dict(faults)}")
+    assert violations == []

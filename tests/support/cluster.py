@@ -1,0 +1,158 @@
+"""Two real nodes on a real Redis, racers spread over them, and what must hold after any fault."""
+
+import asyncio
+import json
+import random
+import sys
+from contextlib import AsyncExitStack
+
+from tests.support.processes import ROOT, RedisProcess, ServerProcess
+from tests.support.relay import Relay
+from tests.support.waiting import eventually
+from tests.support.wire import fetch
+from tilerace import messages, solve
+from tilerace_client import create, join, watch
+
+NODE = (sys.executable, ROOT / "tests/support/quick_node.py")
+PATIENCE_S = 60
+
+
+class Cluster(AsyncExitStack):
+    """Node `n` reaches Redis through `links[n]`. Racers reach the nodes through `doors`."""
+
+    def __init__(self, folder):
+        super().__init__()
+        self.folder = folder
+
+    async def __aenter__(self):
+        # With `always`, Redis keeps all that it has answered, so any loss would be the nodes'.
+        settings = ("--appendonly", "yes", "--appendfsync", "always")
+        self.redis = self.enter_context(RedisProcess(self.folder, *settings))
+        self.links = [await self.enter_async_context(Relay(self.redis.port)) for _ in range(2)]
+        self.nodes = [
+            ServerProcess(self.folder, "--redis", f"redis://127.0.0.1:{link.port}", command=NODE)
+            for link in self.links
+        ]
+        for node in self.nodes:
+            self.push(node.__exit__)
+        await asyncio.gather(*map(self.start, self.nodes))
+        ports = [node.port for node in self.nodes]
+        self.doors = [
+            await self.enter_async_context(Relay(*order)) for order in (ports, ports[::-1])
+        ]
+        return self
+
+    async def start(self, process):
+        await asyncio.to_thread(process.start)
+
+    async def restart(self, process):
+        """Gives the exit code."""
+        code = await asyncio.to_thread(process.stop)
+        await self.start(process)
+        return code
+
+    async def room(self, racers=4, **settings):
+        room = Party(self)
+        await room.gather(racers, {"size": "3x3", "countdown_s": 0, **settings})
+        return room
+
+    async def record(self, id):
+        async def served():
+            response = await asyncio.to_thread(fetch, f"{self.doors[0].url}api/races/{id}")
+            return response.status == 200 and json.loads(response.body)
+
+        return await eventually(served)
+
+    def complaints(self):
+        return [node.output for node in self.nodes if '"level": "error"' in node.output]
+
+
+class Party:
+    """Racer `n` enters by door `n % 2`, and a watcher by door 1. All remember what they saw."""
+
+    def __init__(self, cluster):
+        self.cluster = cluster
+        self.racers, self.clients = [], []
+        self.played = {}
+        self.violations = []
+        self.store_may_forget = False
+        self._seen = {}
+
+    async def gather(self, racers, settings):
+        doors, enter = self.cluster.doors, self.cluster.enter_async_context
+        options = {"patience_s": PATIENCE_S}
+        self.host = await enter(create(doors[0].url, "0", settings, bot=False, **options))
+        links = [f"{door.url}?room={self.host.room.room}" for door in doors]
+        self.racers = [self.host]
+        for seat in range(1, racers):
+            self.racers.append(await enter(join(links[seat % 2], str(seat), **options)))
+        self.clients = [*self.racers, await enter(watch(links[1], **options))]
+        for client in self.clients:
+            client.listen(lambda message, client=client: self._note(client, message))
+        await self.everyone(lambda room: len(room.racers) == racers)
+
+    def _note(self, client, message):
+        if not isinstance(message, messages.Room | messages.Standings) or self.store_may_forget:
+            return
+        for racer in client.room.racers:
+            key, now = (
+                (client, client.room.race, racer.seat),
+                (racer.steps, racer.place, racer.time_ms),
+            )
+            steps, place, time_ms = self._seen.get(key, now)
+            if racer.steps < steps or (place and (place, time_ms) != now[1:]):
+                self.violations.append(f"seat {racer.seat} went from {self._seen[key]} to {now}")
+            self._seen[key] = now
+
+    async def everyone(self, condition):
+        async with asyncio.timeout(PATIENCE_S):
+            return [await client.until(condition) for client in self.clients]
+
+    async def deal(self, chance=None):
+        """Waits for the board, and plans for each racer a different way to solve it."""
+        chance = chance or random.Random(0)
+        self.plans = {}
+        for racer in self.racers:
+            async with asyncio.timeout(PATIENCE_S):
+                board = await racer.next_board()
+            detour = ""
+            for _ in range(chance.randrange(8, 30)):
+                detour += chance.choice(board.legal_moves)
+                board.move(detour[-1])
+                if board.solved:
+                    break
+            self.plans[racer] = detour + solve(board, quick=True)
+            self.played[racer] = 0
+
+    async def begin(self, chance=None):
+        await self.host.start()
+        await self.deal(chance)
+
+    def play(self, steps=None, racers=None):
+        for racer in racers or self.racers:
+            at = self.played[racer]
+            moves = self.plans[racer][at : None if steps is None else at + steps]
+            self.played[racer] += len(moves)
+            if moves and not racer.move(moves):
+                self.violations.append(f"seat {racer.seat} was put out of the race")
+
+    async def all_seen(self):
+        wanted = {racer.seat: steps for racer, steps in self.played.items()}
+        await self.everyone(lambda room: {r.seat: r.steps for r in room.racers} == wanted)
+
+    async def finish(self):
+        """Plays the race out, and gives every way in which a promise was broken."""
+        self.play()
+        rooms = await self.everyone(lambda room: room.phase == "finished")
+        views = [[(r.seat, r.place, r.time_ms, r.steps) for r in room.racers] for room in rooms]
+        record = (await self.cluster.record(rooms[0].record))["racers"]
+        views.append([(r["seat"], r["place"], r["time_ms"], r["steps"]) for r in record])
+        if any(view != views[0] for view in views):
+            self.violations.append(f"results differ: {views}")
+        if [result["place"] for result in record] != list(range(1, len(self.racers) + 1)):
+            self.violations.append(f"places are not 1 to n: {views[0]}")
+        stored = {result["seat"]: result["moves"] for result in record}
+        if stored != {racer.seat: plan for racer, plan in self.plans.items()}:
+            self.violations.append(f"steps were lost or doubled: {stored}")
+        self._seen.clear()
+        return self.violations + self.cluster.complaints()
