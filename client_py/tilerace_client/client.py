@@ -75,6 +75,10 @@ class Client:
         finally:
             del self._waiting[met]
 
+    async def wait_closed(self) -> None:
+        """Waits for as long as the client lives, and raises what ended it."""
+        await self._wait_for(asyncio.get_running_loop().create_future())
+
     async def next_board(self) -> Board:
         """Waits for a race that this seat is running, later than the last that this call gave."""
         while True:

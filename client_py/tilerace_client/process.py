@@ -1,6 +1,7 @@
 """Fitting a process for many sockets."""
 
 import asyncio
+import gc
 import sys
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -11,6 +12,9 @@ _T = TypeVar("_T")
 
 def run(main: Coroutine[Any, Any, _T]) -> _T:
     """Like `asyncio.run`, on uvloop where that is installed."""
+    # Moves make many small objects and no cycles, so frequent collections find nothing.
+    gc.freeze()
+    gc.set_threshold(20_000)
     try:
         import uvloop
     except ImportError:

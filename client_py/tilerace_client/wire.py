@@ -17,6 +17,7 @@ from tilerace.messages import ClientMessage, ServerMessage
 from tilerace_client.errors import Closed
 
 _MAX_MESSAGE_BYTES = 4 * 1024 * 1024
+_SHORT_HEADS = {2 + length: bytes([0x81, length]) for length in range(126)}
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(ServerMessage).decode
 _tls = cache(ssl.create_default_context)
@@ -38,6 +39,7 @@ class Wire(asyncio.Protocol):
         )
         self._transport: asyncio.Transport | None = None
         self._fragments = b""
+        self._unparsed = 1  # bytes that the parser holds; never 0 before the handshake
 
     async def connect(self, timeout_s: float) -> None:
         uri, loop = self._protocol.uri, asyncio.get_running_loop()
@@ -72,18 +74,31 @@ class Wire(asyncio.Protocol):
         self._flush()
 
     def data_received(self, data: bytes) -> None:
-        protocol = self._protocol
         self.heard_at = monotonic()
+        # Nearly every read is one short text frame, and a load test must not be the slow side.
+        if not self._unparsed and data[:2] == _SHORT_HEADS.get(len(data)):
+            self._deliver(data[2:])
+        else:
+            self._parse(data)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._end(f"The connection to {self._server} was lost.")
+
+    def _parse(self, data: bytes) -> None:
+        protocol = self._protocol
+        self._unparsed += len(data)
         protocol.receive_data(data)
         for event in protocol.events_received():
-            if self.ended.done():
-                return
             if not isinstance(event, Frame):
+                self._unparsed = 0  # the server says nothing more until it is spoken to
                 self.send(self._first)
-            elif event.opcode is Opcode.TEXT or event.opcode is Opcode.CONT:
+                continue
+            self._unparsed -= len(event.data) + (4 if len(event.data) > 125 else 2)
+            if event.opcode is Opcode.TEXT or event.opcode is Opcode.CONT:
                 self._fragments += event.data
                 if event.fin:
-                    self._deliver()
+                    whole, self._fragments = self._fragments, b""
+                    self._deliver(whole)
         if protocol.writes:
             self._flush()
         if close := protocol.close_rcvd:
@@ -92,16 +107,13 @@ class Wire(asyncio.Protocol):
         elif fault := protocol.handshake_exc or protocol.parser_exc:
             self.drop(f"{self._server} is not answering as a Tilerace server: {fault}.")
 
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._end(f"The connection to {self._server} was lost.")
-
-    def _deliver(self) -> None:
-        data, self._fragments = self._fragments, b""
+    def _deliver(self, data: bytes) -> None:
         try:
             message = _decode(data)
         except msgspec.DecodeError:
             return  # the protocol may grow, and what is new is to be ignored
-        self._heard(message)
+        if not self.ended.done():
+            self._heard(message)
 
     def _flush(self) -> None:
         if self._transport and not self._transport.is_closing():

@@ -123,7 +123,7 @@ async def test_a_lost_room_closes_with_1012_and_is_then_no_such_room(cluster, pa
         cluster.redis.run("FLUSHALL")
         assert await watcher.closed() == 1012
     with pytest.raises(Refused, match="no_such_room"):
-        await party.host.until(lambda _: False)
+        await party.host.wait_closed()
 
 
 @pytest.mark.limits(max_pending_moves=4)

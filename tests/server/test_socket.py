@@ -69,7 +69,7 @@ OBJECTS = st.sampled_from(KINDS).flatmap(
 
 
 @settings(max_examples=1000)
-@given(st.binary() | OBJECTS.map(lambda message: json.dumps(message).encode()))
+@given(st.text() | OBJECTS.map(json.dumps))
 def test_any_message_gives_a_new_room_or_a_named_refusal(data):
     link, facts = Link("id", "node", 0), Facts(0, 0, {}, Timings())
     room = Entrance(messages.Create("Ana"), link, "hash", 1)(Room("K7QF2M"), facts)
@@ -92,6 +92,21 @@ async def test_fragments_are_joined_even_inside_a_character(node):
     await wire.socket.send([data[:26], data[26:]], text=True)
     await wire.sees()
     assert wire.racer()["name"] == "华容道"
+
+
+@pytest.mark.parametrize("cut", [1, 6, 9])
+async def test_the_rest_of_a_frame_is_not_taken_for_a_frame(node, cut):
+    wire = await node.open()
+    # With this mask, the payload's later bytes read on the wire as a whole short frame.
+    ping, inner = b'{"type":"ping","id":7}', b"\x81\x8d"
+    mask = bytes([ping[4] ^ inner[1], 0, 0, ping[3] ^ inner[0]])
+    frame = bytes([0x81, 0x80 | len(ping), *mask, *(b ^ mask[n % 4] for n, b in enumerate(ping))])
+    assert frame[9:11] == inner
+    wire.socket.transport.write(frame[:cut])
+    await (await node.open()).settle()  # by now the server has read the first part
+    wire.socket.transport.write(frame[cut:])
+    await wire.settle()
+    assert wire.heard == [{"type": "pong", "id": 7}, {"type": "pong", "id": 0}]
 
 
 async def test_text_that_is_not_utf_8_closes_with_1007(node):

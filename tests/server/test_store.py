@@ -71,7 +71,9 @@ async def racing(store, code=CODE, closes_in=60_000, **fields):
 
 
 def append(seat, at, moves, solves=False, link=None):
-    return Append(link or f"link{seat}", solves, Stride(seat, at, moves, [5] * len(moves)))
+    return Append(
+        link or f"link{seat}", Stride(seat, at, moves, (5,) * len(moves), int(not solves))
+    )
 
 
 async def taken(store, room, *appends):

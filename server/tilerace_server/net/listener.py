@@ -70,12 +70,8 @@ class Listener:
         elif (response := wire.accept(request)).status_code != 101:
             response.body = b"" if request.method == "HEAD" else response.body
             exchange.respond(response)
-        elif wire.close_expected() or wire.eof_sent:
-            exchange.abort()  # what came behind the request was no valid frame
         else:
-            early_replies = wire.data_to_send()
-            wire.send_response(response)
-            exchange.transport.writelines([*wire.data_to_send(), *early_replies])
+            exchange.transport.write(response.serialize())
             self._upgrade(exchange, request)
 
     async def _answer(self, exchange: Exchange, request: Request) -> None:
@@ -84,13 +80,10 @@ class Listener:
     def _upgrade(self, exchange: Exchange, request: Request) -> None:
         limits = self._config.limits
         address = limited_address(exchange.peer, request.headers, self._config)
-        request.headers.clear()  # the parser would keep them for the socket's whole life
         self._exchanges.remove(exchange)
-        lost = self._sockets.remove
-        socket = WebSocket(exchange.transport, exchange.wire, self._node, address, lost)
+        socket = WebSocket(exchange.transport, self._node, address, self._sockets.remove)
         if self._sockets.add(socket, address) > limits.max_sockets_per_address:
             setting = flag_for("max_sockets_per_address")
             socket.close(Close.OVERLOAD, f"Too many sockets from this address ({setting}).")
         elif len(self._sockets) > limits.max_sockets:
             socket.close(Close.OVERLOAD, f"This node is full ({flag_for('max_sockets')}).")
-        socket.handle(exchange.early_frames)

@@ -7,11 +7,9 @@ from typing import cast
 
 from websockets import http11
 from websockets.http11 import Request, Response
-from websockets.protocol import Event
 from websockets.server import ServerProtocol
 
 from tilerace_server.config import Timings
-from tilerace_server.net.websocket import MAX_MESSAGE_BYTES
 
 _MOST_HEAD_BYTES = 64 * 1024
 # Cookies belong to a host, not a port, so another program's may pass the usual 8 KiB.
@@ -29,8 +27,7 @@ class Exchange(asyncio.Protocol):
         asked: Callable[["Exchange", Request], None],
         lost: Callable[["Exchange"], None],
     ) -> None:
-        self.wire = ServerProtocol(max_size=MAX_MESSAGE_BYTES)
-        self.early_frames: list[Event] = []
+        self.wire = ServerProtocol()
         self._timings = timings
         self._made, self._asked, self._lost = made, asked, lost
         self._drop_at = monotonic() + timings.request / 1000
@@ -49,7 +46,7 @@ class Exchange(asyncio.Protocol):
         self.wire.receive_data(data)
         events = self.wire.events_received()
         if events and isinstance(events[0], Request):
-            self._has_asked, self.early_frames = True, events[1:]
+            self._has_asked = True
             self._drop_at = monotonic() + self._timings.response / 1000
             self._asked(self, events[0])
         elif self.wire.handshake_exc or self._read > _MOST_HEAD_BYTES:

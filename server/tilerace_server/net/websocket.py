@@ -1,11 +1,11 @@
 """An open websocket: frames, fragments, rates, pings and the closing handshake."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from time import monotonic
 
 from websockets.frames import CloseCode, Frame, Opcode
-from websockets.protocol import OPEN, Event
+from websockets.protocol import OPEN
 from websockets.server import ServerProtocol
 
 from tilerace_server.node import inbound
@@ -14,15 +14,23 @@ from tilerace_server.node.node import Node
 from tilerace_server.node.peer import Close
 from tilerace_server.node.session import Session
 
-MAX_MESSAGE_BYTES = 16 * 1024
+try:
+    from websockets.speedups import apply_mask
+except ImportError:
+    from websockets.utils import apply_mask
+
+_MAX_MESSAGE_BYTES = 16 * 1024
 _MESSAGES_PER_S, _MESSAGE_BURST = 200, 1000
 _MOST_UNSENT_BYTES = 1024 * 1024
 
-_TEXT = Opcode.TEXT
+_SHORT = 125  # the longest payload whose length fits in a frame's second byte
+_HEAD = 6  # such a frame's first two bytes, and its mask
+_SHORT_HEADS = [bytes([0x81, 0x80 | length]) for length in range(_SHORT + 1)]  # whole masked text
 
 
 class WebSocket(asyncio.Protocol):
     __slots__ = (
+        "_binary",
         "_drop_at",
         "_fragments",
         "_heard_at",
@@ -32,24 +40,26 @@ class WebSocket(asyncio.Protocol):
         "_services",
         "_session",
         "_transport",
+        "_unparsed",
         "_wire",
     )
 
     def __init__(
         self,
         transport: asyncio.Transport,
-        wire: ServerProtocol,
         node: Node,
         address: str | None,
         lost: Callable[["WebSocket"], None],
     ) -> None:
         self._transport = transport
-        self._wire = wire
+        self._wire = ServerProtocol(state=OPEN, max_size=_MAX_MESSAGE_BYTES)
+        self._unparsed = 0  # bytes that the parser was given and has not yet made into frames
         self._services = node.services
         self._lost = lost
         self._session: Session | None = Session(node, self, address)  # None once closing begins
         self._rate = Bucket(_MESSAGE_BURST, _MESSAGES_PER_S)
-        self._fragments: Frame | None = None
+        self._fragments: bytearray | None = None
+        self._binary = False
         self._heard_at = self._pinged_at = monotonic()
         self._drop_at = 0.0
         transport.set_protocol(self)
@@ -80,8 +90,14 @@ class WebSocket(asyncio.Protocol):
     # What the transport calls
 
     def data_received(self, data: bytes) -> None:
-        self._wire.receive_data(data)
-        self.handle(self._wire.events_received())
+        now = self._heard_at = monotonic()
+        length = len(data) - _HEAD
+        between_messages = not self._unparsed and self._fragments is None
+        # Nearly every read is one short text frame. Sparing it the parser saves a sixth of a move.
+        if between_messages and 0 < length <= _SHORT and data[:2] == _SHORT_HEADS[length]:
+            self._message(now, apply_mask(data[_HEAD:], data[2:_HEAD]))
+        else:
+            self._parse(now, data)
 
     def pause_writing(self) -> None:
         # Not at once: this is called in the middle of a broadcast.
@@ -92,20 +108,6 @@ class WebSocket(asyncio.Protocol):
         self._lost(self)
 
     # What the listener calls
-
-    def handle(self, events: Iterable[Event]) -> None:
-        now = self._heard_at = monotonic()
-        for event in events:
-            if not self._session or not isinstance(event, Frame):
-                break
-            if event.fin and not self._rate.take(now):
-                self.close(Close.POLICY, f"Over {_MESSAGES_PER_S} messages a second.")
-            elif event.opcode is _TEXT and event.fin:
-                self._text(self._session, event)
-            else:
-                self._other(self._session, event)
-        if self._wire.writes:
-            self._flush()
 
     def sweep(self, now: float) -> None:
         timings, session = self._services.timings, self._session
@@ -124,29 +126,40 @@ class WebSocket(asyncio.Protocol):
     def abort(self) -> None:
         self._transport.abort()
 
-    def _text(self, session: Session, whole: Frame) -> None:
+    def _parse(self, now: float, data: bytes) -> None:
+        self._unparsed += len(data)
+        self._wire.receive_data(data)
+        for part in self._wire.events_received():
+            assert isinstance(part, Frame)
+            self._unparsed -= _HEAD + len(part.data) + 2 * (len(part.data) > _SHORT)
+            if part.opcode in (Opcode.TEXT, Opcode.BINARY):
+                self._fragments, self._binary = bytearray(), part.opcode is Opcode.BINARY
+            elif part.opcode is not Opcode.CONT:
+                self._allowed(now)  # `websockets` answers pings and closes, but they count
+                continue
+            assert self._fragments is not None
+            self._fragments += part.data
+            if part.fin:
+                whole, self._fragments = bytes(self._fragments), None
+                self._message(now, None if self._binary else whole)
+        self._flush()
+
+    def _message(self, now: float, text: bytes | None) -> None:
+        if not self._allowed(now) or not self._session:
+            return
         try:
-            str(whole.data, "utf-8")
+            message = inbound.BINARY if text is None else inbound.read(text.decode())
         except UnicodeDecodeError:
             self._wire.fail(CloseCode.INVALID_DATA, "Text must be UTF-8.")
-            self._end(by_client=True)
+            self._flush()
         else:
-            session.receive(inbound.read(whole.data))
+            self._session.receive(message)
 
-    def _other(self, session: Session, part: Frame) -> None:
-        if part.opcode in (_TEXT, Opcode.BINARY):
-            self._fragments = Frame(part.opcode, bytearray())
-        elif part.opcode is not Opcode.CONT:
-            return  # `websockets` answers pings and closes
-        whole = self._fragments
-        assert whole and isinstance(whole.data, bytearray)
-        whole.data += part.data
-        if part.fin:
-            self._fragments = None
-            if whole.opcode is _TEXT:
-                self._text(session, whole)
-            else:
-                session.receive(inbound.BINARY)
+    def _allowed(self, now: float) -> bool:
+        if self._rate.take(now):
+            return True
+        self.close(Close.POLICY, f"Over {_MESSAGES_PER_S} messages a second.")
+        return False
 
     def _flush(self) -> None:
         for data in self._wire.data_to_send():

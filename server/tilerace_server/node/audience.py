@@ -75,7 +75,7 @@ class Audience:
         for seat, lane in self._mirror.lanes.items():
             steps, before = len(lane.moves), shown[seat]
             if steps > before:
-                rows.append(Row(seat, steps, lane.board.distance, lane.moves[before:].decode()))
+                rows.append(Row(seat, steps, lane.distance, lane.moves[before:].decode()))
                 shown[seat] = steps
         if race and rows:
             framed = frame(Standings(race.number, rows))

@@ -1,4 +1,4 @@
-"""Reading a client's message: the one place where bytes become a typed message or a refusal."""
+"""Reading a client's message: the one place where text becomes a typed message or a refusal."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from tilerace_server.rules.refusal import Refusal
 _LONGEST_ECHO = 200
 
 _decode = msgspec.json.Decoder(ClientMessage).decode
-_UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+_UNREADABLE = (msgspec.DecodeError, RecursionError)
 
 
 class _Envelope(msgspec.Struct):
@@ -32,7 +32,7 @@ Inbound = ClientMessage | Malformed
 BINARY = Malformed("Send JSON in a text frame, not a binary one.")
 
 
-def read(data: bytes | bytearray | memoryview) -> Inbound:
+def read(data: str) -> Inbound:
     try:
         message: ClientMessage = _decode(data)
     except _UNREADABLE as error:

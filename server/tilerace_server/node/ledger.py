@@ -1,8 +1,9 @@
-"""The hot path's second half: all rooms' moves go to the store in one call a tick."""
+"""The hot path's second half: many rooms' moves go to the store in one call."""
 
 import asyncio
+import itertools
 from collections.abc import Iterable
-from contextlib import suppress
+from dataclasses import dataclass, field
 from time import monotonic
 from typing import Protocol
 
@@ -14,6 +15,10 @@ from tilerace_server.node.feed import Feed
 from tilerace_server.node.mirror import Mirror
 from tilerace_server.store.contract import Batch, Store
 
+# With all rooms at once, the last socket of a busy node would wait for every other's standings.
+_SHIFTS = 4
+_TIMER_GRAIN_S = 0.001
+
 
 class Account(Protocol):
     """A room's track, as the ledger needs it."""
@@ -24,51 +29,71 @@ class Account(Protocol):
     def batch(self) -> Batch | None: ...
 
 
+@dataclass
+class Shift:
+    """The rooms that share one moment of each tick."""
+
+    unstored: set[Account] = field(default_factory=set)
+    unshown: set[Audience] = field(default_factory=set)
+
+
 class Ledger:
     """Only one call is in flight, so a seat's strides reach the store in order."""
 
     def __init__(self, store: Store, timings: Timings, metrics: Metrics) -> None:
-        self.unstored: set[Account] = set()
-        self.unshown: set[Audience] = set()
         self._store = store
-        self._tick = timings.tick / 1000
+        self._pause = timings.tick / 1000 / _SHIFTS
         self._metrics = metrics
+        self._shifts = [Shift() for _ in range(_SHIFTS)]
+        self._turns = itertools.cycle(self._shifts)
         self._urgent: set[Account] = set()
         self._hurried = asyncio.Event()
         self._attempts = Attempts()
 
-    def hurry(self, room: Account) -> None:
-        self._urgent.add(room)
+    def shift_for_new_room(self) -> Shift:
+        return next(self._turns)
+
+    def hurry(self, rooms: Iterable[Account]) -> None:
+        self._urgent.update(rooms)
         self._hurried.set()
 
     async def store_now(self, rooms: Iterable[Account]) -> None:
-        self._urgent.update(rooms)
-        self._hurried.set()
+        self.hurry(rooms)
         await self._attempts.next()
+
+    async def store_all_now(self) -> None:
+        await self.store_now(room for shift in self._shifts for room in shift.unstored)
 
     async def run(self) -> None:
         due = monotonic()
-        while True:
-            while (wait := due - monotonic()) > 0:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(wait):
-                        await self._hurried.wait()
-                    await self._commit(self._urgent)
+        for shift in itertools.cycle(self._shifts):
+            await self._serve_urgent(until=due)
             began = monotonic()
-            self._metrics.loop_lag_seconds.observe(began - due)
-            due = began + self._tick
-            await self._commit(self.unstored)
-            unshown, self.unshown = self.unshown, set()
+            self._metrics.loop_lag_seconds.observe(max(began - due, 0))
+            due = max(due + self._pause, began)
+            # A room stays until a turn finds nothing left to store, so what failed is sent again.
+            await self._commit(shift.unstored)
+            unshown, shift.unshown = shift.unshown, set()
             for audience in unshown:
                 audience.show_standings()
 
+    async def _serve_urgent(self, until: float) -> None:
+        loop = asyncio.get_running_loop()
+        await asyncio.sleep(0)  # however late the next shift is, sockets get their turn
+        while (wait := until - monotonic()) > _TIMER_GRAIN_S:
+            alarm = loop.call_later(wait, self._hurried.set)
+            await self._hurried.wait()
+            alarm.cancel()
+            await self._commit(set())
+
     async def _commit(self, rooms: set[Account]) -> None:
+        """Stores these rooms' moves, and any that are urgent. Takes out the rooms with none."""
         sent = []
-        for room in list(rooms):
+        for room in rooms | self._urgent:
             if batch := room.batch():
                 sent.append((room, room.mirror.version, batch))
             else:
-                self.unstored.discard(room)
+                rooms.discard(room)
         self._urgent.clear()
         self._hurried.clear()
         with self._attempts.attempt():

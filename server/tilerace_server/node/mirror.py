@@ -30,7 +30,7 @@ class Mirror:
         self.version, self.revision = snapshot.version, snapshot.revision
         for seat, lane in self.lanes.items():
             if (kept := old.get(seat)) and lane.moves.startswith(kept.moves):
-                kept.become(lane)
+                kept.catch_up(lane)
                 self.lanes[seat] = kept
 
     def _adopt(self, room: Room, fresh: bool) -> None:

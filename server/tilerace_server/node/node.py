@@ -13,7 +13,7 @@ from tilerace_server.node.room import LiveRoom
 from tilerace_server.node.services import Services
 from tilerace_server.rules.commands import CodeTaken
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.store.contract import StoreDown, Update
+from tilerace_server.store.contract import Update
 
 
 class Node:
@@ -31,10 +31,6 @@ class Node:
             loops.create_task(self.services.store.listen(self._deliver))
             loops.create_task(self.services.ledger.run())
             loops.create_task(self._pulse())
-
-    async def store_pending(self) -> None:
-        with suppress(StoreDown):
-            await self.services.ledger.store_now(self.services.ledger.unstored)
 
     async def enter(self, member: Member, message: m.Entry, address: str | None) -> LiveRoom:
         if isinstance(message, m.Create):

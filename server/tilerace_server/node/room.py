@@ -115,7 +115,7 @@ class LiveRoom:
     def _changed(self, before: Room, update: Update | None) -> None:
         room, audience = self.mirror.room, self._audience
         if update and update.strides:
-            self._services.ledger.unshown.add(audience)
+            self.track.shift.unshown.add(audience)
             if finishers := {stride.seat for stride in update.strides if stride.place}:
                 audience.room_changed(at_once=False)
                 audience.show_room([each for each in audience.members if each.seat in finishers])

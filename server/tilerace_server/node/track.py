@@ -16,6 +16,7 @@ class Track:
     def __init__(self, mirror: Mirror, feed: Feed, services: Services) -> None:
         self.mirror = mirror
         self.feed = feed
+        self.shift = services.ledger.shift_for_new_room()
         self._services = services
         self._runners: dict[Runner, None] = {}  # a set, in the order in which they get places
 
@@ -26,18 +27,18 @@ class Track:
         runner = member.runner or self._new_runner(member)
         if not runner.accept(move, max(services.heart.now() - race.starts_at, 0), member.may_move):
             return
-        if runner.board.solved:
+        if not runner.board.distance:
             self._runners.pop(runner, None)
-            services.ledger.hurry(self)
+            services.ledger.hurry([self])
         self._runners[runner] = None
-        services.ledger.unstored.add(self)
+        self.shift.unstored.add(self)
 
     def batch(self) -> Batch | None:
         """All that is not yet known to be stored. A stride that was lost is thus sent again."""
         appends = []
         for runner in list(self._runners):
             if stride := runner.pending():
-                appends.append(Append(runner.link, not runner.board.distance, stride))
+                appends.append(Append(runner.link, stride))
             else:
                 del self._runners[runner]
         room = self.mirror.room
@@ -53,7 +54,7 @@ class Track:
             if fences.get(str(runner.seat)) == runner.link and runner.lane is lanes[runner.seat]
         }
         if self._runners:
-            self._services.ledger.unstored.add(self)
+            self.shift.unstored.add(self)
 
     def _new_runner(self, member: Member) -> Runner:
         if member.seat is None or not (lane := self.mirror.lanes.get(member.seat)):

@@ -15,16 +15,17 @@ _TURNS = [bytes(pair) for pair in permutations(b"UDLR", 2)]
 
 
 class Stride(Struct, array_like=True, gc=False):
-    """Letters from step `at`, each with its time: one line of a race's stored log.
+    """Letters from step `at`, each with its time, and the distance after them.
 
-    It may begin with letters that an earlier stride holds. The store adds `place` and `time_ms`
-    to the one that solves the board.
+    It is one line of a race's stored log, and may begin with letters that an earlier one holds.
+    The store adds `place` and `time_ms` to the one that solves the board.
     """
 
     seat: int
     at: int
     moves: str
-    times_ms: list[int]
+    times_ms: tuple[int, ...]
+    distance: int
     place: int | None = None
     time_ms: int | None = None
 
@@ -32,33 +33,40 @@ class Stride(Struct, array_like=True, gc=False):
 class Lane:
     """One seat's stored progress in one race."""
 
-    __slots__ = ("board", "moves", "place", "time_ms")
+    __slots__ = ("_board", "_played", "distance", "moves", "place", "time_ms")
 
     def __init__(self, start: Board) -> None:
-        self.board = start.copy()
         self.moves = bytearray()
+        self.distance = start.distance
         self.place: int | None = None
         self.time_ms: int | None = None
+        self._board = start.copy()
+        self._played = 0
+
+    @property
+    def board(self) -> Board:
+        """Played out only when it is asked for, which standings never do."""
+        self._played += self._board.play(self.moves[self._played :].decode())
+        return self._board
 
     @property
     def slides(self) -> int:
         return sum(map(self.moves.count, _TURNS)) + 1 if self.moves else 0
 
     def extend(self, stride: Stride) -> None:
-        fresh = stride.moves[len(self.moves) - stride.at :]
-        self.board.play(fresh)
-        self.moves += fresh.encode()
-        self.place, self.time_ms = stride.place, stride.time_ms
+        self.moves[stride.at :] = stride.moves.encode()
+        self.distance, self.place, self.time_ms = stride.distance, stride.place, stride.time_ms
 
-    def become(self, other: "Lane") -> None:
-        self.board, self.moves = other.board, other.moves
+    def catch_up(self, other: "Lane") -> None:
+        """The other lane's moves must begin with this one's."""
+        self.moves, self.distance = other.moves, other.distance
         self.place, self.time_ms = other.place, other.time_ms
 
     def rank(self, racing: bool) -> tuple[int, ...]:
         """Sorts into standings order, but for ties, which the seat settles."""
         if self.place:
             return 0, self.place
-        return 1 if racing else 2, self.board.distance, len(self.moves)
+        return 1 if racing else 2, self.distance, len(self.moves)
 
 
 class Runner:
@@ -74,7 +82,7 @@ class Runner:
         self._most_pending = most_pending
         self._at = len(lane.moves)
         self._letters = ""
-        self._times: list[int] = []
+        self._times: tuple[int, ...] = ()
 
     def accept(self, move: Move, elapsed_ms: int, may_move: bool) -> bool:
         """Takes all of a message's new letters, or none. False if it brought nothing new."""
@@ -100,7 +108,7 @@ class Runner:
             board.undo(letters[:played])
             raise self._too_fast(move) if too_fast else self._too_many_pending()
         self._letters += letters[:played]
-        self._times += [elapsed_ms] * played
+        self._times += (elapsed_ms,) * played
         return True
 
     def pending(self) -> Stride | None:
@@ -109,7 +117,9 @@ class Runner:
             self._at += stored
             self._letters = self._letters[stored:]
             self._times = self._times[stored:]
-        return Stride(self.seat, self._at, self._letters, self._times[:]) if self._letters else None
+        if not self._letters:
+            return None
+        return Stride(self.seat, self._at, self._letters, self._times, self.board.distance)
 
     def _holds(self, at: int, letters: str) -> bool:
         held = self.lane.moves[at : min(self._at, at + len(letters))].decode()

@@ -51,7 +51,7 @@ def _racer(room: Room, seat: Seat, lane: Lane | None) -> m.Racer:
     status = room.status(seat, finished=bool(lane and lane.place))
     racer = m.Racer(seat.number, seat.name, seat.bot, seat.connected, seat.left, seat.ready, status)
     if lane:
-        racer.steps, racer.distance = len(lane.moves), lane.board.distance
+        racer.steps, racer.distance = len(lane.moves), lane.distance
         racer.board, racer.place, racer.time_ms = str(lane.board), lane.place, lane.time_ms
         racer.slides = None if status == "racing" else lane.slides
     return racer

@@ -81,7 +81,6 @@ class Change(Struct):
 
 class Append(Struct, array_like=True, gc=False):
     link: str
-    solves: bool
     stride: Stride
 
 

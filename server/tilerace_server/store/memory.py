@@ -12,7 +12,6 @@ from tilerace_server.config import Timings
 from tilerace_server.rules.progress import Stride
 from tilerace_server.rules.state import Room
 from tilerace_server.store.contract import (
-    Append,
     Batch,
     Change,
     Filed,
@@ -41,13 +40,12 @@ class _Progress:
     last_time: int = 0
     log: bytearray = field(default_factory=bytearray)
 
-    def take(self, append: Append, elapsed: int) -> Stride | None:
-        stride = append.stride
+    def take(self, stride: Stride, elapsed: int) -> Stride | None:
         end = stride.at + len(stride.moves)
         if stride.seat in self.placed or not stride.at <= self.steps.get(stride.seat, 0) < end:
             return None
         self.steps[stride.seat] = end
-        if append.solves:
+        if stride.distance == 0:
             self.placed.add(stride.seat)
             self.last_time = max(self.last_time, elapsed)
             stride = replace(stride, place=len(self.placed), time_ms=self.last_time)
@@ -156,7 +154,7 @@ class MemoryStore:
             stride
             for append in batch.appends
             if gate.fences.get(str(append.stride.seat)) == append.link
-            and (stride := room.progress.take(append, now - gate.opens_at))
+            and (stride := room.progress.take(append.stride, now - gate.opens_at))
         ]
         return self._publish(room, now, None, strides) if strides else room.unchanged()
 

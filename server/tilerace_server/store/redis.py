@@ -1,7 +1,8 @@
 """The store on Redis 7.0 or newer, or Valkey. `docs/architecture.md` has the key layout."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from functools import lru_cache
 from importlib.resources import files
 from typing import Any, TypeVar
 
@@ -62,7 +63,10 @@ class RedisStore:
                 await asyncio.sleep(self._timings.tick / 1000)
 
     async def pulse(self, codes: Sequence[str]) -> Pulse:
-        timings, keys = self._timings, [_LEASES, *_room_keys(codes)]
+        timings, keys = (
+            self._timings,
+            [_LEASES.encode(), *(key for code in codes for key in _keys(code))],
+        )
         now, asleep, leases, versions = await self._run(
             self._pulse, keys, timings.lease, timings.outage, timings.room_kept
         )
@@ -72,10 +76,10 @@ class RedisStore:
         await self._ask(self._client.hdel(_LEASES, f"node:{self.node}"))
 
     async def version(self, code: str) -> int:
-        return int(await self._ask(self._client.hget(_room_keys([code])[0], "version")) or 0)
+        return int(await self._ask(self._client.hget(_keys(code)[0], "version")) or 0)
 
     async def load(self, code: str) -> Snapshot:
-        held = await self._run(self._load, _room_keys([code]))
+        held = await self._run(self._load, _keys(code))
         if not held:
             return Snapshot(0, 0, Room(code), [])
         version, revision, state, log = held
@@ -87,7 +91,7 @@ class RedisStore:
         state, closing, gate = change.state, change.closing, Gate.of(change.state)
         reply = await self._run(
             self._write,
-            [*_room_keys([state.code]), *([_record_key(gate.race)] if closing else [])],
+            [*_keys(state.code), *([_record_key(gate.race)] if closing else [])],
             state.code,
             change.revision,
             change.expires_at,
@@ -100,7 +104,7 @@ class RedisStore:
         return _read_updates(reply)[0]
 
     async def append(self, batches: Sequence[Batch]) -> list[Update]:
-        keys = _room_keys(batch.code for batch in batches)
+        keys = [key for batch in batches for key in _keys(batch.code)]
         return _read_updates(await self._run(self._append, keys, _encode(batches)))
 
     async def record(self, record: str) -> Filed | None:
@@ -108,7 +112,9 @@ class RedisStore:
         head, log = reply
         return Filed(msgspec.json.decode(head, type=Head), log) if head else None
 
-    async def _run(self, script: AsyncScript, keys: list[str], *args: str | bytes | int) -> Any:
+    async def _run(
+        self, script: AsyncScript, keys: Sequence[str | bytes], *args: str | bytes | int
+    ) -> Any:
         return await self._ask(script(keys, [self.node, _CHANNELS, *args]))
 
     async def _ask(self, call: Awaitable[_T]) -> _T:
@@ -119,12 +125,11 @@ class RedisStore:
             raise StoreDown(str(error) or "no answer in time") from error
 
 
-def _room_keys(codes: Iterable[str]) -> list[str]:
-    keys: list[str] = []
-    for code in codes:
-        room = f"{_PREFIX}{{{shard(code)}}}:room:{code}"
-        keys += room, room + ":log"
-    return keys
+@lru_cache(maxsize=4096)
+def _keys(code: str) -> tuple[bytes, bytes]:
+    """Those of a room's state and of its log."""
+    room = f"{_PREFIX}{{{shard(code)}}}:room:{code}".encode()
+    return room, room + b":log"
 
 
 def _record_key(record: str) -> str:

@@ -1,10 +1,12 @@
 -- Appends strides to many rooms and gives places. Returns an update for each room, one a line.
 -- KEYS holds each batch's room and log, and ARGV[3] the batches as JSON.
 
+local SEAT, AT, MOVES, DISTANCE, PLACE, TIME = 1, 2, 3, 5, 6, 7 -- where a stride has them
+
 local function append(room, log, code, race, appends)
   local fields = { 'version', 'gate', 'nodes', 'last:place', 'last:time' }
   for _, item in ipairs(appends) do
-    local seat = item[3][1]
+    local seat = item[2][SEAT]
     table.insert(fields, 'steps:' .. seat)
     table.insert(fields, 'place:' .. seat)
   end
@@ -23,15 +25,16 @@ local function append(room, log, code, race, appends)
     table.insert(writes, value)
   end
   for i, item in ipairs(appends) do
-    local link, solves, stride = item[1], item[2], item[3]
-    local at, ends = stride[2], stride[2] + #stride[3]
+    local link, stride = unpack(item)
+    local at, ends = stride[AT], stride[AT] + #stride[MOVES]
     local steps, placed = tonumber(held[4 + 2 * i]) or 0, held[5 + 2 * i]
-    if gate.fences[tostring(stride[1])] == link and not placed and at <= steps and steps < ends then
+    local fence = gate.fences[tostring(stride[SEAT])]
+    if fence == link and not placed and at <= steps and steps < ends then
       set(fields[4 + 2 * i], ends)
-      stride[5], stride[6] = nil, nil
-      if solves then
+      stride[PLACE], stride[TIME] = nil, nil
+      if stride[DISTANCE] == 0 then
         place = place + 1
-        stride[5], stride[6] = place, time_ms
+        stride[PLACE], stride[TIME] = place, time_ms
         set(fields[5 + 2 * i], place)
         set('last:place', place)
         set('last:time', time_ms)
