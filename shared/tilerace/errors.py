@@ -25,3 +25,8 @@ class IllegalMove(InputError):
 def quoted(text: str) -> str:
     """Someone's text, cut short and escaped, so that it is safe in a one-line message."""
     return repr(text if len(text) <= 24 else text[:24] + "…")
+
+
+def printable(text: str) -> str:
+    """Text on one line, with nothing in it that a terminal would obey."""
+    return "".join(char if char.isprintable() else " " for char in text)

@@ -6,7 +6,8 @@ from typing import NoReturn
 import typer
 
 from tilerace import InputError
-from tilerace_server.cli import puzzle, serve
+from tilerace_server.cli import clients, puzzle, serve
+from tilerace_server.cli.output import complain
 
 app = typer.Typer(
     help="Race friends at the sliding number puzzle.",
@@ -14,7 +15,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
-for command in (serve.serve, puzzle.scramble, puzzle.solve):
+for command in (serve.serve, puzzle.scramble, puzzle.solve, clients.bot, clients.load):
     app.command()(command)
 
 
@@ -27,6 +28,5 @@ def main() -> NoReturn:
         problem = error.format_message()
     except (typer.Abort, KeyboardInterrupt):
         sys.exit(130)
-    line = "".join(char if char.isprintable() else " " for char in problem)
-    print(f"tilerace: {line}", file=sys.stderr)
+    complain(problem)
     sys.exit(2)

@@ -10,6 +10,7 @@ import tilerace
 from tilerace.notation import MAX_BOARD_TEXT
 from tilerace.scramble import read_blank
 from tilerace.text import decode
+from tilerace_server.cli.output import complain
 
 
 def scramble(
@@ -33,5 +34,5 @@ def solve(
     try:
         print(tilerace.solve(start))
     except tilerace.InputError as error:
-        print(f"tilerace: {error}", file=sys.stderr)
+        complain(str(error))
         raise typer.Exit(1) from None

@@ -1,0 +1,1 @@
+"""The load test: real races over real sockets, timed on an open loop and checked as they go."""

@@ -1,0 +1,36 @@
+"""What all of one worker's rooms and racers share."""
+
+import asyncio
+from time import monotonic
+
+from tilerace_client.load.plan import Plan, Slice
+
+
+class Bench:
+    """Times are on this process's monotonic clock."""
+
+    def __init__(self, plan: Plan, began: float) -> None:
+        self.plan = plan
+        self.began = began
+        self.measured_from = began + plan.ramp_s
+        self.ends = self.measured_from + plan.seconds
+        self.over = asyncio.Event()
+        self.aborted = False
+        self.slice = Slice(0)
+
+    def stop(self) -> None:
+        self.ends = min(self.ends, monotonic())
+        self.over.set()
+
+    def fail(self, what: str) -> None:
+        self.slice.failures[what] += 1
+
+    def abort(self, why: str) -> None:
+        """For a failure after which the figures would mean nothing."""
+        self.fail(why)
+        self.aborted = True
+        self.stop()
+
+
+def micros(seconds: float) -> int:
+    return round(seconds * 1_000_000)

@@ -1,0 +1,52 @@
+"""What a load test is to do, and what its workers report."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+PATIENCE_S = 10.0  # that a server may stay away
+DRAIN_S = 5.0  # for the last moves to show
+
+
+@dataclass(frozen=True)
+class Plan:
+    urls: tuple[str, ...]
+    racers: int
+    room_size: int
+    size: str
+    tps: float
+    ramp_s: float
+    seconds: float
+    watchers: int  # in each room
+    processes: int
+    drop_share: float
+    illegal_share: float
+    max_p99_ms: float | None
+
+    @property
+    def rooms(self) -> int:
+        return -(-self.racers // self.room_size)
+
+    @property
+    def sockets(self) -> int:
+        return self.racers + self.rooms * self.watchers
+
+
+@dataclass
+class Slice:
+    """One worker's news of one second. Durations are in microseconds.
+
+    `shown` has the latency of every move that showed in this second. `latencies` and `lags` have
+    only moves that were due after the ramp: a lag is how late the tool itself sent one.
+    """
+
+    second: int
+    shown: list[int] = field(default_factory=list)
+    latencies: list[int] = field(default_factory=list)
+    lags: list[int] = field(default_factory=list)
+    joins: list[int] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    errors: Counter[str] = field(default_factory=Counter)
+    failures: Counter[str] = field(default_factory=Counter)
+    cpu_s: float = 0.0
+    aborted: bool = False

@@ -1,0 +1,93 @@
+"""Starts the workers, gathers their news, and stops them."""
+
+import multiprocessing
+import signal
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection, wait
+from threading import Event
+
+from tilerace import InputError
+from tilerace_client import process
+from tilerace_client.load import costs
+from tilerace_client.load.plan import Plan
+from tilerace_client.load.report import Report, Tally
+from tilerace_client.load.worker import work
+
+_SPARE_FILES = 100
+_LOOK_S = 0.1
+
+
+def run(plan: Plan, progress: Callable[[float, Tally], None]) -> Report:
+    """Ctrl-C ends the test early, and it still gives its report."""
+    _require_files(plan)
+    tally = Tally(plan)
+    readings: list[costs.Reading | None] = []
+    with _interruption() as interrupted, _workers(plan) as pipes:
+        working, began = set(pipes), time.monotonic()
+        ends, stopped = plan.ramp_s + plan.seconds, False
+        _tell(pipes, time.time())
+        while working:
+            elapsed = time.monotonic() - began
+            if not stopped and (interrupted.is_set() or tally.aborted):
+                ends, stopped = min(ends, elapsed), True
+                _tell(pipes, None)
+            if len(readings) < (elapsed >= plan.ramp_s) + (elapsed >= ends > plan.ramp_s):
+                readings.append(costs.read(plan.urls))
+            ready = wait(working, _LOOK_S)
+            for pipe in [pipe for pipe in pipes if pipe in ready]:
+                try:
+                    tally.add(pipes.index(pipe), pipe.recv())
+                except (EOFError, ConnectionError):
+                    working.remove(pipe)
+            progress(min(elapsed, ends), tally)
+    server = costs.between(*readings) if len(readings) == 2 else None
+    return tally.report(max(ends - plan.ramp_s, 0), interrupted.is_set(), server)
+
+
+def _require_files(plan: Plan) -> None:
+    rooms = -(-plan.rooms // plan.processes)
+    needed = rooms * (plan.room_size + plan.watchers) + _SPARE_FILES
+    if (allowed := process.allow_files(needed)) < needed:
+        raise InputError(
+            f"This test needs {needed} open files in a process, and the system allows {allowed}. "
+            f"Raise the hard limit (as root: ulimit -n {needed}), or pass more --processes."
+        )
+
+
+def _tell(pipes: list[Connection], word: float | None) -> None:
+    for pipe in pipes:
+        with suppress(OSError):  # that worker has finished
+            pipe.send(word)
+
+
+@contextmanager
+def _interruption() -> Iterator[Event]:
+    interrupted = Event()
+    before = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+@contextmanager
+def _workers(plan: Plan) -> Iterator[list[Connection]]:
+    context, workers, pipes = multiprocessing.get_context("spawn"), [], []
+    # The workers inherit this. Ctrl-C reaches them all, and only this process is to act on it.
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for share in range(plan.processes):
+        ours, theirs = context.Pipe()
+        workers.append(context.Process(target=work, args=(plan, share, theirs), daemon=True))
+        workers[-1].start()
+        theirs.close()
+        pipes.append(ours)
+    signal.signal(signal.SIGINT, handler)
+    for pipe in pipes:
+        pipe.recv()
+    yield pipes
+    for worker in workers:
+        worker.join()
+        if worker.exitcode:
+            raise RuntimeError(f"A worker of the load test died, with code {worker.exitcode}.")

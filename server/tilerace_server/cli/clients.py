@@ -1,0 +1,123 @@
+"""The commands that play on a server."""
+
+import asyncio
+import math
+import signal
+import sys
+from contextlib import suppress
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from tilerace import InputError, read_size
+from tilerace.messages import STEPS_PER_S
+from tilerace.text import read_code
+from tilerace_client import Closed, Refused, process
+from tilerace_client.address import read_server
+from tilerace_client.bot import play
+from tilerace_client.load.plan import Plan
+from tilerace_server.cli.output import complain
+from tilerace_server.config import Config
+
+_DAY_S = 86_400
+_ROOMS_PER_S = 50  # the default ramp
+
+
+def _number(value: float | None) -> float | None:
+    if value is not None and not math.isfinite(value):
+        raise typer.BadParameter(f"{value} is not a number.")
+    return value
+
+
+_amount = partial(typer.Option, min=0, callback=_number)
+
+
+def bot(
+    invitation: Annotated[str, typer.Argument(help="A room's link, or its code.")],
+    count: Annotated[int, typer.Option(min=1, max=100, help="How many bots.")] = 1,
+    tps: Annotated[float, _amount(min=0.1, max=STEPS_PER_S, help="Tiles a second, about.")] = 3,
+    server: Annotated[
+        str, typer.Option(help="Where a code's room is.")
+    ] = f"http://{Config.host}:{Config.port}/",
+) -> None:
+    """Seat bots in a room. They stay for rematches until Ctrl-C."""
+    if not set("/?:") & set(invitation):
+        invitation = f"{read_server(server)}?room={read_code(invitation)}"
+    with suppress(asyncio.CancelledError):
+        raise typer.Exit(0 if process.run(_seat_bots(invitation, count, tps)) else 1)
+
+
+async def _seat_bots(invitation: str, count: int, tps: float) -> bool:
+    """One that cannot get in leaves the others playing."""
+    problems: set[str] = set()
+
+    async def seat(number: int) -> None:
+        try:
+            await play(invitation, number, tps, partial(print, flush=True))
+        except (Closed, Refused) as error:
+            if str(error) not in problems:
+                complain(str(error))
+            problems.add(str(error))
+
+    bots = asyncio.gather(*map(seat, range(count)))
+    for signal_number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(signal_number, bots.cancel)
+    await bots
+    return not problems
+
+
+def load(
+    urls: Annotated[list[str], typer.Argument(metavar="URL...", help="Rooms are split over all.")],
+    racers: Annotated[int, typer.Option(min=1, max=1_000_000)] = 100,
+    room_size: Annotated[int, typer.Option(min=1, max=100, help="Racers in a room.")] = 8,
+    size: Annotated[str, typer.Option(help="The board's size.")] = "4x4",
+    tps: Annotated[float, _amount(max=STEPS_PER_S, help="Moves a second each; 0 to idle.")] = 5,
+    seconds: Annotated[float, _amount(min=1, max=_DAY_S, help="To measure, after the ramp.")] = 30,
+    ramp: Annotated[
+        float | None, _amount(max=_DAY_S, help="Seconds over which rooms open (50 a second).")
+    ] = None,
+    watchers: Annotated[int, typer.Option(min=0, max=10_000, help="In each room.")] = 0,
+    processes: Annotated[int, typer.Option(min=1, max=256, help="To share the rooms.")] = 1,
+    drop: Annotated[float, _amount(max=1, help="The share that drop and resume once a race.")] = 0,
+    illegal: Annotated[float, _amount(max=1, help="The share that also send illegal moves.")] = 0,
+    max_p99: Annotated[float | None, _amount(help="Fail if p99 passes this many ms.")] = None,
+    json: Annotated[Path | None, typer.Option(help="Write the report here as JSON.")] = None,
+    html: Annotated[Path | None, typer.Option(help="Write it here as a page with charts.")] = None,
+) -> None:
+    """Load-test a server of your own. Exit with 1 if a check fails."""
+    if not find_spec("hdrh"):
+        raise InputError(f"The load test needs: {sys.executable} -m pip install hdrhistogram")
+    from tilerace_client.load import page, terminal
+
+    rooms = -(-racers // room_size)
+    plan = Plan(
+        urls=tuple(map(read_server, urls)),
+        racers=racers,
+        room_size=room_size,
+        size=str(read_size(size)),
+        tps=tps,
+        ramp_s=math.ceil(rooms / _ROOMS_PER_S) + 1 if ramp is None else ramp,
+        seconds=seconds,
+        watchers=watchers,
+        processes=min(processes, rooms),
+        drop_share=drop,
+        illegal_share=illegal,
+        max_p99_ms=max_p99,
+    )
+    for path in filter(None, (json, html)):
+        try:
+            path.open("a").close()  # now, so that no test is run for nothing
+        except OSError as error:
+            raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    report = terminal.run(plan)
+    if json:
+        json.write_bytes(msgspec.json.format(msgspec.json.encode(report)) + b"\n")
+    if html:
+        html.write_text(page.render(report), "utf-8")
+    terminal.show(report)
+    raise typer.Exit(0 if report.passed else 1)
