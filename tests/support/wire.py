@@ -120,6 +120,7 @@ class Site:
 
     def __init__(self, *urls):
         self.urls = urls
+        self.url, self.port = urls[0], urlsplit(urls[0]).port
         self.wires = []
         self._turns = itertools.cycle(urls)
 

@@ -1,0 +1,62 @@
+# `docker compose up` needs nothing edited. For settings, copy .env.example to .env.
+name: tilerace
+
+x-service: &service
+  restart: unless-stopped
+  ulimits:
+    nofile: { soft: 131072, hard: 131072 }
+  logging:
+    driver: local
+
+services:
+  caddy:
+    <<: *service
+    image: caddy:2.11.2-alpine
+    environment:
+      SITE: ${DOMAIN:-:80}
+    ports:
+      - ${HTTP_PORT:-80}:80
+      - ${HTTPS_PORT:-443}:443
+    volumes:
+      - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+      - caddy:/data
+    healthcheck:
+      test: [CMD, wget, -qO, /dev/null, "http://127.0.0.1:2019/config/"]
+      interval: 10s
+    depends_on: [node]
+
+  node:
+    <<: *service
+    build: .
+    deploy:
+      replicas: 2
+    env_file:
+      - path: .env
+        required: false
+    environment:
+      TILERACE_REDIS: ${TILERACE_REDIS:-redis://redis:6379}
+      # The Caddyfile expects this port, whatever .env says.
+      TILERACE_PORT: "8765"
+      # Nodes publish no port, so only Caddy reaches them, from one of Docker's private networks.
+      TILERACE_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7
+    read_only: true
+    cap_drop: [ALL]
+    depends_on:
+      redis:
+        condition: service_healthy
+
+  redis:
+    <<: *service
+    image: redis:8.2.8-alpine
+    # Every key has a TTL, so any eviction policy would throw live races away.
+    command: [redis-server, --appendonly, "yes", --maxmemory-policy, noeviction]
+    volumes:
+      - redis:/data
+    healthcheck:
+      test: [CMD-SHELL, redis-cli ping | grep PONG]
+      interval: 2s
+      start_period: 5m
+
+volumes:
+  caddy:
+  redis:

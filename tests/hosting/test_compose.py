@@ -1,0 +1,145 @@
+"""No Docker engine is needed: the file is validated, and its layout is run as processes."""
+
+import asyncio
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import pytest
+
+from tests.support.processes import ROOT, RedisProcess, ServerProcess, free_port, program
+from tests.support.processes import tilerace as run_tilerace
+from tests.support.proxy import NodeNames, caddy
+from tests.support.waiting import eventually
+from tests.support.wire import SOLUTION, Site, fetch
+
+DOCKERFILE = (ROOT / "Dockerfile").read_text().replace("\\\n", "")
+
+
+def instructions(name):
+    return re.findall(rf"^{name} (.*)", DOCKERFILE, re.MULTILINE)
+
+
+def services(folder, dotenv=None):
+    shutil.copy(ROOT / "docker-compose.yml", folder)
+    if dotenv:
+        (folder / ".env").write_text(dotenv)
+    command = [program("docker-compose"), "config", "--format", "json"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, env={"HOME": str(folder)})
+    assert (done.returncode, done.stderr) == (0, b"")
+    return json.loads(done.stdout)["services"]
+
+
+def test_the_compose_file_needs_nothing_edited(tmp_path):
+    found = services(tmp_path)
+    assert [name for name in found if "ports" in found[name]] == ["caddy"]
+    assert (found["node"]["deploy"]["replicas"], found["caddy"]["environment"]) == (
+        2,
+        {"SITE": ":80"},
+    )
+    assert "--appendonly yes" in " ".join(found["redis"]["command"])
+    assert [volume["target"] for volume in found["redis"]["volumes"]] == ["/data"]
+    for service in found.values():
+        assert service["restart"] == "unless-stopped"
+        assert service["ulimits"]["nofile"]["soft"] >= 65_536
+        assert "healthcheck" in service or ("build" in service and instructions("HEALTHCHECK"))
+    images = [found["caddy"]["image"], found["redis"]["image"], *instructions("FROM")]
+    assert all(re.search(r":\d+\.\d+\.\d+", image) for image in images)
+    assert instructions("USER") == ["10001:10001"]
+    version = subprocess.check_output([program("caddy"), "version"], text=True).split()[0]
+    assert f":{version[1:]}-" in found["caddy"]["image"]
+
+
+def test_the_example_settings_reach_the_services_and_a_domain_turns_on_https(tmp_path):
+    example = re.sub(r"^#(?=\w+=)", "", (ROOT / ".env.example").read_text(), flags=re.MULTILINE)
+    found = services(tmp_path, example)
+    assert found["node"]["environment"]["TILERACE_EXEMPT_NETWORKS"] == "172.16.0.0/12"
+    adapt = [program("caddy"), "adapt", "--config", ROOT / "deploy/Caddyfile"]
+    adapted = subprocess.check_output(adapt, env={**os.environ, **found["caddy"]["environment"]})
+    (server,) = json.loads(adapted)["apps"]["http"]["servers"].values()
+    assert (server["listen"], server["routes"][0]["match"]) == (
+        [":443"],
+        [{"host": ["race.example.org"]}],
+    )
+
+
+@pytest.fixture
+def image(tmp_path):
+    """Runs the Dockerfile's own COPY and RUN lines, and gives the environment for its commands."""
+    source, target = tmp_path / "src", tmp_path / "opt"
+    source.mkdir()
+    for line in instructions("COPY")[:-1]:
+        *names, place = line.split()
+        for name in names:
+            assert f"!{name}\n" in (ROOT / ".dockerignore").read_text()
+            (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(
+                ROOT / name, source / place
+            )
+    building = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    for line in instructions("RUN"):
+        command = line.replace("/opt/tilerace", str(target))
+        subprocess.run(command, shell=True, check=True, cwd=source, env=building)
+    shutil.rmtree(source)
+    return {"PATH": str(target / "bin")}
+
+
+async def test_the_layout_as_processes(tmp_path, image):
+    found, port = services(tmp_path), free_port()
+    async with AsyncExitStack() as stack:
+        redis = stack.enter_context(RedisProcess(tmp_path, *found["redis"]["command"][1:]))
+        settings = {
+            **found["node"]["environment"],
+            **image,
+            "TILERACE_REDIS": redis.url,
+            "TILERACE_PORT": str(port),
+            "TILERACE_TRUSTED_PROXIES": "127.0.0.0/8",
+            "TILERACE_MAX_ROOMS_PER_ADDRESS": "12",
+        }
+        start = json.loads(instructions("CMD")[0])
+        nodes = [
+            ServerProcess(tmp_path, command=start, host=f"127.0.0.{n}", port=port, env=settings)
+            for n in (1, 2, 3)
+        ]
+        names = await stack.enter_async_context(NodeNames())
+        for node in nodes[:2]:
+            names.addresses.append(stack.enter_context(node).host)
+        front = stack.enter_context(
+            caddy(tmp_path, ROOT / "deploy/Caddyfile", NODE_PORT=port, NODE_LOOKUP=names.option)
+        )
+        site = await stack.enter_async_context(Site(front.url))
+        health = json.loads(instructions("HEALTHCHECK")[0].partition("CMD ")[2])
+        assert (await asyncio.to_thread(subprocess.run, health, env=settings)).returncode == 0
+
+        def sockets(node):
+            return float(
+                re.search(rb"\ntilerace_sockets (.*)", fetch(f"{node.url}metrics").body)[1]
+            )
+
+        assert b"Tilerace" in (await site.get("")).body
+        assert (await site.get("metrics")).status == 404
+        racers = await site.race(4)
+        assert [sockets(node) for node in nodes[:2]] == [2, 2]
+
+        nodes[0].kill()
+        names.addresses[:] = [nodes[1].host, stack.enter_context(nodes[2]).host]
+        racers = [await site.resume(racer) for racer in racers]
+        for racer in racers:
+            await racer.move(SOLUTION)
+        await racers[0].sees(phase="finished")
+
+        async def scaled():
+            await site.open()
+            return sockets(nodes[2])
+
+        await eventually(scaled)
+        load = ["load", front.url, "--size", "3", "--tps", "40", "--seconds", "2", "--ramp", "0"]
+        code, output, _ = await asyncio.to_thread(run_tilerace, *load, "--racers", "16")
+        assert (code, output.splitlines()[-1]) == (0, "All checks passed.")
+        code, output, _ = await asyncio.to_thread(run_tilerace, *load, "--room-size", "1")
+        assert code == 1
+        assert "--max-rooms-per-address" in output
