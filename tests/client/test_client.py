@@ -1,0 +1,169 @@
+import asyncio
+import re
+import sys
+
+import pytest
+
+from tests.support.processes import ROOT, free_port
+from tests.support.relay import Relay
+from tests.support.waiting import eventually
+from tests.support.wire import BOARD, SOLUTION
+from tilerace import IllegalMove, InputError, messages, solve
+from tilerace_client import Closed, Refused, create, join, resume, watch
+from tilerace_client.address import read_invitation
+
+EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/clients.md").read_text(), re.DOTALL)
+QUICK = {"board": BOARD, "countdown_s": 0}
+
+
+def finished(room):
+    return room.phase == "finished"
+
+
+async def run_example(number, *args):
+    return await asyncio.create_subprocess_exec(
+        sys.executable, "-c", EXAMPLES[number], *args, stdout=asyncio.subprocess.PIPE
+    )
+
+
+async def test_the_bot_in_the_docs_races_and_stays(node):
+    host = await node.create(board=BOARD)
+    bot = await run_example(0, f"{node.url}?room={host.code}")
+    try:
+        for race in (1, 2):
+            await host.sees_racer(1, bot=True, ready=True)
+            await host.do("settings", settings={"board": BOARD})
+            await host.do("start")
+            await host.sees_racer(1, place=1)
+            await host.do("end", race=race)
+    finally:
+        bot.terminate()
+        await bot.wait()
+
+
+async def test_the_plain_client_in_the_docs_races(node):
+    client = await run_example(1, f"ws{node.url[4:]}ws")
+    output, _ = await client.communicate()
+    assert client.returncode == 0
+    assert re.fullmatch(rb"place 1 in \d+ ms\n", output)
+
+
+async def test_a_race_with_events_and_a_watcher(site):
+    async with (
+        create(site.url, "Ana", QUICK) as ana,
+        join(ana.invitation, "Bo", bot=False) as bo,
+        watch(ana.invitation) as watcher,
+    ):
+        with pytest.raises(Refused) as refusal:
+            await bo.start()
+        assert refusal.value.code == "not_host"
+        await ana.start()
+        assert str(await bo.next_board()) == BOARD
+        with pytest.raises(IllegalMove):
+            bo.move("LRR")
+        events = watcher.events()
+        assert isinstance(await anext(events), messages.Room)
+        bo.move("LL")
+        async for event in events:
+            if isinstance(event, messages.Standings):
+                break
+        assert (event.rows[0].moves, str(watcher.board_of(1))) == ("LL", "1 2 3/4 5 0/7 8 6")
+        assert (bo.move("U"), bo.move("D")) == (True, False)
+        await ana.give_up()
+        room = await watcher.until(finished)
+        assert [(r.name, r.bot, r.place) for r in room.racers] == [
+            ("Bo", False, 1),
+            ("Ana", True, None),
+        ]
+
+
+async def test_it_reconnects_resends_and_repeats_a_command_without_doubling_it(node):
+    async with Relay(node.port) as relay, create(relay.url, "Ana", QUICK) as ana:
+        relay.down = lambda data: relay.cut() or b"" if b"countdown" in data else data
+        starting = asyncio.create_task(ana.start())
+        await eventually(lambda: not ana.online)
+        relay.down = lambda data: data
+        await starting
+        await ana.next_board()
+        relay.mute()
+        ana.move("UDL")
+        await asyncio.sleep(0)
+        relay.cut()
+        ana.move("LU")
+        room = await ana.until(finished)
+        assert (room.race, room.racers[0].steps) == (1, 5)
+
+
+async def test_a_long_solution_at_once_is_paced_within_the_limit(node):
+    async with create(node.url, "Ana", QUICK) as ana:
+        errors = []
+        ana.listen(lambda message: isinstance(message, messages.Error) and errors.append(message))
+        await ana.start()
+        await ana.next_board()
+        ana.move("UD" * 120 + SOLUTION)
+        assert ((await ana.until(finished)).racers[0].steps, errors) == (243, [])
+
+
+async def test_letters_for_an_ended_race_do_not_reach_the_next(node):
+    async with create(node.url, "Ana", QUICK) as ana:
+        await ana.start()
+        await ana.next_board()
+        await ana.end()
+        await ana.start()
+        await ana.until(lambda room: room.phase == "racing")
+        assert not ana.move("L")
+        ana.move(solve(await ana.next_board()))
+        assert (await ana.until(finished)).racers[0].place == 1
+
+
+async def test_a_kept_seat_can_be_resumed_and_any_other_is_freed(node):
+    host = await node.create()
+    link = f"{node.url}?room={host.code}"
+    async with join(link, "Bo", keep_seat=True) as first:
+        await host.sees_racer(1)
+    async with resume(link, first.token) as second:
+        assert second.seat == 1
+    await host.until(lambda: not host.racer(1))
+
+
+async def test_what_cannot_be_mended_is_raised(node):
+    host = await node.create()
+    async with join(f"{node.url}?room={host.code}", "Bo") as bo:
+        await host.do("kick", seat=1)
+        with pytest.raises(Closed) as closed:
+            await bo.next_board()
+        assert closed.value.code == 4002
+    for link, error, cause in (
+        (f"{node.url}?room=ZZZZZZ", Refused, "no_such_room"),
+        (f"{node.url}elsewhere/?room=ZZZZZZ", Closed, "404"),
+        (f"http://127.0.0.1:{free_port()}/?room=ZZZZZZ", Closed, "Cannot reach"),
+    ):
+        with pytest.raises(error, match=cause):
+            async with join(link, "Bo"):
+                pytest.fail("it got in")
+
+
+async def test_a_silent_server_is_noticed_and_given_up_on(node):
+    async with Relay(node.port) as relay, create(relay.url, "Ana", patience_s=2) as ana:
+        relay.refusing = True
+        relay.mute()
+        with pytest.raises(Closed):
+            await ana.wait_closed()
+
+
+@pytest.mark.parametrize(
+    ("link", "server"),
+    [
+        (" https://example.org/puzzle/?room=k7q-f2m&x=1#top\n", "https://example.org/puzzle/"),
+        ("localhost:8765?room=K7QF2M", "http://localhost:8765/"),
+        ("wss://example.org/ws?room=K7QF2M", "https://example.org/"),
+    ],
+)
+def test_invitations_as_people_paste_them(link, server):
+    assert read_invitation(link) == (server, "K7QF2M")
+
+
+@pytest.mark.parametrize("link", ["https://example.org/", "ftp://a/?room=K7QF2M", "http://[/", ""])
+def test_a_wrong_invitation_is_refused(link):
+    with pytest.raises(InputError):
+        read_invitation(link)
