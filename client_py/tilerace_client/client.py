@@ -210,7 +210,7 @@ class Client:
             self.seat, self.token, self._new_socket = message.seat, message.token, True
         elif isinstance(message, m.Error) and message.request == "move":
             self._progress.take_refusal(message)
-        elif isinstance(message, m.Error):
+        elif isinstance(message, m.Error) and self._asking:
             self._refusal = message
         elif isinstance(message, m.Pong) and message.id in self._asking:
             self._asking.pop(message.id).set_result(self._refusal)

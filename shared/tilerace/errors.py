@@ -1,5 +1,7 @@
 """The ways in which input can be wrong."""
 
+_JOINER = "\u200d"  # within an emoji
+
 
 class InputError(ValueError):
     """Input that cannot be used.
@@ -29,4 +31,4 @@ def quoted(text: str) -> str:
 
 def printable(text: str) -> str:
     """Text on one line, with nothing in it that a terminal would obey."""
-    return "".join(char if char.isprintable() else " " for char in text)
+    return "".join(char if char.isprintable() or char == _JOINER else " " for char in text)

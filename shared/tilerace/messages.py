@@ -77,13 +77,17 @@ class Leave(Struct, tag="leave"):
     pass
 
 
+class AskScore(Struct, tag="score", omit_defaults=True):
+    size: str | None = None
+
+
 class Ping(Struct, tag="ping"):
     id: int
 
 
 Entry = Create | Join | Resume
 Command = ChangeSettings | Ready | Start | GiveUp | End | Kick | Leave
-ClientMessage = Entry | Command | Move | Ping
+ClientMessage = Entry | Command | Move | AskScore | Ping
 
 
 # Server to client
@@ -175,6 +179,36 @@ class Error(Struct, tag="error", omit_defaults=True):
     board: str | None = None
 
 
+class RacerScore(Struct):
+    """`ao5_ms` is None before the fifth race that counts."""
+
+    seat: int
+    name: str
+    races: int
+    wins: int
+    best_ms: int | None
+    fewest_steps: int | None
+    ao5_ms: int | Literal["dnf"] | None
+
+
+class PastRace(Struct):
+    race: int
+    record: str
+    size: str
+    chosen: bool
+    winner: str | None
+    time_ms: int | None
+
+
+class Score(Struct, tag="score"):
+    """The running score on one size, and the room's latest races on all."""
+
+    size: str
+    sizes: list[str]
+    racers: list[RacerScore]
+    races: list[PastRace]
+
+
 class Left(Struct, tag="left"):
     pass
 
@@ -183,4 +217,4 @@ class Pong(Struct, tag="pong"):
     id: int
 
 
-ServerMessage = Welcome | Room | Standings | Error | Left | Pong
+ServerMessage = Welcome | Room | Standings | Score | Error | Left | Pong

@@ -8,7 +8,7 @@ from tilerace_server.net.invitation import is_local
 
 
 async def raw(site, request):
-    reader, writer = await asyncio.open_connection("127.0.0.1", site.urls[0].split(":")[2][:-1])
+    reader, writer = await asyncio.open_connection("127.0.0.1", site.port)
     writer.write(request)
     writer.write_eof()
     response = await reader.read()

@@ -152,7 +152,7 @@ async def test_a_silent_peer_is_dropped_and_one_that_answers_pings_is_not(node):
 
 @pytest.mark.timings(request=100)
 async def test_a_connection_that_sends_no_request_is_dropped(node):
-    reader, writer = await asyncio.open_connection("127.0.0.1", node.urls[0].split(":")[2][:-1])
+    reader, writer = await asyncio.open_connection("127.0.0.1", node.port)
     await eventually(lambda: reader.at_eof() or reader.exception())
     assert reader.at_eof() or isinstance(reader.exception(), ConnectionError)
     writer.close()

@@ -10,6 +10,7 @@ from tests.support.waiting import eventually
 from tests.support.wire import BOARD
 from tilerace_server.rules import records
 from tilerace_server.rules.progress import Stride
+from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Link, Post, Race, Room, Seat
 from tilerace_server.store.choice import connect
 from tilerace_server.store.contract import (
@@ -153,7 +154,7 @@ async def test_a_new_race_clears_progress_and_the_record_stays(store):
     assert await store.record(room.race.record) is None
     ended = replace(room, race=replace(room.race, phase="finished"))
     head = records.head(ended, ended.race)
-    await write(store, ended, Closing(head, 60_000))
+    await write(store, ended, Closing(head, 60_000, Score()))
     assert await taken(store, room, append(1, 0, "L")) == []
     rematch = await racing(store)
     assert (await store.load(CODE)).log == []

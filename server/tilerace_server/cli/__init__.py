@@ -6,7 +6,7 @@ from typing import NoReturn
 import typer
 
 from tilerace import InputError
-from tilerace_server.cli import clients, puzzle, serve
+from tilerace_server.cli import clients, puzzle, serve, verify
 from tilerace_server.cli.output import complain
 
 app = typer.Typer(
@@ -15,7 +15,14 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
-for command in (serve.serve, puzzle.scramble, puzzle.solve, clients.bot, clients.load):
+for command in (
+    serve.serve,
+    puzzle.scramble,
+    puzzle.solve,
+    verify.verify,
+    clients.bot,
+    clients.load,
+):
     app.command()(command)
 
 

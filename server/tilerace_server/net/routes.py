@@ -1,9 +1,6 @@
 """The HTTP routes."""
 
-import asyncio
 import re
-from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
 from urllib.parse import parse_qs
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -11,16 +8,15 @@ from websockets.http11 import Request, Response
 
 from tilerace_server.config import Config
 from tilerace_server.logs import log
-from tilerace_server.net.content import FOREVER, REVALIDATE, Content
+from tilerace_server.net.content import FOREVER, Content
 from tilerace_server.net.invitation import is_local, lan_url, qr_svg
 from tilerace_server.net.page import read_page
+from tilerace_server.net.races import Races
 from tilerace_server.node.services import Services
-from tilerace_server.rules.records import assemble
-from tilerace_server.store.contract import Filed, StoreDown, read_log
+from tilerace_server.store.contract import StoreDown
 
-_RECORD = re.compile(r"/api/races/([0-9a-f]{25})")
+_RECORD = re.compile(r"/api/races/([0-9a-f]{25})(?:/(par|results\.csv))?")
 _INVITATION = re.compile(r"https?://[!-~]{1,200}\?room=[0-9A-Z]{6}(&[!-~]{1,60})?")
-_RECORDS_AT_ONCE = 2
 
 
 class Routes:
@@ -29,8 +25,7 @@ class Routes:
         self._port = port
         self._services = services
         self._page = read_page()
-        self._reading = asyncio.Semaphore(_RECORDS_AT_ONCE)
-        self._renderer = ThreadPoolExecutor(max_workers=1)
+        self._races = Races(services)
 
     async def answer(self, request: Request) -> Response:
         try:
@@ -61,7 +56,7 @@ class Routes:
             case "/api/qr":
                 return _qr(parse_qs(query).get("link", [""])[0])
         if match := _RECORD.fullmatch(path):
-            return await self._record(match[1])
+            return await self._races.content(*match.groups())
         return self._page.get(path) or Content.text(404, "There is nothing here.")
 
     def _address(self, request: Request) -> str | None:
@@ -70,21 +65,6 @@ class Routes:
         proxied = "X-Forwarded-For" in request.headers
         lan = lan_url(self._config, self._port) if asked_locally and not proxied else None
         return self._config.public_url or lan
-
-    async def _record(self, record: str) -> Content:
-        # A large race takes a good part of a second to replay, so that stays off the loop.
-        async with self._reading:
-            filed = await self._services.store.record(record)
-            if not filed:
-                return Content.text(404, "There is no such race. Its record may have expired.")
-            return await asyncio.get_running_loop().run_in_executor(self._renderer, _render, filed)
-
-
-@lru_cache(maxsize=4)
-def _render(filed: Filed) -> Content:
-    content = Content.json(assemble(filed.head, read_log(filed.log)), REVALIDATE)
-    _ = content.packed, content.etag
-    return content
 
 
 def _qr(link: str) -> Content:

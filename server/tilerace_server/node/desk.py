@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tilerace_server.node.audience import Audience, Member
 from tilerace_server.node.services import Services
 from tilerace_server.node.track import Track
-from tilerace_server.rules import presence, records
+from tilerace_server.rules import presence, records, score
 from tilerace_server.rules.commands import Rule, decide
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.rules.state import Facts, Room
@@ -64,7 +64,7 @@ class Desk:
             await feed.catch_up()
             stands = mirror.revision == revision
         else:
-            update = await store.write(self._change(room))
+            update = await store.write(await self._change(room))
             feed.take(update, version)
             await feed.catch_up()
             stands = update.state is not None
@@ -80,15 +80,17 @@ class Desk:
         roll = presence.Roll(services.store.node, links, watchers, pulse.leases, pulse.now)
         return decide(presence.call(self._mirror.room, roll, facts), rules, facts)
 
-    def _change(self, room: Room) -> Change:
-        timings = self._services.timings
-        expires_at = self._services.heart.now() + timings.store_timeout
-        change = Change(room, self._mirror.revision, expires_at)
-        if room.race and room.phase == "finished" and self._mirror.room.phase == "racing":
-            head = records.head(room, room.race)
+    async def _change(self, room: Room) -> Change:
+        """Reads the mirror before it awaits, since the mirror may then move on."""
+        mirror, timings = self._mirror, self._services.timings
+        change = Change(room, mirror.revision, self._services.heart.now() + timings.store_timeout)
+        if room.race and room.phase == "finished" and mirror.room.phase == "racing":
+            head, lanes = records.head(room, room.race), mirror.lanes
             bots_alone = all(entrant.bot for entrant in head.entrants)
             kept = timings.bot_record_kept if bots_alone else timings.record_kept
-            change.closing = Closing(head, kept)
+            # If the score or a finish changes meanwhile, so does the revision, and the write fails.
+            so_far = await self._services.store.score(room.code)
+            change.closing = Closing(head, kept, score.add(so_far, room, room.race, lanes))
         return change
 
     def _answer(self, outcomes: list[Refusal | None]) -> None:

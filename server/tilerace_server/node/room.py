@@ -7,6 +7,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from tilerace import messages as m
+from tilerace import read_size
 from tilerace_server.logs import log
 from tilerace_server.node.audience import Audience, Member
 from tilerace_server.node.desk import Desk
@@ -15,9 +16,9 @@ from tilerace_server.node.mirror import Mirror
 from tilerace_server.node.peer import Close
 from tilerace_server.node.services import Services
 from tilerace_server.node.track import Track
-from tilerace_server.rules import races
+from tilerace_server.rules import races, score
 from tilerace_server.rules.commands import Entrance, Order, Rule
-from tilerace_server.rules.refusal import unavailable
+from tilerace_server.rules.refusal import refusing, unavailable
 from tilerace_server.rules.seats import hash_token, holder
 from tilerace_server.rules.state import Room
 from tilerace_server.store.contract import StoreDown, Update, new_record_id
@@ -61,6 +62,11 @@ class LiveRoom:
 
         member.leaving = isinstance(message, m.Leave)
         await self._request(member, Order(message, member.link, draw), granted)
+
+    async def score(self, size: str | None) -> m.Score:
+        with refusing("bad_message"):
+            size = None if size is None else str(read_size(size))
+        return score.view(await self._services.store.score(self.code), self.mirror.room, size)
 
     def release(self, member: Member) -> None:
         self._audience.remove(member)

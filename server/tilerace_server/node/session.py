@@ -86,6 +86,8 @@ class Session:
             await self._enter(message)
         elif not self._inside:
             raise Refusal("not_in_room", "Create or join a room first.")
+        elif isinstance(message, m.AskScore):
+            self._peer.send(frame(await self._inside[0].score(message.size)))
         else:
             await self._act(*self._inside, message)
 

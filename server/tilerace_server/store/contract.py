@@ -16,6 +16,7 @@ from msgspec import Struct
 
 from tilerace_server.rules.progress import Stride
 from tilerace_server.rules.records import Head
+from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Room
 
 _SHARDS = 16
@@ -65,6 +66,7 @@ class Closing(Struct):
 
     head: Head
     kept_ms: int
+    score: Score
 
 
 class Change(Struct):
@@ -140,7 +142,14 @@ class Store(Protocol):
         no gap, and adds a step to a seat that has no place yet.
         """
 
+    async def score(self, code: str) -> Score: ...
+
     async def record(self, record: str) -> Filed | None: ...
+
+    async def par(self, record: str) -> tuple[str, str | None] | None:
+        """A record's board, and the solution that was kept for it."""
+
+    async def keep_par(self, record: str, moves: str) -> None: ...
 
 
 def shard(code: str) -> str:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from tilerace_server.config import Timings
 from tilerace_server.rules.progress import Stride
+from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Room
 from tilerace_server.store.contract import (
     Batch,
@@ -61,6 +62,7 @@ class _Room:
     expires_at: int = 0
     gate: Gate = field(default_factory=Gate)
     progress: _Progress = field(default_factory=_Progress)
+    score: Score = field(default_factory=Score)
 
     def unchanged(self) -> Update:
         return Update(self.state.code, self.version, self.version)
@@ -70,6 +72,7 @@ class _Room:
 class _Record:
     filed: Filed
     expires_at: int
+    par: str | None = None
 
 
 @dataclass
@@ -129,6 +132,7 @@ class MemoryStore:
         if closing := change.closing:
             filed = Filed(closing.head, bytes(room.progress.log))
             self._memory.records[gate.race] = _Record(filed, now + closing.kept_ms)
+            room.score = closing.score
         room.state, room.gate, room.expires_at = state, gate, now + self._timings.room_kept
         self._memory.rooms[state.code] = room
         return self._publish(room, now, state, [])
@@ -137,9 +141,22 @@ class MemoryStore:
         now = _now()
         return [self._append(batch, now) for batch in batches]
 
+    async def score(self, code: str) -> Score:
+        return self._room(code).score
+
     async def record(self, record: str) -> Filed | None:
+        return kept.filed if (kept := self._record(record)) else None
+
+    async def par(self, record: str) -> tuple[str, str | None] | None:
+        return (kept.filed.head.race.board, kept.par) if (kept := self._record(record)) else None
+
+    async def keep_par(self, record: str, moves: str) -> None:
+        if kept := self._record(record):
+            kept.par = kept.par or moves
+
+    def _record(self, record: str) -> _Record | None:
         kept = self._memory.records.get(record)
-        return kept.filed if kept and kept.expires_at > _now() else None
+        return kept if kept and kept.expires_at > _now() else None
 
     def _room(self, code: str) -> _Room:
         room = self._memory.rooms.get(code)

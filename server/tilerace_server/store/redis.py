@@ -13,6 +13,7 @@ from redis.exceptions import RedisError
 
 from tilerace_server.config import Timings
 from tilerace_server.rules.records import Head
+from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Room
 from tilerace_server.store.contract import (
     Batch,
@@ -34,6 +35,7 @@ _CHANNELS = _PREFIX + "node:"
 
 _T = TypeVar("_T")
 _encode = msgspec.json.encode
+_read_head = msgspec.json.Decoder(Head).decode
 _read_updates = msgspec.json.Decoder(Update).decode_lines
 
 
@@ -44,9 +46,9 @@ class RedisStore:
         self._timings = timings
         lua = files("tilerace_server.store") / "lua"
         prelude = (lua / "prelude.lua").read_text()
-        self._write, self._append, self._pulse, self._load = (
+        self._write, self._append, self._pulse, self._load, self._par = (
             client.register_script(prelude + (lua / f"{name}.lua").read_text())
-            for name in ("write", "append", "pulse", "load")
+            for name in ("write", "append", "pulse", "load", "par")
         )
 
     async def listen(self, deliver: Callable[[Update], None]) -> None:
@@ -76,7 +78,8 @@ class RedisStore:
         await self._ask(self._client.hdel(_LEASES, f"node:{self.node}"))
 
     async def version(self, code: str) -> int:
-        return int(await self._ask(self._client.hget(_keys(code)[0], "version")) or 0)
+        (version,) = await self._read(_keys(code)[0], "version")
+        return int(version or 0)
 
     async def load(self, code: str) -> Snapshot:
         held = await self._run(self._load, _keys(code))
@@ -99,7 +102,7 @@ class RedisStore:
             _encode(state),
             _encode(gate),
             " ".join(state.posts),
-            *((_encode(closing.head), closing.kept_ms) if closing else ("",)),
+            *((_encode(closing.head), closing.kept_ms, _encode(closing.score)) if closing else ()),
         )
         return _read_updates(reply)[0]
 
@@ -107,10 +110,23 @@ class RedisStore:
         keys = [key for batch in batches for key in _keys(batch.code)]
         return _read_updates(await self._run(self._append, keys, _encode(batches)))
 
+    async def score(self, code: str) -> Score:
+        (score,) = await self._read(_keys(code)[0], "score")
+        return msgspec.json.decode(score or "{}", type=Score)
+
     async def record(self, record: str) -> Filed | None:
-        reply: Any = await self._ask(self._client.hmget(_record_key(record), ["head", "log"]))
-        head, log = reply
-        return Filed(msgspec.json.decode(head, type=Head), log) if head else None
+        head, log = await self._read(_record_key(record), "head", "log")
+        return Filed(_read_head(head), log) if head else None
+
+    async def par(self, record: str) -> tuple[str, str | None] | None:
+        head, par = await self._read(_record_key(record), "head", "par")
+        return (_read_head(head).race.board, par and par.decode()) if head else None
+
+    async def keep_par(self, record: str, moves: str) -> None:
+        await self._run(self._par, [_record_key(record)], moves)
+
+    async def _read(self, key: str | bytes, *fields: str) -> Any:
+        return await self._ask(self._client.hmget(key, fields))
 
     async def _run(
         self, script: AsyncScript, keys: Sequence[str | bytes], *args: str | bytes | int

@@ -1,7 +1,8 @@
 -- Sets a room's state if its revision is the expected one. Returns an update.
 
 local room, log, record = KEYS[1], KEYS[2], KEYS[3]
-local code, revision, expires_at, room_kept, state, gate, nodes, head, record_kept = unpack(ARGV, 3)
+local code, revision, expires_at, room_kept, state, gate, nodes = unpack(ARGV, 3, 9)
+local head, record_kept, score = unpack(ARGV, 10) -- only when a race ends
 
 if now > tonumber(expires_at) then
   return redis.error_reply('LATE the write came too late')
@@ -20,7 +21,8 @@ if not held[3] or cjson.decode(held[3]).race ~= cjson.decode(gate).race then
   end
   redis.call('SET', log, '')
 end
-if head ~= '' then
+if head then
+  redis.call('HSET', room, 'score', score)
   redis.call('HSET', record, 'head', head, 'log', redis.call('GET', log) or '')
   redis.call('PEXPIRE', record, record_kept)
 end

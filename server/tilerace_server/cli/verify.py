@@ -1,0 +1,66 @@
+"""The `verify` command."""
+
+import sys
+from http.client import HTTPException
+from pathlib import Path
+from typing import Annotated
+from urllib.error import HTTPError
+from urllib.parse import parse_qs, quote, urlsplit
+from urllib.request import urlopen
+
+import typer
+
+from tilerace import InputError
+from tilerace.errors import printable, quoted
+from tilerace.proof import MAX_RECORD_BYTES, faults, read_record
+from tilerace_client.address import read_server
+
+_TIMEOUT_S = 30
+_MOST_FAULTS = 50
+
+
+def verify(
+    source: Annotated[
+        str, typer.Argument(metavar="FILE", help="A record's file, a replay link, or - for stdin.")
+    ],
+) -> None:
+    """Replay a race's record. Exit with 1 if it does not hold."""
+    record = read_record(_read(source))
+    found = [fault for fault, _ in zip(faults(record), range(_MOST_FAULTS), strict=False)]
+    if found:
+        print("The record does not hold.", *map(printable, found), sep="\n")
+        raise typer.Exit(1)
+    origin = "a chosen board" if record.seed is None else f"from seed {record.seed!r}"
+    print(printable(f"The record holds: {record.size}, {origin}."))
+    for racer in record.racers:
+        time = "DNF" if racer.time_ms is None else f"{racer.time_ms / 1000:.3f} s"
+        print(f"{racer.place or '-':>3} {time:>10} {racer.steps:>6} steps  {printable(racer.name)}")
+
+
+def _read(source: str) -> bytes:
+    most = MAX_RECORD_BYTES + 1
+    if source == "-":
+        return sys.stdin.buffer.read(most)
+    try:
+        if not source.lower().startswith(("http://", "https://")):
+            with Path(source).open("rb") as file:
+                return file.read(most)
+        with urlopen(_record_url(source), timeout=_TIMEOUT_S) as reply:
+            return bytes(reply.read(most))
+    except HTTPError as error:
+        cause = "no such race, or it has expired" if error.code == 404 else str(error)
+    except (OSError, HTTPException, UnicodeError) as error:
+        reason = getattr(error, "reason", error)
+        cause = getattr(reason, "strerror", None) or str(reason)
+    raise InputError(f"Cannot read {source}: {cause}.")
+
+
+def _record_url(link: str) -> str:
+    page = read_server(link)
+    if "/api/races/" in page:
+        return page.rstrip("/")
+    query = parse_qs(urlsplit(link).query)
+    records = query.get("replay") or query.get("challenge")
+    if not records:
+        raise InputError(f"{quoted(link)} names no race. A replay link ends like ?replay=….")
+    return f"{page}api/races/{quote(records[0], safe='')}"

@@ -1,0 +1,43 @@
+import asyncio
+
+from tests.support.processes import ROOT, tilerace
+from tests.support.wire import BOARD, SOLUTION
+
+SAVED = ROOT / "tests/fixtures/format-1/record.json"
+
+
+def test_a_file_and_standard_input():
+    code, output, errors = tilerace("verify", SAVED)
+    assert (code, errors) == (0, "")
+    assert output.startswith("The record holds: 3x3")
+    assert tilerace("verify", "-", stdin=SAVED.read_bytes()) == (code, output, errors)
+
+
+def test_a_record_that_does_not_hold_exits_with_1_and_its_names_stay_text():
+    forged = SAVED.read_bytes().replace(b'"steps":5', b'"steps":4')
+    code, output, _ = tilerace("verify", "-", stdin=forged.replace(b"Bot", rb"[red]\u001b[2J"))
+    assert code == 1
+    assert output.splitlines()[1] == r"'[red]\x1b[2J' in seat 2: steps is 4, but there are 5 moves."
+
+
+def test_a_missing_or_huge_file_exits_with_2(tmp_path):
+    with (tmp_path / "huge").open("wb") as file:
+        file.truncate(2**32)
+    for name, cause in (("missing", "No such file"), ("huge", "too large"), (".", "directory")):
+        code, _, errors = tilerace("verify", tmp_path / name)
+        assert (code, errors.count("\n")) == (2, 1)
+        assert cause in errors
+
+
+async def test_a_replay_link(node):
+    (host,) = await node.race(1, BOARD)
+    await host.move(SOLUTION)
+    record = (await host.sees(phase="finished"))["record"]
+
+    async def verify(path):
+        return await asyncio.to_thread(tilerace, "verify", node.url + path)
+
+    for path in (f"?replay={record}", f"api/races/{record}"):
+        assert (await verify(path))[1].startswith("The record holds: 3x3, a chosen board.")
+    assert "no such race" in (await verify("?replay=gone"))[2]
+    assert "names no race" in (await verify(f"?room={host.code}"))[2]
