@@ -31,13 +31,33 @@ export function go(query) {
   follow();
 }
 
+/** @param {string} code */
+export function roomQuery(code) {
+  return `?room=${code}${state.challenge && `&challenge=${encodeURIComponent(state.challenge)}`}`;
+}
+
+/**
+ * Puts the room in the address, and the seat in the tab's history.
+ * @param {Visit} visit
+ */
+export function showRoom({ code, token, solo }) {
+  const write = state.code === code ? "replaceState" : "pushState";
+  history[write]({ token, solo, watching: !token }, "", roomQuery(code));
+  Object.assign(state, { code, replay: "" });
+  redraw();
+}
+
 /** Makes the page agree with its address. */
 export function follow() {
-  const named = new URLSearchParams(location.search).get("room");
+  const query = new URLSearchParams(location.search);
+  const named = query.get("room");
   state.code = readCode(named ?? "");
+  state.replay = query.get("replay") ?? "";
+  state.challenge = query.get("challenge") ?? "";
   state.problem = named && !state.code ? problem("no_such_room") : null;
   state.stopped = 0;
-  if (!state.code || state.visit?.code !== state.code) {
+  // A racer may look at a replay between races, and keep the seat.
+  if (state.code ? state.visit?.code !== state.code : !state.replay) {
     close();
     // The tab's own history comes first: it tells two tabs apart, and needs no storage.
     const seat = history.state ?? seats().find(({ room }) => room === state.code);
@@ -85,15 +105,7 @@ function enter(entry, solo = false) {
   close();
   state.problem = null;
   const visit = new Visit(entry, solo, {
-    entered() {
-      const seat = { token: visit.token, solo, watching: !visit.token };
-      history[state.code === visit.code ? "replaceState" : "pushState"](
-        seat,
-        "",
-        `?room=${visit.code}`,
-      );
-      state.code = visit.code;
-    },
+    entered: () => state.replay || showRoom(visit),
     changed: (before) => changed(visit, before),
     refused: toast,
     ended: (why) => ended(why, visit.token ?? String(entry.token)),
@@ -105,7 +117,10 @@ function enter(entry, solo = false) {
 /** @type {(visit: Visit, before: Room | null) => void} */
 function changed(visit, before) {
   if (visit.room && visit.room !== before) {
-    if (visit.alone && visit.room.phase === "lobby" && !before) command({ type: "start" });
+    const { phase, racers } = visit.room;
+    const startsItself = visit.alone || (state.challenge && racers.length === 1 && visit.hosting);
+    if (startsItself && phase === "lobby" && !before) command({ type: "start" });
+    if (state.replay && visit.room.race !== before?.race) showRoom(visit);
     mark(visit, before);
   }
   redraw();

@@ -3,6 +3,7 @@
 import { $, write } from "./dom.js";
 import { listen } from "./input.js";
 import { follow } from "./journey.js";
+import { after } from "./later.js";
 import { drawWith, state } from "./state.js";
 import { drawHome, drawInvited, drawStopped } from "./views/entry.js";
 import { drawHeader } from "./views/header.js";
@@ -21,11 +22,15 @@ const SCREENS = {
   stopped: { draw: drawStopped, focus: "come-back" },
   room: { draw: drawLobby, focus: "go" },
   race: { draw: drawRace, focus: "board" },
+  replay: { draw: () => after()?.drawReplay(), focus: "" },
+  challenge: { draw: () => after()?.drawChallenge(), focus: "" },
 };
 
 /** @returns {keyof typeof SCREENS} */
 function screen() {
   const { visit, code, problem, stopped, solvedAt } = state;
+  if (state.replay) return after() ? "replay" : "waiting";
+  if (state.challenge && !code && !visit) return after() ? "challenge" : "waiting";
   if (stopped) return "stopped";
   if (!visit) return code && problem?.code !== "no_such_room" ? "invited" : "home";
   const phase = visit.room?.phase;
@@ -52,6 +57,9 @@ function draw() {
   }
   drawHeader(name);
   SCREENS[name].draw();
+  const { visit } = state;
+  const done = visit?.me?.place || visit?.room?.phase === "finished";
+  $("after").hidden = $("solo-after").hidden = !(visit && done && after()?.drawAftermath(visit));
   const news = typeof state.toast === "string" ? t(state.toast) : explain(state.toast);
   write($("toast"), news || (name === "waiting" ? "" : trouble()));
   if (opening) $(SCREENS[name].focus)?.focus({ preventScroll: true });

@@ -54,8 +54,57 @@ export interface Refusal {
 
 export type Row = [seat: number, steps: number, distance: number, moves: string];
 
+export interface Score {
+  type: "score";
+  size: string;
+  sizes: string[];
+  racers: {
+    seat: number;
+    name: string;
+    wins: number;
+    best_ms: number | null;
+    fewest_steps: number | null;
+    ao5_ms: number | "dnf" | null;
+  }[];
+  races: {
+    race: number;
+    record: string;
+    size: string;
+    chosen: boolean;
+    winner: string | null;
+    time_ms: number | null;
+  }[];
+}
+
+export interface Result {
+  seat: number;
+  name: string;
+  bot: boolean;
+  status: "finished" | "dnf";
+  place: number | null;
+  time_ms: number | null;
+  steps: number;
+  moves: string;
+  times_ms: number[];
+}
+
+export interface RaceRecord {
+  id: string;
+  size: string;
+  chosen: boolean;
+  board: string;
+  started_at: string;
+  racers: Result[];
+}
+
+export interface Par {
+  moves: string;
+  optimal: boolean;
+}
+
 export type Incoming =
   | Room
+  | Score
   | Refusal
   | { type: "welcome"; room: string; seat: number | null; token: string | null }
   | { type: "standings"; race: number; rows: Row[] }

@@ -7,6 +7,10 @@ const TOAST_MS = 4000;
 export const state = {
   /** The room that the address names. */
   code: "",
+  /** The record whose replay the address names. */
+  replay: "",
+  /** The record whose racers the address names as ghosts. */
+  challenge: "",
   /** @type {import("./visit.js").Visit | null} */
   visit: null,
   /** @type {Refusal | null} Why the last try to get in failed. */

@@ -1,6 +1,6 @@
 // One stay in one room: what the server has said of it, and the racer's part in it.
 
-/** @import { Incoming, Outgoing, Refusal, Room, Row } from "./protocol.js" */
+/** @import { Incoming, Outgoing, Refusal, Room, Row, Score } from "./protocol.js" */
 
 import { Board } from "./board.js";
 import { Line } from "./line.js";
@@ -29,6 +29,8 @@ export class Visit {
   boards = new Map();
   /** @type {Run | null} */
   run = null;
+  /** @type {Score | null} The latest that was asked for. */
+  score = null;
   /** When the race starts or started, on the clock of `performance.now()`. */
   zero = 0;
   online = false;
@@ -109,6 +111,7 @@ export class Visit {
       this.listener.entered();
     } else if (message.type === "room") this.#take(message);
     else if (message.type === "standings") this.#advance(message.rows);
+    else if (message.type === "score") this.score = message;
     else if (message.type === "error") this.#refuse(message);
     else if (message.type === "pong" && message.id) {
       this.#asking.get(message.id)?.(this.#refusal);
@@ -169,7 +172,7 @@ export class Visit {
       this.trouble = code;
       this.#later(() => this.line.send(this.entry));
     } else if (refusal.request !== "move") {
-      this.#refusal = refusal;
+      if (this.#asking.size) this.#refusal = refusal;
     } else if (run && code === "unavailable") {
       this.listener.refused(refusal);
       this.#later(() => this.#send(run.acknowledged));

@@ -17,7 +17,7 @@ export function drawHeader(screen) {
   const together = screen === "race" && !visit?.alone;
   $("give-up").hidden = !(together && visit?.me?.status === "racing");
   $("end").hidden = !(together && visit?.hosting && visit.room?.phase === "racing");
-  $("leave").hidden = !visit || !$("give-up").hidden;
+  $("leave").hidden = !visit || screen === "replay" || !$("give-up").hidden;
   for (const button of ["give-up", "end"].map($)) {
     write(button, t(button === armed ? "sure" : (button.dataset.t ?? "")));
     button.classList.toggle("problem", button === armed);

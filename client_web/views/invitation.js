@@ -1,6 +1,7 @@
 // The room's code, link and QR code.
 
 import { $, field, write } from "../dom.js";
+import { roomQuery } from "../journey.js";
 import { redraw, toast } from "../state.js";
 import { t } from "../words.js";
 
@@ -30,7 +31,7 @@ async function askServer() {
 
 /** @param {string} code */
 export function drawInvitation(code) {
-  const link = linkTo(`?room=${code}`);
+  const link = linkTo(roomQuery(code));
   const qr = `api/qr?link=${encodeURIComponent(link)}`;
   write($("room-code"), code);
   if (field("link").value !== link) field("link").value = link;

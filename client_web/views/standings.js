@@ -5,28 +5,30 @@
 /** @import { Visit } from "../visit.js" */
 
 import { make, Rows, write } from "../dom.js";
-import { redraw } from "../state.js";
+import { after } from "../later.js";
+import { redraw, state } from "../state.js";
 import { clock, t } from "../words.js";
 import { Miniature } from "./miniature.js";
 
-/** @typedef {Omit<Racer, "board"> & { key: string | number, own: boolean, board: Board }} Contender */
+/** @typedef {Omit<Racer, "board"> & { key: string | number, own: boolean, board: Board, tag?: string, rank?: number }} Contender */
 
 const ORDER = ["finished", "racing", "dnf"];
-const CARD = { width: 20, height: 52, least: 96 }; // what a gallery's card adds to its board, in px
+const CARD = { width: 20, height: 52, least: 72 }; // what a gallery's card adds to its board, in px
 
 /**
  * Those in the race, in standings order. The racer's own unsent moves are included.
  * @param {Visit} visit
  * @returns {Contender[]}
  */
-export function contenders({ room, boards, run, seat }) {
+export function contenders(visit) {
+  const { room, boards, run, seat } = visit;
   const all = (room?.racers ?? []).flatMap((racer) => {
     const own = racer.seat === seat;
     const board = own ? run?.board : boards.get(racer.seat);
     const steps = own && run ? run.letters.length : racer.steps;
     return board ? [{ ...racer, key: racer.seat, own, board, steps }] : [];
   });
-  return all.sort(byStanding);
+  return ((state.challenge && after()?.withGhosts(visit, all)) || all).sort(byStanding);
 }
 
 /** @type {(a: Contender, b: Contender) => number} */
@@ -38,8 +40,8 @@ export const byStanding = (a, b) =>
   a.seat - b.seat;
 
 /** @param {Contender} racer */
-export const tagOf = ({ bot, left, connected }) =>
-  bot ? t("bot") : left ? t("left") : connected ? "" : t("away");
+export const tagOf = ({ tag, bot, left, connected }) =>
+  t(tag ?? (bot ? "bot" : left ? "left" : connected ? "" : "away"));
 
 /** @type {(element: HTMLElement, rank: number | string, racer: Contender) => void} */
 export function drawRank(element, rank, { place }) {
@@ -76,7 +78,7 @@ export class Standings {
       this.#pixels = Number.parseFloat(getComputedStyle(this.list).getPropertyValue("--miniature"));
     }
     const pixels = this.#pixels;
-    this.rows.draw(racers.map((racer, at) => ({ ...racer, rank: at + 1, distance, pixels })));
+    this.rows.draw(racers.map((racer, at) => ({ rank: at + 1, ...racer, distance, pixels })));
   }
 
   /** @param {number} count */
@@ -96,9 +98,9 @@ function createRow() {
   const rank = make("span", { className: "rank" });
   const [name, tag] = [make("span", { className: "name" }), make("span", { className: "tags" })];
   const [figure, fill] = [make("span", { className: "figure" }), make("span")];
-  const who = make("span", { className: "who" }, name, tag);
   const bar = make("span", { className: "bar" }, fill);
-  const element = make("li", {}, miniature.canvas, rank, who, figure, bar);
+  const course = make("span", { className: "course" }, bar, tag);
+  const element = make("li", {}, miniature.canvas, rank, name, figure, course);
   let filled = -1;
   return {
     element,

@@ -44,10 +44,7 @@ async def browse(chromium):
 
 @pytest.fixture
 async def site(start_site, redis):
-    site = await start_site(redis=redis.url)
-    site.url = site.urls[0]
-    site.port = int(site.url.split(":")[2][:-1])
-    return site
+    return await start_site(redis=redis.url)
 
 
 @pytest.fixture

@@ -1,24 +1,13 @@
 import re
 
 import pytest
-from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
-from tests.support.phone import DESKTOP
+from tests.support.phone import DESKTOP, serious_findings
 from tests.support.processes import ROOT
 from tests.support.wire import BOARD, SOLUTION
 
 HOSTILE = "<img src=x onerror=a()>"
-
-
-async def serious_findings(phone):
-    found = (await Axe().run(phone.page)).response["violations"]
-    return [
-        (finding["id"], node["html"])
-        for finding in found
-        for node in finding["nodes"]
-        if finding["impact"] in ("serious", "critical")
-    ]
 
 
 @pytest.mark.parametrize(("scheme", "locale"), [("light", "en-US"), ("dark", "zh-CN")])
@@ -41,7 +30,7 @@ async def test_no_screen_has_a_serious_axe_finding(site, browse, scheme, locale)
     await phone.keys(SOLUTION)
     await expect(phone["confetti"]).to_be_empty()
     await phone["end"].evaluate("(button) => { button.click(); button.click() }")
-    await phone.shows("results")
+    await phone.shows("score")
     findings += await serious_findings(phone)
     await phone.page.goto(f"{site.url}?room=K7QF2M")
     await phone.shows("invited")

@@ -1,5 +1,6 @@
 """A page in Chromium, used as a racer uses it."""
 
+from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
 from tests.support.waiting import eventually
@@ -103,3 +104,13 @@ class Phone:
             }}""",
             argument,
         )
+
+
+async def serious_findings(phone):
+    found = (await Axe().run(phone.page)).response["violations"]
+    return [
+        (finding["id"], node["html"])
+        for finding in found
+        for node in finding["nodes"]
+        if finding["impact"] in ("serious", "critical")
+    ]

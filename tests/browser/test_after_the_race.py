@@ -1,0 +1,179 @@
+import json
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.phone import DESKTOP, serious_findings
+from tests.support.proxy import caddy
+from tests.support.waiting import eventually
+from tests.support.wire import BOARD, SOLUTION
+from tilerace import read_board, solve
+
+SUB_PATH = """{
+	auto_https disable_redirects
+	skip_install_trust
+	default_bind 127.0.0.1
+}
+https://tilerace.test:{$PORT} {
+	tls internal
+	handle_path /puzzle/* {
+		reverse_proxy 127.0.0.1:{$NODE_PORT}
+	}
+	respond 404
+}
+"""
+REMEMBER_BOARDS = """window.painted = new Map();
+  const pen = CanvasRenderingContext2D.prototype, { clearRect, fillText } = pen;
+  pen.clearRect = function (x, y, side, ...rest) {
+    if (this.side !== side) painted.set(this.canvas, new Map());
+    Object.assign(this, { side, cell: y * 10000 + x });
+    painted.get(this.canvas).set(this.cell, "0");
+    clearRect.call(this, x, y, side, ...rest);
+  };
+  pen.fillText = function (text, ...rest) {
+    painted.get(this.canvas).set(this.cell, text);
+    fillText.call(this, text, ...rest);
+  };"""
+
+
+async def replay_boards(phone):
+    """What is painted on the replay's canvases."""
+    await phone.page.evaluate("new Promise(requestAnimationFrame)")
+    return (
+        await phone["replay-boards"]
+        .locator("canvas")
+        .evaluate_all(
+            """(canvases) => canvases.map((canvas) => [...painted.get(canvas)]
+             .sort(([a], [b]) => a - b).map((cell) => cell[1]).join(" "))"""
+        )
+    )
+
+
+@pytest.fixture
+async def record(site):
+    """Bo leads, then Ana passes him and wins."""
+    ana = await site.create("Ana", board=BOARD)
+    bo = await site.join(ana, "Bo")
+    await ana.do("start")
+    await bo.sees(phase="racing")
+    for wire, at, moves in ((bo, 0, "L"), (ana, 0, "LL"), (ana, 2, "U")):
+        await wire.move(moves, at)
+        await wire.sees_racer(steps=at + len(moves))
+    await ana.do("end")
+    return ana.room["record"]
+
+
+async def test_race_replay_and_ghost_at_a_sub_path_behind_tls(site, browse, tmp_path):
+    (tmp_path / "Caddyfile").write_text(SUB_PATH)
+    with caddy(tmp_path, tmp_path / "Caddyfile", NODE_PORT=site.port) as proxy:
+        await eventually(lambda: "certificate obtained" in proxy.output)
+        url, device = f"https://tilerace.test:{proxy.port}/puzzle/", {"ignore_https_errors": True}
+        ana = await (await browse(url, **device)).create("Ana")
+        await expect(ana["link"]).to_have_value(f"{url}?room={ana.code}")
+        await ana["qr"].evaluate("(image) => image.decode()")
+        bo = await (await browse(await ana["link"].input_value(), **device)).join("Bo")
+        await ana.page.get_by_text("More settings").tap()
+        await ana["pasted"].fill(BOARD)
+        await ana["go"].tap()
+        await bo.racing()
+        await bo.keys("L")
+        await ana.racing()
+        await ana.keys("UD" + SOLUTION)
+        await bo.twice("give-up")
+        await ana.says("after", "3 steps · optimal")
+        link = await ana.page.get_by_text("Watch the replay").evaluate("(link) => link.href")
+        assert link.startswith(f"{url}?replay=")
+
+        cy = await browse(link, script=REMEMBER_BOARDS, **device)
+        await cy["scrub"].press("Home")
+        assert await replay_boards(cy) == ["1 2 3 0 4 5 7 8 6"] * 2
+        await cy["scrub"].press("End")
+        assert await replay_boards(cy) == ["1 2 3 4 5 6 7 8 0", "1 2 3 4 0 5 7 8 6"]
+
+        await cy.page.get_by_text("Race this board").tap()
+        assert await cy.racing() == BOARD
+        ghost = cy["standings"].locator("li.finished")
+        await expect(ghost).to_have_text(re.compile("Ana.*ghost"))
+        await cy.page.reload()
+        await expect(ghost).to_be_visible()
+        await cy.keys(SOLUTION)
+        await cy.says("verdict", "You came 2nd")
+        await expect(cy["result-rows"].locator(".name")).to_have_text(
+            ["Ana ghost", "Me", "Bo ghost"]
+        )
+
+
+async def test_a_replay_steps_plots_copies_and_downloads(site, browse, record):
+    phone = await browse(
+        f"{site.url}?replay={record}",
+        reduced_motion="reduce",
+        permissions=["clipboard-read", "clipboard-write"],
+        **DESKTOP,
+    )
+    steps = phone["replay-boards"].locator(".figure")
+    for button, expected in (("on", ["0", "1"]), ("on", ["2", "1"]), ("back", ["0", "1"])):
+        await phone.page.get_by_label(f"One step {button}").click()
+        await expect(steps).to_have_text(expected)
+    await expect(phone["plot"].locator("polyline")).to_have_count(2)
+    await expect(phone["plot"].locator("circle")).to_have_count(1)
+    await phone.page.get_by_label("Speed").select_option("8")
+    await phone.page.get_by_role("button", name="Play", exact=True).click()
+    await expect(steps.last).to_have_text("DNF")
+
+    await phone.says("replay", "optimal")
+    for label, text in (("Ana", "L2U"), ("Par", "L2U"), ("Board", BOARD)):
+        await phone.page.get_by_label(f"Copy: {label}").click()
+        assert await phone.page.evaluate("navigator.clipboard.readText()") == text
+    async with phone.page.expect_download() as download:
+        await phone.page.get_by_text("Record (JSON)").click()
+    saved = await (await download.value).path()
+    assert json.loads(saved.read_text())["id"] == record
+    assert await serious_findings(phone) == []
+
+
+async def test_a_challenge_link_shows_neither_board_nor_solutions_first(site, browse, record):
+    phone = await browse(f"{site.url}?challenge={record}", locale="zh-CN")
+    await phone.says("challenge", "Ana 用")
+    await expect(phone.page.locator("canvas:visible, .tile:visible, .solution")).to_have_count(0)
+    assert await serious_findings(phone) == []
+    await phone["challenge"].get_by_role("textbox").press("Enter")
+    assert await phone.racing() == BOARD
+
+
+async def test_a_replay_that_is_gone_says_so(site, browse):
+    await (await browse(f"{site.url}?replay=gone")).says("replay", "no such race")
+
+
+async def test_a_look_at_the_replay_keeps_the_seat_and_the_next_race_calls_back(in_race):
+    host, phone = await in_race(BOARD)
+    await host.move(SOLUTION)
+    await host.do("end")
+    await expect(phone["score"].locator("tbody tr")).to_have_text(["Host1–––", "Bo0–––"])
+    await phone.page.get_by_text("Past races").tap()
+    await phone.says("after", "3×3 · chosen")
+    await phone.page.get_by_role("link", name="Race 1").tap()
+    await phone.shows("scrub")
+    await host.do("start")
+    await phone.racing()
+    assert phone.code == host.code
+
+
+async def test_a_browser_keeps_its_personal_bests_but_not_from_chosen_boards(site, browse, in_race):
+    host, phone = await in_race(BOARD)
+    await phone.keys(SOLUTION)
+    await host.sees_racer(1, place=1)
+    await host.do("end")
+    await phone.says("after", "Par")
+    await expect(phone["after"]).not_to_contain_text("best on")
+    await host.do("start")
+    moves = solve(read_board(await phone.racing()))
+    await phone.keys(moves)
+    await host.sees_racer(1, place=1)
+    await host.do("end")
+    await phone.says("after", "New personal best!")
+    await phone.page.goto(site.url)
+    await phone["solo"].tap()
+    await phone.racing()
+    bests = await phone.module("storage.js", "({ recall }) => recall('bests')")
+    assert {size: best["steps"] for size, best in bests.items()} == {"3x3": len(moves)}
