@@ -15,7 +15,8 @@ _ROW_BREAK = re.compile(r"[\r\n/\])}]")
 _LIST = re.compile(r"\s*[\[({][^,]*,")
 _ROW_BREAK_IN_A_LINE = re.compile(r"[;|]")
 _WORD = re.compile(r"""[^\s,;|、\[({"']+""")
-_TILE = re.compile(r"[0-9]{1,4}")
+_TILE = re.compile(r"([0-9]{1,4})(?:\.0*)?")  # as a spreadsheet or NumPy may print it
+_CODE_MARKS = re.compile(r"```[a-z]*$|`", re.MULTILINE)  # from a chat
 _BLANKS = ("_", "__", ".", "x")
 _SLIDE = re.compile(r"([udlr])\s*([0-9]*)|([^\s,])")
 
@@ -74,7 +75,8 @@ def counted(moves: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).replace("\ufeff", "").lower().strip()
+    lines = unicodedata.normalize("NFKC", text).replace("\ufeff", "").lower().splitlines()
+    return _CODE_MARKS.sub("", "\n".join(lines)).strip()
 
 
 def _split_size(text: str) -> tuple[Size | None, _Rows]:
@@ -116,10 +118,11 @@ def _rows(text: str) -> _Rows:
 def _tile(word: str) -> int:
     if word in _BLANKS:
         return 0
-    if not _TILE.fullmatch(word):
+    match = _TILE.fullmatch(word)
+    if not match:
         message = f"{quoted(word)} is not a tile. Use numbers with spaces between, and 0 as blank."
         raise InputError(message, "tile_text", text=word[:24])
-    return int(word)
+    return int(match[1])
 
 
 def _shape(rows: _Rows) -> Size | None:

@@ -13,6 +13,11 @@ def test_a_file_and_standard_input():
     assert tilerace("verify", "-", stdin=SAVED.read_bytes()) == (code, output, errors)
 
 
+def test_a_console_without_chinese_is_no_obstacle():
+    code, output, _ = tilerace("verify", SAVED, env={"PYTHONIOENCODING": "ascii"})
+    assert (code, r"\u5c0f\u660e" in output) == (0, True)
+
+
 def test_a_record_that_does_not_hold_exits_with_1_and_its_names_stay_text():
     forged = SAVED.read_bytes().replace(b'"steps":5', b'"steps":4')
     code, output, _ = tilerace("verify", "-", stdin=forged.replace(b"Bot", rb"[red]\u001b[2J"))

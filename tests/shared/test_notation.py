@@ -38,6 +38,9 @@ from tilerace import InputError, Size, counted, read_board, read_moves, read_siz
         "| 1 | 2 | 3 |\n| 4 | 5 | 6 |\n| 7 | 0 | 8 |",
         "01 02 03/04 05 06/07 00 08",
         "123456708",
+        "[[1. 2. 3.]\n [4. 5. 6.]\n [7. 0.0 8.00]]",
+        "```text\r\n1 2 3\r\n4 5 6\r\n7 0 8\r\n```",
+        "`1 2 3/4 5 6/7 0 8`",
         "123/456/7_8",
     ],
 )
@@ -71,7 +74,7 @@ def test_a_first_line_that_only_looks_like_a_size_is_a_row(text, board):
         ("1,2,3\n4,5,6\n7,,8", "Row 3 has 2 cells"),
         ("1 2 3/4 five 6/7 0 8", "'five' is not a tile"),
         ("1 2 3/4 5 6/7 -1 8", "'-1' is not a tile"),
-        ("1.0 2.0/3.0 0.0", "'1.0' is not a tile"),
+        ("1.5 2/3 0", "'1.5' is not a tile"),
         ("1 2/3 \x1b[0m", r"'\\x1b' is not a tile"),
         ("4x4: 1 2 3/4 5 6/7 0 8", "given as 4x4, but the board is 3x3"),
         ("4\n1 2 3\n4 5 6\n7 0 8", "given as 4x4, but the board is 3x3"),

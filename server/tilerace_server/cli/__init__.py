@@ -1,5 +1,6 @@
 """The `tilerace` command."""
 
+import io
 import sys
 from typing import NoReturn
 
@@ -27,6 +28,8 @@ for command in (
 
 
 def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for names that a console cannot show
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="tilerace", standalone_mode=False))
     except InputError as error:
