@@ -47,7 +47,7 @@ services:
 
   redis:
     <<: *service
-    image: redis:8.2.8-alpine
+    image: redis:8.6.2-alpine
     # Every key has a TTL, so any eviction policy would throw live races away.
     command: [redis-server, --appendonly, "yes", --maxmemory-policy, noeviction]
     volumes:

@@ -30,7 +30,7 @@ export class Line {
     document.addEventListener("visibilitychange", wake, { signal });
     for (const event of ["online", "offline", "pageshow"])
       addEventListener(event, wake, { signal });
-    this.#connect();
+    this.connect();
   }
 
   /** @param {Outgoing} message */
@@ -43,7 +43,7 @@ export class Line {
     this.#hangUp();
   }
 
-  #connect() {
+  connect() {
     this.#hangUp();
     const socket = new WebSocket(new URL("ws", location.href).href.replace("http", "ws"));
     this.#socket = socket;
@@ -63,7 +63,7 @@ export class Line {
 
   #wake() {
     if (this.#socket?.readyState === WebSocket.OPEN) this.#probe();
-    else this.#connect();
+    else this.connect();
   }
 
   #probe() {
@@ -77,7 +77,7 @@ export class Line {
     this.#failures = Math.min(this.#failures + 1, 5);
     this.#hangUp();
     if (final) this.close();
-    else this.#after(longest * (0.5 + Math.random() / 2), this.#connect);
+    else this.#after(longest * (0.5 + Math.random() / 2), this.connect);
     this.listener.dropped(code, final);
   }
 

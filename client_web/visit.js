@@ -170,7 +170,10 @@ export class Visit {
     if (!this.online) {
       if (code !== "unavailable") return this.listener.ended(refusal);
       this.trouble = code;
-      this.#later(() => this.line.send(this.entry));
+      // A join may have worked all the same, and only this socket can find that seat again.
+      // A resume can go to any node, and another may be better off.
+      const { line, entry } = this;
+      this.#later(() => (entry.type === "resume" ? line.connect() : line.send(entry)));
     } else if (refusal.request !== "move") {
       if (this.#asking.size) this.#refusal = refusal;
     } else if (run && code === "unavailable") {

@@ -100,6 +100,11 @@ class Client:
         self._progress.flush_soon()
         return True
 
+    async def stored(self) -> None:
+        """Waits until the store holds every move made so far, or the race is over for you."""
+        progress = self._progress
+        await self.until(lambda _: not (self._racing and progress.unacknowledged))
+
     async def events(self) -> AsyncIterator[m.ServerMessage]:
         """The current `room`, then each message. A slow reader gets the latest 1,000."""
         unread: deque[m.ServerMessage] = deque([self.room], _EVENTS_KEPT)
@@ -162,7 +167,7 @@ class Client:
     def _racing(self) -> bool:
         return self.me is not None and self.me.status == "racing"
 
-    async def _command(self, message: m.Command, done: Callable[[], bool] = bool) -> None:
+    async def _command(self, message: m.Command, done: Callable[[], bool] = lambda: False) -> None:
         """Sends it again after a drop or `unavailable`, unless it turns out to be `done`."""
         loop = asyncio.get_running_loop()
         give_up_at, in_doubt = loop.time() + self._patience_s, False

@@ -1,7 +1,7 @@
 """The ways into a room. Each is an async context manager that gives a `Client`.
 
-`patience_s` is how long the client keeps trying while the server or its store is away. Leaving the
-block frees the seat, unless `keep_seat` is set.
+`patience_s` is how long the client keeps trying while the server or its store is away. At the end
+of the block it waits for its moves to be stored, then frees the seat unless `keep_seat` is set.
 """
 
 from collections.abc import AsyncIterator
@@ -63,5 +63,7 @@ async def _visit(
     try:
         await client.until(lambda _: True)
         yield client
+        if client._progress.unacknowledged:
+            await client.stored()
     finally:
         await client._leave(keep_seat)

@@ -35,6 +35,7 @@ class Line:
         self._dropped = dropped
         self._refusal: m.Error | None = None
         self._welcomed = False
+        self._lost_at = monotonic()
 
     def send(self, message: m.ClientMessage) -> None:
         if self.wire and self.online:
@@ -42,18 +43,18 @@ class Line:
 
     async def run(self) -> None:
         """Ends only by raising `Closed` or `Refused`. The first connection is not tried again."""
-        lost_at, retry_s = monotonic(), _FIRST_RETRY_S
+        retry_s = _FIRST_RETRY_S
         while True:
             closed = await self._hold_a_socket()
             if self.online:
-                self.online, lost_at, retry_s = False, monotonic(), _FIRST_RETRY_S
+                self.online, self._lost_at, retry_s = False, monotonic(), _FIRST_RETRY_S
                 self._dropped(closed)
             refusal, self._refusal = self._refusal, None
             if refusal:
                 hopeless = refusal.code != "unavailable"
             else:
                 hopeless = closed.code in _FINAL_CODES or not self._welcomed
-            if hopeless or monotonic() - lost_at > self._patience_s:
+            if hopeless or self._out_of_patience:
                 raise Refused(refusal) if refusal else closed
             await asyncio.sleep(retry_s * random.uniform(0.5, 1))
             retry_s = min(2 * retry_s, _LONGEST_RETRY_S)
@@ -71,18 +72,34 @@ class Line:
                     pinged_at = monotonic()
                     wire.send(m.Ping(0))
             return wire.ended.result()
+        except BaseException:
+            self.online = False
+            raise
         finally:
             wire.close()
 
     def _hear(self, message: m.ServerMessage) -> None:
         if not self.online and self.wire:
             if isinstance(message, m.Error):
-                self._refusal = message
-                self.wire.close()
+                self._turned_away(self.wire, message)
                 return
             if isinstance(message, m.Welcome):
-                self._welcomed = True
+                self._welcomed, self._refusal = True, None
                 if message.token:
                     self._entry = m.Resume(message.room, message.token)
             self.online = isinstance(message, m.Room)
         self._heard(message)
+
+    def _turned_away(self, wire: Wire, refusal: m.Error) -> None:
+        self._refusal = refusal
+        # A join may have worked all the same, and only this socket can find that seat again.
+        # A resume can go to any node, and another may be better off.
+        again = refusal.code == "unavailable" and not isinstance(self._entry, m.Resume)
+        if again and not self._out_of_patience:
+            asyncio.get_running_loop().call_later(_FIRST_RETRY_S, wire.send, self._entry)
+        else:
+            wire.close()
+
+    @property
+    def _out_of_patience(self) -> bool:
+        return monotonic() - self._lost_at > self._patience_s

@@ -1,9 +1,10 @@
-"""Fitting a process for many sockets."""
+"""A process that holds many sockets: its loop, its signals and its limit on files."""
 
 import asyncio
 import gc
+import signal
 import sys
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -20,6 +21,14 @@ def run(main: Coroutine[Any, Any, _T]) -> _T:
     except ImportError:
         return asyncio.run(main)
     return uvloop.run(main)
+
+
+def on_stop(action: Callable[[], object]) -> None:
+    """Runs on Ctrl-C, SIGTERM or a closed terminal. On Windows, Ctrl-C cancels the task instead."""
+    if sys.platform != "win32":
+        hang_up = [] if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN else [signal.SIGHUP]
+        for number in (signal.SIGINT, signal.SIGTERM, *hang_up):
+            asyncio.get_running_loop().add_signal_handler(number, action)
 
 
 def allow_files(wanted: int) -> int:

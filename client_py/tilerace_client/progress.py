@@ -8,6 +8,7 @@ from tilerace import Board, read_board
 from tilerace import messages as m
 from tilerace_client.run import Run
 
+_APART_S = 0.008
 _PACING_S = 0.1
 _RETRY_S = 0.5
 
@@ -21,9 +22,13 @@ class Progress:
         self._send = send
         self._racers: dict[int, m.Racer] = {}
         self._since_room: dict[int, str] = {}  # each seat's letters that its `board` lacks
-        self._zero = 0.0
+        self._zero = self._flushed_at = 0.0
         self._resend = False  # whether the next flush goes back to the acknowledged step
         self._sending: asyncio.Handle | None = None
+
+    @property
+    def unacknowledged(self) -> int:
+        return len(self.run.letters) - self.me.steps if self.run and self.me else 0
 
     def board_of(self, seat: int) -> Board | None:
         racer = self._racers.get(seat)
@@ -74,9 +79,12 @@ class Progress:
                 self.flush()
 
     def flush_soon(self) -> None:
-        """Moves made before the next `await` share a message."""
+        """Moves made close together share a message, which keeps messages within their limit."""
         if not self._sending:
-            self._sending = asyncio.get_running_loop().call_soon(self.flush)
+            loop, wait = asyncio.get_running_loop(), self._flushed_at + _APART_S - monotonic()
+            self._sending = (
+                loop.call_later(wait, self.flush) if wait > 0 else loop.call_soon(self.flush)
+            )
 
     def flush(self) -> None:
         """Sends what the server's limit on pace allows by now, and the rest later."""
@@ -85,7 +93,8 @@ class Progress:
             return
         if self._resend:
             self.run.sent, self._resend = self.me.steps, False
-        allowed = m.FREE_STEPS + int((monotonic() - self._zero) * m.STEPS_PER_S)
+        self._flushed_at = monotonic()
+        allowed = m.FREE_STEPS + int((self._flushed_at - self._zero) * m.STEPS_PER_S)
         for move in self.run.unsent(allowed):
             self._send(move)
         if self.run.sent < len(self.run.letters):

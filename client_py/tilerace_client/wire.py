@@ -112,8 +112,12 @@ class Wire(asyncio.Protocol):
             message = _decode(data)
         except msgspec.DecodeError:
             return  # the protocol may grow, and what is new is to be ignored
-        if not self.ended.done():
-            self._heard(message)
+        try:
+            if not self.ended.done():
+                self._heard(message)
+        except Exception as error:  # a listener's, which must reach the script and not just a log
+            if not self.ended.done():
+                self.ended.set_exception(error)
 
     def _flush(self) -> None:
         if self._transport and not self._transport.is_closing():

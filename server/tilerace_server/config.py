@@ -28,6 +28,7 @@ class Timings:
     pulse: int = SECOND  # between a node's renewals of its lease
     lease: int = 15 * SECOND
     outage: int = 3 * SECOND  # with no pulse from any node for this long, the store was away
+    stranded: int = 12 * SECOND  # without the store, before a socket is sent to try another node
     store_timeout: int = 2 * SECOND
 
     sweep: int = SECOND  # between looks at every connection's deadlines
@@ -48,6 +49,7 @@ class Limits:
     max_sockets: int = 20_000
     max_sockets_per_address: int = 500
     max_rooms_per_address: int = 300
+    max_races_per_address: int = 3_000
     max_wrong_codes_per_address: int = 300
     max_watchers: int = 200
     max_pending_moves: int = 5_000

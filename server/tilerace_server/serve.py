@@ -3,13 +3,13 @@
 import asyncio
 import errno
 import os
-import signal
 import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from tilerace import InputError
+from tilerace_client import process
 from tilerace_server.config import Config
 from tilerace_server.net.invitation import lan_url, own_url
 from tilerace_server.net.listener import MOST_EXCHANGES, Listener
@@ -28,11 +28,9 @@ class Running:
 
 
 async def serve(config: Config, say: Callable[[str], None]) -> None:
-    """Serves until SIGINT or SIGTERM."""
+    """Serves until the process is told to stop."""
     stop = asyncio.Event()
-    for signal_number in (signal.SIGINT, signal.SIGTERM):
-        with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
-            asyncio.get_running_loop().add_signal_handler(signal_number, stop.set)
+    process.on_stop(stop.set)
     with bind(config) as port:
         async with open_store(config) as (store, told), running(config, port, store) as server:
             say(_banner(config, server.port, told))

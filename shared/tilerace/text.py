@@ -14,13 +14,14 @@ _MAX_SEED = 64
 
 # Controls, line separators and direction marks. Joiners and selectors stay: emoji need them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+_FILLERS = set("\u115f\u1160\u2800\u3164\uffa0")  # letters and symbols that are drawn as nothing
 _CODE_FILLER = re.compile(r"[\s\-\u2010-\u2015\u2212]")
 _LOOK_ALIKES = str.maketrans("OIL", "011")
 
 
 def read_name(text: str) -> str:
     name = unicodedata.normalize("NFC", _UNSAFE.sub("", text)).strip()
-    visible = any(unicodedata.category(char) not in ("Cf", "Zs") for char in name)
+    visible = any(unicodedata.category(char) not in ("Cf", "Zs") for char in set(name) - _FILLERS)
     if not visible or len(name) > _MAX_NAME:
         raise InputError(f"A name needs 1 to {_MAX_NAME} characters.", "name_length", max=_MAX_NAME)
     return name

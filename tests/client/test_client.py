@@ -1,6 +1,7 @@
 import asyncio
 import re
 import sys
+import time
 
 import pytest
 
@@ -102,6 +103,37 @@ async def test_a_long_solution_at_once_is_paced_within_the_limit(node):
         await ana.next_board()
         ana.move("UD" * 120 + SOLUTION)
         assert ((await ana.until(finished)).racers[0].steps, errors) == (243, [])
+
+
+async def test_moves_made_just_before_the_block_ends_are_stored(node):
+    host = await node.create(board=BOARD)
+    async with join(f"{node.url}?room={host.code}", "Bo") as bo:
+        await host.do("start")
+        await bo.next_board()
+        bo.move("UD" * 110 + SOLUTION)
+    await host.sees_racer(1, left=True, place=1, steps=223)
+
+
+async def test_moves_in_a_tight_loop_share_messages(node):
+    async with Relay(node.port) as relay, create(relay.url, "Ana", QUICK) as ana:
+        await ana.start()
+        await ana.next_board()
+        sent, began = [], time.monotonic()
+        relay.up = lambda data: sent.append(len(data)) or data
+        for letter in "UD" * 100:
+            ana.move(letter)
+            await asyncio.sleep(0)
+        await ana.stored()
+        assert (sum(sent) - 200) / 50 <= 2 + 200 * (
+            time.monotonic() - began
+        )  # 50 bytes around each
+
+
+async def test_a_listener_s_fault_reaches_the_script(node):
+    async with create(node.url, "Ana") as ana:
+        ana.listen(lambda message: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            await ana.ready()
 
 
 async def test_letters_for_an_ended_race_do_not_reach_the_next(node):

@@ -64,6 +64,15 @@ async def test_a_private_redis_that_dies_is_started_again(tmp_path):
             assert (await site.join(host)).seat == 1
 
 
+def test_closing_the_terminal_stops_the_private_redis_too(tmp_path):
+    def heed():
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+    with ServerProcess(tmp_path, "--data-dir", tmp_path, preexec_fn=heed) as server:
+        assert server.stop(signal.SIGHUP) == 0
+    assert "shutdown" in (tmp_path / "redis.log").read_text()
+
+
 def test_every_flag_is_also_an_environment_variable(tmp_path):
     variables = {"TILERACE_MEMORY": "1", "TILERACE_PUBLIC_URL": "https://example.org/puzzle"}
     with ServerProcess(tmp_path, env={**os.environ, **variables}) as server:

@@ -1,12 +1,13 @@
 import asyncio
 import json
+import os
 import shutil
 
 import pytest
 
 from tests.support.waiting import eventually
 from tests.support.wire import SOLUTION, Site, fetch
-from tilerace_client import Refused
+from tilerace_client import Refused, join
 
 
 async def readiness(cluster, status):
@@ -66,6 +67,17 @@ async def test_redis_out_of_memory(cluster, party):
     assert await party.finish() == []
 
 
+async def test_a_node_that_alone_loses_redis_sends_its_racers_to_another(cluster):
+    cluster.nodes[1].options["env"] = {**os.environ, "QUICK_NODE_STRANDED": "500"}
+    await cluster.restart(cluster.nodes[1])
+    party = await cluster.room()
+    await party.begin()
+    cluster.links[1].refusing = True
+    cluster.links[1].cut()
+    cluster.doors[1].ports.reverse()  # as round robin does, sooner or later
+    assert await party.finish() == []
+
+
 async def test_redis_s_scripts_flushed(cluster, party):
     cluster.redis.run("SCRIPT", "FLUSH")
     assert await party.finish() == []
@@ -90,6 +102,20 @@ async def test_a_join_s_reply_lost_seats_nobody_twice(cluster):
         cluster.links[0].down = lambda data: data
         await guest.do("join", room=host.code, name="Bo")
         assert [racer["seat"] for racer in guest.room["racers"]] == [0, 1]
+
+
+async def test_the_client_too_is_seated_once_when_that_reply_is_lost(cluster):
+    party = await cluster.room(1)
+
+    def lose_one(data):
+        if b'"state":' not in data:
+            return data
+        cluster.links[0].down = lambda data: data
+        return b""
+
+    cluster.links[0].down = lose_one
+    async with join(party.host.invitation, "Bo") as guest:
+        assert [racer.seat for racer in guest.room.racers] == [0, 1]
 
 
 async def test_the_last_publication_of_a_race_lost(cluster, party):

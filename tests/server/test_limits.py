@@ -78,6 +78,17 @@ async def test_new_rooms_per_address(node):
 
 
 @BEHIND_A_PROXY
+@pytest.mark.limits(max_races_per_address=1)
+async def test_new_races_per_address(node):
+    wire = await (await open_from(node, "203.0.113.1")).do(
+        "create", name="A", settings={"countdown_s": 0}
+    )
+    await (await wire.do("start")).sees(phase="racing")
+    await wire.do("end")
+    assert await wire.refused("start") == "rate_limited"
+
+
+@BEHIND_A_PROXY
 @pytest.mark.limits(max_wrong_codes_per_address=2)
 async def test_guessing_codes_is_stopped_but_a_seat_can_still_be_resumed(node):
     host, wire = await node.create(), await open_from(node, "203.0.113.1")

@@ -20,7 +20,7 @@ def test_names_are_cleaned_and_otherwise_kept(text, name):
     assert read_name(text) == name
 
 
-@pytest.mark.parametrize("text", ["", "  ", "\x07\u202e", "\u200b", "a" * 25])
+@pytest.mark.parametrize("text", ["", "  ", "\x07\u202e", "\u200b", "\u3164", "a" * 25])
 def test_a_name_has_1_to_24_characters(text):
     with pytest.raises(InputError, match="1 to 24"):
         read_name(text)

@@ -4,7 +4,8 @@ import asyncio
 import json
 import random
 import sys
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
+from http.client import HTTPException
 
 from tests.support.processes import ROOT, RedisProcess, ServerProcess
 from tests.support.relay import Relay
@@ -58,8 +59,9 @@ class Cluster(AsyncExitStack):
 
     async def record(self, id):
         async def served():
-            response = await asyncio.to_thread(fetch, f"{self.doors[0].url}api/races/{id}")
-            return response.status == 200 and json.loads(response.body)
+            with suppress(OSError, HTTPException):  # a fault may strike this request too
+                response = await asyncio.to_thread(fetch, f"{self.doors[0].url}api/races/{id}")
+                return response.status == 200 and json.loads(response.body)
 
         return await eventually(served)
 

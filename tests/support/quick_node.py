@@ -8,8 +8,15 @@ from tilerace_server import cli
 from tilerace_server.cli import serve
 
 tick = int(os.environ.get("QUICK_NODE_TICK", 30))
+stranded = int(os.environ.get("QUICK_NODE_STRANDED", 20_000))
 serve.Timings = functools.partial(
-    serve.Timings, tick=tick, pulse=200, lease=2000, outage=1200, store_timeout=1000
+    serve.Timings,
+    tick=tick,
+    pulse=200,
+    lease=2000,
+    outage=1200,
+    store_timeout=1000,
+    stranded=stranded,
 )
 sys.argv.insert(1, "serve")
 cli.main()

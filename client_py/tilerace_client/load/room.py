@@ -41,7 +41,8 @@ class Room:
         finally:
             for racer in self._racers:
                 racer.stop()
-            await asyncio.gather(*(stack.aclose() for stack in self._exits))
+            leaving = (asyncio.wait_for(stack.aclose(), DRAIN_S) for stack in self._exits)
+            await asyncio.gather(*leaving, return_exceptions=True)  # failures are counted by now
 
     async def _play(self, tasks: asyncio.TaskGroup) -> None:
         if self._bench.over.is_set():

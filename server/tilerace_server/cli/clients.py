@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import signal
 import sys
 from contextlib import suppress
 from functools import partial
@@ -64,9 +63,7 @@ async def _seat_bots(invitation: str, count: int, tps: float) -> bool:
             problems.add(str(error))
 
     bots = asyncio.gather(*map(seat, range(count)))
-    for signal_number in (signal.SIGINT, signal.SIGTERM):
-        with suppress(NotImplementedError):
-            asyncio.get_running_loop().add_signal_handler(signal_number, bots.cancel)
+    process.on_stop(bots.cancel)
     await bots
     return not problems
 

@@ -52,6 +52,9 @@ def serve(
     max_rooms_per_address: Annotated[
         int, _limit("max_rooms_per_address", "New rooms in ten minutes.")
     ] = Limits.max_rooms_per_address,
+    max_races_per_address: Annotated[
+        int, _limit("max_races_per_address", "Races started in ten minutes.")
+    ] = Limits.max_races_per_address,
     max_wrong_codes_per_address: Annotated[
         int, _limit("max_wrong_codes_per_address", "In ten minutes.")
     ] = Limits.max_wrong_codes_per_address,
@@ -88,6 +91,7 @@ def serve(
             max_sockets,
             max_sockets_per_address,
             max_rooms_per_address,
+            max_races_per_address,
             max_wrong_codes_per_address,
             max_watchers,
             max_pending_moves,

@@ -35,6 +35,7 @@ class WebSocket(asyncio.Protocol):
         "_fragments",
         "_heard_at",
         "_lost",
+        "_opened_at",
         "_pinged_at",
         "_rate",
         "_services",
@@ -60,7 +61,7 @@ class WebSocket(asyncio.Protocol):
         self._rate = Bucket(_MESSAGE_BURST, _MESSAGES_PER_S)
         self._fragments: bytearray | None = None
         self._binary = False
-        self._heard_at = self._pinged_at = monotonic()
+        self._opened_at = self._heard_at = self._pinged_at = monotonic()
         self._drop_at = 0.0
         transport.set_protocol(self)
         transport.set_write_buffer_limits(_MOST_UNSENT_BYTES)
@@ -111,6 +112,7 @@ class WebSocket(asyncio.Protocol):
 
     def sweep(self, now: float) -> None:
         timings, session = self._services.timings, self._session
+        stranded_since = max(self._services.heart.down_since or now, self._opened_at)
         if not session:
             if now >= self._drop_at:
                 self.abort()
@@ -118,6 +120,8 @@ class WebSocket(asyncio.Protocol):
             self.abort()
         elif session.outside_since and now - session.outside_since >= timings.entry / 1000:
             self.close(Close.POLICY, "No room was entered in time.")
+        elif now - stranded_since >= timings.stranded / 1000:
+            self.close(Close.OVERLOAD, "This node cannot reach the store. Another may.")
         elif now - max(self._heard_at, self._pinged_at) >= timings.ping / 1000:
             self._pinged_at = now
             self._wire.send_ping(b"")

@@ -1,6 +1,8 @@
 """Rates, as token buckets."""
 
 from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import monotonic
 
 from tilerace_server.config import Limits, Timings, flag_for
@@ -35,6 +37,13 @@ class Allowance:
         self._most: int = getattr(limits, setting)
         self._per_second = self._most * 1000 / timings.allowance
         self._buckets: OrderedDict[str, Bucket] = OrderedDict()
+
+    @contextmanager
+    def spending(self, address: str | None) -> Iterator[None]:
+        """What fails costs nothing."""
+        self.require(address)
+        yield
+        self.spend(address)
 
     def require(self, address: str | None) -> None:
         bucket = self._buckets.get(address) if address else None

@@ -13,12 +13,12 @@ from tilerace_server.store.contract import Pulse, Store, StoreDown
 class Heart:
     def __init__(self, store: Store, timings: Timings) -> None:
         self.last = Pulse(0, 0, frozenset(), [])
+        self.down_since: float | None = None
         self._store = store
         self._timings = timings
         self._attempts = Attempts()
         self._offset = -math.inf  # the store's clock less this machine's
         self._fresh_until = 0.0
-        self._down = False
 
     @property
     def beating(self) -> bool:
@@ -40,13 +40,13 @@ class Heart:
             try:
                 self.last = await self._store.pulse(codes)
             except StoreDown as error:
-                if not self._down:
+                if self.down_since is None:
                     log.warning("store is out of reach", extra={"cause": str(error)})
-                self._down, self._fresh_until = True, 0
+                self.down_since, self._fresh_until = self.down_since or sent, 0
                 raise
-            if self._down:
+            if self.down_since is not None:
                 log.info("store is back")
-            self._down, self._fresh_until = False, sent + self._timings.outage / 1000
+            self.down_since, self._fresh_until = None, sent + self._timings.outage / 1000
             # The store read its clock between the two ends of the call.
             least, most = self.last.now - monotonic() * 1000, self.last.now + 1 - sent * 1000
             if not least <= self._offset <= most:

@@ -19,12 +19,12 @@ class Mirror:
         self.version = update.version
         if update.state:
             self.revision = update.version
-            self._adopt(update.state, fresh=update.state.stage[0] != self.room.stage[0])
+            self._adopt(update.state, fresh=update.state.race_id != self.room.race_id)
         self._extend(update.strides)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Starts again from a snapshot. A lane stays the same object unless it has lost steps."""
-        old = self.lanes if snapshot.state.stage[0] == self.room.stage[0] else {}
+        old = self.lanes if snapshot.state.race_id == self.room.race_id else {}
         self._adopt(snapshot.state, fresh=True)
         self._extend(snapshot.log)
         self.version, self.revision = snapshot.version, snapshot.revision

@@ -22,6 +22,7 @@ class Node:
         self.rooms: dict[str, LiveRoom] = {}
         bounds = services.limits, services.timings
         self._new_rooms = Allowance("new rooms", "max_rooms_per_address", *bounds)
+        self._new_races = Allowance("new races", "max_races_per_address", *bounds)
         self._wrong_codes = Allowance("wrong codes", "max_wrong_codes_per_address", *bounds)
         services.metrics.rooms.set_function(lambda: len(self.rooms))
         services.metrics.store_up.set_function(lambda: services.heart.beating)
@@ -34,10 +35,8 @@ class Node:
 
     async def enter(self, member: Member, message: m.Entry, address: str | None) -> LiveRoom:
         if isinstance(message, m.Create):
-            self._new_rooms.require(address)
-            room = await self._create(member, message)
-            self._new_rooms.spend(address)
-            return room
+            with self._new_rooms.spending(address):
+                return await self._create(member, message)
         # A good token always gets in, even where a neighbour has been guessing codes.
         if isinstance(message, m.Join):
             self._wrong_codes.require(address)
@@ -50,6 +49,13 @@ class Node:
                 self._wrong_codes.spend(address)
             raise
         return room
+
+    async def command(
+        self, room: LiveRoom, member: Member, message: m.Command, address: str | None
+    ) -> None:
+        # Each race leaves a record for a year, so a script that loops must not fill the store.
+        with self._new_races.spending(address if isinstance(message, m.Start) else None):
+            await room.command(member, message)
 
     async def _create(self, member: Member, message: m.Create) -> LiveRoom:
         while True:

@@ -91,20 +91,19 @@ class LiveRoom:
     async def _work(self) -> None:
         try:
             await self._settle()
+            owes_the_store = self.track.batch() is not None
         except StoreDown:
-            # What time has made due waits for the next pulse that gets through.
             self._desk.refuse_all(unavailable())
-            done = not self.mirror.version
+            owes_the_store = self.mirror.room.exists  # the next pulse that gets through wakes it
         except Exception:
             log.exception("room failed")
             self._desk.refuse_all(unavailable())
             for member in list(self._audience.members):
                 member.peer.close(Close.FAULT, "The server failed in this room.")
-            done = self._retired = True
-        else:
-            done = not self.track.batch()
+                self._audience.remove(member)
+            owes_the_store = False
         self._working = False
-        self._retired |= done and not self._audience.members
+        self._retired = not owes_the_store and not self._audience.members
         if self._retired:
             self._retire(self.code)
         self._set_timer()
@@ -127,7 +126,7 @@ class LiveRoom:
                 audience.show_room([each for each in audience.members if each.seat in finishers])
                 self.wake()
             return
-        if room.stage[0] != before.stage[0]:
+        if room.race_id != before.race_id:
             for member in audience.members:
                 member.runner = None
         audience.verify(audience.members)

@@ -112,7 +112,7 @@ class Session:
         if isinstance(message, m.Move):
             room.track.move(member, message)
         elif member.seat is not None:
-            await room.command(member, message)
+            await self._node.command(room, member, message, self._address)
         elif not isinstance(message, m.Leave):
             raise refuse_watcher(message)
         if isinstance(message, m.Leave):

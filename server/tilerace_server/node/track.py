@@ -42,7 +42,7 @@ class Track:
             else:
                 del self._runners[runner]
         room = self.mirror.room
-        return Batch(room.code, room.race.record, appends) if appends and room.race else None
+        return Batch(room.code, room.race_id, appends) if appends else None
 
     def review(self, members: set[Member]) -> None:
         """After a change of state, keeps the runners whose moves the store can still take."""

@@ -110,9 +110,13 @@ class Room(Struct, frozen=True):
         return self.race.phase if self.race else "lobby"
 
     @property
+    def race_id(self) -> str:
+        """Unlike a race's number, it is never given again, even by a store that lost writes."""
+        return self.race.record if self.race else ""
+
+    @property
     def stage(self) -> tuple[str, Phase]:
-        """Which race the room is at, and how far into it."""
-        return self.race.record if self.race else "", self.phase
+        return self.race_id, self.phase
 
     @property
     def in_race(self) -> bool:

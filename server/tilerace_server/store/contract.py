@@ -56,7 +56,7 @@ class Gate(Struct):
     def of(cls, room: Room) -> "Gate":
         race = room.race
         if not race or race.phase != "racing":
-            return cls(race.record if race else "")
+            return cls(room.race_id)
         fences = {str(seat.number): seat.link.id for seat in room.seats if seat.may_move}
         return cls(race.record, race.starts_at, race.closes_at, fences)
 

@@ -3,39 +3,47 @@
 
 local SEAT, AT, MOVES, DISTANCE, PLACE, TIME = 1, 2, 3, 5, 6, 7 -- where a stride has them
 
+-- Like HMGET, but gives the values by name.
+local function read(key, fields)
+  local named = {}
+  for i, value in ipairs(redis.call('HMGET', key, unpack(fields))) do
+    named[fields[i]] = value
+  end
+  return named
+end
+
 local function append(room, log, code, race, appends)
   local fields = { 'version', 'gate', 'nodes', 'last:place', 'last:time' }
   for _, item in ipairs(appends) do
-    local seat = item[2][SEAT]
-    table.insert(fields, 'steps:' .. seat)
-    table.insert(fields, 'place:' .. seat)
+    item.seat = tostring(item[2][SEAT])
+    table.insert(fields, 'steps:' .. item.seat)
+    table.insert(fields, 'place:' .. item.seat)
   end
-  local held = redis.call('HMGET', room, unpack(fields))
-  local after, gate = tonumber(held[1]) or 0, held[2] and cjson.decode(held[2])
+  local held = read(room, fields)
+  local after, gate = tonumber(held.version) or 0, held.gate and cjson.decode(held.gate)
   if not gate or gate.race ~= race or now >= gate.closes_at then
     return update(code, after, after, '')
   end
 
   local version = math.max(after + 1, now)
-  local place = tonumber(held[4]) or 0
-  local time_ms = math.max(tonumber(held[5]) or 0, now - gate.opens_at)
+  local place = tonumber(held['last:place']) or 0
+  local time_ms = math.max(tonumber(held['last:time']) or 0, now - gate.opens_at)
   local lines, writes = {}, { 'version', version }
   local function set(field, value)
     table.insert(writes, field)
     table.insert(writes, value)
   end
-  for i, item in ipairs(appends) do
-    local link, stride = unpack(item)
+  for _, item in ipairs(appends) do
+    local seat, link, stride = item.seat, unpack(item)
     local at, ends = stride[AT], stride[AT] + #stride[MOVES]
-    local steps, placed = tonumber(held[4 + 2 * i]) or 0, held[5 + 2 * i]
-    local fence = gate.fences[tostring(stride[SEAT])]
-    if fence == link and not placed and at <= steps and steps < ends then
-      set(fields[4 + 2 * i], ends)
+    local steps = tonumber(held['steps:' .. seat]) or 0
+    if gate.fences[seat] == link and not held['place:' .. seat] and at <= steps and steps < ends then
+      set('steps:' .. seat, ends)
       stride[PLACE], stride[TIME] = nil, nil
       if stride[DISTANCE] == 0 then
         place = place + 1
         stride[PLACE], stride[TIME] = place, time_ms
-        set(fields[5 + 2 * i], place)
+        set('place:' .. seat, place)
         set('last:place', place)
         set('last:time', time_ms)
         set('revision', version)
@@ -50,7 +58,7 @@ local function append(room, log, code, race, appends)
   redis.call('HSET', room, unpack(writes))
   redis.call('APPEND', log, table.concat(lines, '\n') .. '\n')
   local written = update(code, after, version, ',"strides":[' .. table.concat(lines, ',') .. ']')
-  address(held[3], written)
+  address(held.nodes, written)
   return written
 end
 
