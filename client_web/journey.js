@@ -25,9 +25,12 @@ export function readCode(text) {
 /** @type {(code: string) => Refusal} */
 export const problem = (code) => ({ type: "error", code, request: null });
 
-/** @param {string} query Like "?room=K7QF2M", or "" for the home page. */
-export function go(query) {
-  history.pushState(null, "", location.pathname + query);
+/**
+ * @param {string} query Like "?room=K7QF2M", or "" for the home page.
+ * @param {object | null} [seat] The tab's seat, if it goes along.
+ */
+export function go(query, seat = null) {
+  history.pushState(seat, "", location.pathname + query);
   follow();
 }
 
@@ -42,7 +45,7 @@ export function roomQuery(code) {
  */
 export function showRoom({ code, token, solo }) {
   const write = state.code === code ? "replaceState" : "pushState";
-  history[write]({ token, solo, watching: !token }, "", roomQuery(code));
+  history[write]({ room: code, token, solo }, "", roomQuery(code));
   Object.assign(state, { code, replay: "" });
   redraw();
 }
@@ -56,28 +59,28 @@ export function follow() {
   state.challenge = query.get("challenge") ?? "";
   state.problem = named && !state.code ? problem("no_such_room") : null;
   state.stopped = 0;
-  // A racer may look at a replay between races, and keep the seat.
-  if (state.code ? state.visit?.code !== state.code : !state.replay) {
+  // The tab's own history comes first: it tells two tabs apart, needs no storage, and lets a racer
+  // look at a replay between races and keep the seat.
+  const seat = history.state ?? seats().find(({ room }) => room === state.code);
+  if (!seat?.room || state.visit?.code !== seat.room) {
     close();
-    // The tab's own history comes first: it tells two tabs apart, and needs no storage.
-    const seat = history.state ?? seats().find(({ room }) => room === state.code);
-    if (seat?.token) enter({ type: "resume", room: state.code, token: seat.token }, seat.solo);
-    else if (seat?.watching) watch();
+    if (seat?.token) enter({ type: "resume", room: seat.room, token: seat.token }, seat.solo);
+    else if (seat?.room) watch(seat.room);
   }
   redraw();
 }
 
 /** @param {Record<string, unknown>} settings */
 export function create(settings, solo = false) {
-  enter({ type: "create", name: preferences.name || t("me"), settings }, solo);
+  enter({ type: "create", name: preferences.name || t("nameless"), settings }, solo);
 }
 
 export function join() {
   enter({ type: "join", room: state.code, name: preferences.name });
 }
 
-export function watch() {
-  enter({ type: "join", room: state.code, watch: true });
+export function watch(room = state.code) {
+  enter({ type: "join", room, watch: true });
 }
 
 /** Gives up the seat, which leaves the page at the room's invitation. */
@@ -120,7 +123,12 @@ function changed(visit, before) {
     const { phase, racers } = visit.room;
     const startsItself = visit.alone || (state.challenge && racers.length === 1 && visit.hosting);
     if (startsItself && phase === "lobby" && !before) command({ type: "start" });
-    if (state.replay && visit.room.race !== before?.race) showRoom(visit);
+    if (
+      state.replay &&
+      (phase === "countdown" || phase === "racing") &&
+      visit.room.race !== before?.race
+    )
+      showRoom(visit);
     mark(visit, before);
   }
   redraw();

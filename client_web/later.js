@@ -1,6 +1,9 @@
-// Replays, scores and ghosts are loaded only once something needs them.
+// Replays, scores and ghosts are loaded only once a race or a link calls for them.
 
-import { redraw, toast } from "./state.js";
+import { redraw, state, toast } from "./state.js";
+
+const RETRY_MS = 2000;
+const YOUNG_MS = 30_000;
 
 /** @type {typeof import("./after/index.js") | null} */
 let loaded = null;
@@ -20,9 +23,17 @@ async function load() {
     loaded = parts;
     redraw();
   } catch {
-    // After an upgrade this release's files are gone. A reload gets the new ones, and resumes.
-    const own = await fetch(import.meta.url, { cache: "no-store" }).catch(() => null);
-    if (own?.status === 404) location.reload();
-    else toast("error");
+    const [arrival] = performance.getEntriesByType("navigation");
+    const justReloaded = Reflect.get(arrival, "type") === "reload" && performance.now() < YOUNG_MS;
+    if (justReloaded) toast("error");
+    else setTimeout(reloadWhenIdle, RETRY_MS);
   }
+}
+
+/** Browsers remember a failed import, and an upgrade removes the files. A reload resumes. */
+async function reloadWhenIdle() {
+  const idle = () => !["countdown", "racing"].includes(state.visit?.room?.phase ?? "");
+  const reachable = idle() && (await fetch("healthz").catch(() => null))?.ok;
+  if (reachable && idle()) location.reload();
+  else setTimeout(reloadWhenIdle, RETRY_MS);
 }

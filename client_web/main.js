@@ -4,6 +4,7 @@ import { $, write } from "./dom.js";
 import { listen } from "./input.js";
 import { follow } from "./journey.js";
 import { after } from "./later.js";
+import { savouring } from "./moments.js";
 import { drawWith, state } from "./state.js";
 import { drawHome, drawInvited, drawStopped } from "./views/entry.js";
 import { drawHeader } from "./views/header.js";
@@ -11,8 +12,6 @@ import { drawLobby } from "./views/lobby.js";
 import { applyPreferences } from "./views/options.js";
 import { drawRace } from "./views/race.js";
 import { explain, t } from "./words.js";
-
-const SAVOUR_MS = 1800; // a solved board stays this long before the results replace it
 
 /** Each screen's drawing, and the element that takes the focus when it opens. */
 const SCREENS = {
@@ -28,15 +27,14 @@ const SCREENS = {
 
 /** @returns {keyof typeof SCREENS} */
 function screen() {
-  const { visit, code, problem, stopped, solvedAt } = state;
+  const { visit, code, problem, stopped } = state;
   if (state.replay) return after() ? "replay" : "waiting";
   if (state.challenge && !code && !visit) return after() ? "challenge" : "waiting";
   if (stopped) return "stopped";
   if (!visit) return code && problem?.code !== "no_such_room" ? "invited" : "home";
   const phase = visit.room?.phase;
   if (!phase || (visit.alone && phase === "lobby")) return "waiting";
-  const savouring = solvedAt && performance.now() - solvedAt < SAVOUR_MS;
-  return phase === "lobby" || (phase === "finished" && !visit.alone && !savouring)
+  return phase === "lobby" || (phase === "finished" && !visit.alone && !savouring())
     ? "room"
     : "race";
 }
@@ -58,6 +56,7 @@ function draw() {
   drawHeader(name);
   SCREENS[name].draw();
   const { visit } = state;
+  if (visit?.room?.race) after(); // during the race, so that it is here by the finish
   const done = visit?.me?.place || visit?.room?.phase === "finished";
   $("after").hidden = $("solo-after").hidden = !(visit && done && after()?.drawAftermath(visit));
   const news = typeof state.toast === "string" ? t(state.toast) : explain(state.toast);

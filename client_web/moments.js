@@ -9,7 +9,12 @@ import { redraw, state } from "./state.js";
 import { verdict } from "./views/results.js";
 import { t } from "./words.js";
 
+const SAVOUR_MS = 1800;
+
 let counted = 0;
+
+/** A solved board stays a moment before anything replaces it. */
+export const savouring = () => state.solvedAt && performance.now() - state.solvedAt < SAVOUR_MS;
 
 /** @param {string | number} text */
 export const announce = (text) => write($("announcer"), text);

@@ -49,6 +49,7 @@ export function prefer(changes) {
  * @property {string} room
  * @property {string} token
  * @property {boolean} solo
+ * @property {number} seen When it was last in use, on the device's clock.
  * @property {import("./run.js").SavedRun} [run]
  */
 

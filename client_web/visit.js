@@ -210,7 +210,7 @@ export class Visit {
 
   #save() {
     const { code: room, token, solo, run } = this;
-    if (token) keepSeat({ room, token, solo, run: run?.saved });
+    if (token) keepSeat({ room, token, solo, seen: Date.now(), run: run?.saved });
   }
 
   /** @param {() => void} action */

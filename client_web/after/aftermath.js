@@ -1,9 +1,10 @@
 // What a room's results gain: the replay, a challenge, par, the score and personal bests.
 
 import { $, make, write } from "../dom.js";
-import { command, redraw } from "../state.js";
+import { redraw } from "../state.js";
 import { t } from "../words.js";
 import { personalBest } from "./bests.js";
+import { raceGhosts } from "./challenge.js";
 import { haunting } from "./ghosts.js";
 import { box, build, button, linkCopier, linkField, note, replayLink } from "./parts.js";
 import { recordOf } from "./records.js";
@@ -14,7 +15,7 @@ const [best, actions, par, solutions] = [note(""), box("actions"), box(""), box(
 const summary = make("summary");
 const opener = make("details", { ontoggle: redraw }, summary, solutions);
 const score = box("card");
-$("after").append(box("card", best, actions, par, opener), score);
+const card = box("card", best, actions, par, opener);
 
 /**
  * @param {import("../visit.js").Visit} visit
@@ -24,17 +25,15 @@ export function drawAftermath(visit) {
   const line = personalBest(visit);
   const record = visit.room?.record;
   if (!record) return false;
-  if (visit.alone) {
-    const link = () => replayLink(record, t("watchReplay"), "button");
-    build($("solo-after"), [record, line], () => [make("span", {}, line), link()]);
-    return true;
-  }
+  // Solo play has no results screen, so all this goes under its board.
+  const home = $(visit.alone ? "solo-after" : "after");
+  if (score.parentElement !== home) home.append(card, score);
   write(best, line);
-  const board = visit.hosting && haunting(visit)?.board;
-  build(actions, [record, board], () => {
+  const haunted = visit.hosting ? haunting(visit) : null;
+  build(actions, [record, haunted?.id], () => {
     const field = linkField();
     return [
-      ...(board ? [button(t("tryAgain"), () => raceAgainOn(board))] : []),
+      ...(haunted ? [button(t("tryAgain"), () => raceGhosts(haunted), "wide")] : []),
       replayLink(record, t("watchReplay"), "button"),
       linkCopier("sendChallenge", `?challenge=${record}`, field),
       field,
@@ -47,10 +46,4 @@ export function drawAftermath(visit) {
   else build(solutions, [whole], () => (whole ? [note(t(whole))] : []));
   drawScore(score, visit);
   return true;
-}
-
-/** @param {string} board */
-function raceAgainOn(board) {
-  command({ type: "settings", settings: { board } });
-  command({ type: "start" });
 }

@@ -1,7 +1,8 @@
 // This browser's own personal bests, by size.
 
 import { recall, remember } from "../storage.js";
-import { clock, sizeText, t } from "../words.js";
+import { sizeText, t } from "../words.js";
+import { spoken } from "./parts.js";
 
 /** @typedef {{ time_ms: number, steps: number, race: string }} Best `race` set the latest of them. */
 
@@ -21,6 +22,10 @@ export function personalBest({ room, me }) {
   }
   const best = bests[room.size];
   if (!best) return "";
-  const line = t("personalBest", { ...best, size: sizeText(room.size), time: clock(best.time_ms) });
+  const line = t("personalBest", {
+    ...best,
+    size: sizeText(room.size),
+    time: spoken(best.time_ms),
+  });
   return best.race === race ? `${t("newBest")} ${line}` : line;
 }

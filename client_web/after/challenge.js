@@ -3,26 +3,38 @@
 /** @import { RaceRecord } from "../protocol.js" */
 
 import { $, make, onSubmit, write } from "../dom.js";
-import { create, go } from "../journey.js";
-import { state } from "../state.js";
-import { prefer, preferences } from "../storage.js";
-import { clock, explain, sizeText, t } from "../words.js";
-import { build, note, replayLink } from "./parts.js";
+import { create, go, showRoom } from "../journey.js";
+import { command, state } from "../state.js";
+import { preferences } from "../storage.js";
+import { complain, takeName } from "../views/entry.js";
+import { explain, sizeText, t } from "../words.js";
+import { build, homeButton, note, replayLink, spoken } from "./parts.js";
 import { recordOf } from "./records.js";
 
 const problem = make("p", { className: "problem", role: "alert" });
 
-/** @param {RaceRecord} record */
+/**
+ * A host takes the whole room along. Anyone else gets a room of their own.
+ * @param {RaceRecord} record
+ */
 export function raceGhosts({ id, board }) {
-  if (state.challenge !== id) go(`?challenge=${id}`);
-  create({ board });
+  const { visit } = state;
+  if (visit?.hosting && !visit.alone && visit.room?.phase === "finished") {
+    state.challenge = id;
+    showRoom(visit);
+    command({ type: "settings", settings: { board } });
+    command({ type: "start" });
+  } else {
+    if (state.challenge !== id) go(`?challenge=${id}`);
+    create({ board });
+  }
 }
 
 export function drawChallenge() {
   const record = recordOf(state.challenge);
   write(problem, explain(state.problem));
   if (typeof record === "string") {
-    build($("challenge"), [record], () => [make("h2", {}, t(record))]);
+    build($("challenge"), [record], () => [make("h2", {}, t(record)), ...homeButton(record)]);
     return;
   }
   build($("challenge"), [record.id], () => {
@@ -31,7 +43,7 @@ export function drawChallenge() {
     const dare = t(time_ms === null ? "unbeaten" : "challenged", {
       name,
       size,
-      time: clock(time_ms ?? 0),
+      time: spoken(time_ms ?? 0),
     });
     const input = make("input", { value: preferences.name, enterKeyHint: "go" });
     const form = make(
@@ -41,8 +53,8 @@ export function drawChallenge() {
       make("button", { type: "submit", className: "primary" }, t("raceThisBoard")),
     );
     onSubmit(form, () => {
-      prefer({ name: input.value.trim() });
-      raceGhosts(record);
+      if (takeName(input)) raceGhosts(record);
+      else complain("bad_name", input);
     });
     const spoiler = replayLink(record.id, t("spoil"), "button quiet small");
     return [make("h2", {}, dare), note(t("challengeNote")), problem, form, spoiler];

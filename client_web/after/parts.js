@@ -4,7 +4,7 @@ import { make } from "../dom.js";
 import { go } from "../journey.js";
 import { preferences } from "../storage.js";
 import { copy, linkTo } from "../views/invitation.js";
-import { t } from "../words.js";
+import { clock, t } from "../words.js";
 
 /** @type {WeakMap<HTMLElement, string>} */
 const built = new WeakMap();
@@ -36,7 +36,7 @@ export function replayLink(record, text, className = "") {
   link.onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    go(href);
+    go(href, history.state);
   };
   return link;
 }
@@ -55,3 +55,13 @@ export function linkCopier(word, query, field) {
 
 export const linkField = () =>
   make("input", { className: "copyable", readOnly: true, hidden: true });
+
+/** @param {import("./records.js").Absence} absence */
+export const homeButton = (absence) =>
+  absence === "noRecord" ? [button(t("newRace"), () => go(""))] : [];
+
+/**
+ * A time within a sentence: "7.25 s", or "1:07.25".
+ * @param {number} ms
+ */
+export const spoken = (ms) => (ms < 60_000 ? t("inSeconds", { time: clock(ms) }) : clock(ms));

@@ -89,7 +89,12 @@ export function plot(record, length) {
     return key;
   });
   return {
-    parts: [make("h2", {}, t("plot")), svg, box("legend", ...legend), note(t("plotNote"))],
+    parts: [
+      make("h2", {}, t("plot")),
+      svg,
+      box("legend", ...legend),
+      note(legend.length > 1 ? t("plotNote") : ""),
+    ],
     point: (ms) => needle.setAttribute("transform", `translate(${(WIDTH * ms) / length})`),
   };
 }

@@ -9,7 +9,7 @@ import { state } from "../state.js";
 import { byStanding, Standings } from "../views/standings.js";
 import { sizeText, t } from "../words.js";
 import { raceGhosts } from "./challenge.js";
-import { box, build, button, linkCopier, linkField } from "./parts.js";
+import { box, build, button, homeButton, linkCopier, linkField } from "./parts.js";
 import { playbacks } from "./playback.js";
 import { Player } from "./player.js";
 import { plot } from "./plot.js";
@@ -42,6 +42,7 @@ export function drawReplay() {
   build(heading, [state.replay, body.hidden && record, Boolean(visit)], () => [
     make("h2", {}, typeof record === "string" ? t(record) : caption(record)),
     ...(visit ? [button(t("backToRoom"), () => showRoom(visit), "small")] : []),
+    ...(typeof record === "string" ? homeButton(record) : []),
   ]);
   if (typeof record === "string") return;
 

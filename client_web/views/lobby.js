@@ -7,6 +7,7 @@ import { $, make, Rows, write } from "../dom.js";
 import { leave, watch } from "../journey.js";
 import { command, state } from "../state.js";
 import { t } from "../words.js";
+import { drawConfirmed, onConfirmed } from "./confirm.js";
 import { drawInvitation } from "./invitation.js";
 import { drawResults } from "./results.js";
 import { drawSettings, settingsHold } from "./settings.js";
@@ -47,7 +48,7 @@ export function drawLobby() {
   drawSettings(room, hosting);
   write($("seated-title"), t("seated", { count: racers.length }));
   seated.draw(racers.map((racer) => ({ ...racer, key: racer.seat })));
-  write($("change-role"), t("watchInstead"));
+  drawConfirmed($("change-role"), "watchInstead", "loseScore");
   $("change-role").hidden = !me;
 
   const next = room.phase === "finished" ? "again" : hosting ? "start" : "imReady";
@@ -76,7 +77,11 @@ $("go").onclick = async () => {
     starting = false;
   }
 };
-$("change-role").onclick = () => {
-  leave();
-  watch();
-};
+onConfirmed(
+  $("change-role"),
+  () => {
+    leave();
+    watch();
+  },
+  () => state.visit?.room?.race,
+);

@@ -4,7 +4,7 @@
 
 import { Board } from "../board.js";
 import { $, field, write } from "../dom.js";
-import { count } from "../moments.js";
+import { count, savouring } from "../moments.js";
 import { command, redraw, state } from "../state.js";
 import { prefer } from "../storage.js";
 import { clock, sizeText, t } from "../words.js";
@@ -23,7 +23,8 @@ export function drawRace() {
   if (!visit?.room) return;
   const { room, me, run } = visit;
   const counting = room.phase === "countdown";
-  const watching = !me || (!counting && !run);
+  const through = me?.status !== "racing" && room.phase === "racing" && !visit.alone;
+  const watching = !me || (through && !savouring());
   const { classList } = $("race");
   classList.toggle("counting", counting);
   classList.toggle("watching", watching);
@@ -46,7 +47,7 @@ export function drawRace() {
   write($("steps"), steps);
   write($("pace"), (ms ? (steps * 1000) / Math.max(ms, me?.place ? 1 : 1000) : 0).toFixed(1));
   write($("place"), run ? `${racers.findIndex(({ own }) => own) + 1}/${racers.length}` : "–");
-  write($("watch-note"), t(me ? "racingNext" : "watching"));
+  write($("watch-note"), banner(visit) || t(me ? "racingNext" : "watching"));
   write($("watch-code"), room.room);
   standings.draw(racers, room.board ? new Board(room.board).distance : 1, watching);
   if ($("solo-size") !== document.activeElement) field("solo-size").value = room.settings.size;

@@ -49,7 +49,10 @@ export function drawSettings({ settings, race: latest }, hosting) {
   }
   if ($("corner") !== document.activeElement) field("corner").checked = blank === "corner";
   $("unchoose").hidden = !chosen;
-  write($("settings-problem"), explain(refusal));
+  const [line, text] = [$("settings-problem"), explain(refusal)];
+  const fresh = text && text !== line.textContent;
+  write(line, text);
+  if (fresh) line.scrollIntoView({ block: "nearest" });
 }
 
 /** A seed or board that was typed and refused must not be quietly replaced by a random one. */

@@ -52,6 +52,7 @@ export function drawRank(element, rank, { place }) {
 export class Standings {
   #space = { width: 0, height: 0 };
   #pixels = 0;
+  #layout = "";
 
   /** @param {HTMLElement} list An `ol` whose parent bounds it. */
   constructor(list) {
@@ -60,7 +61,7 @@ export class Standings {
     list.classList.add("standings");
     new ResizeObserver(([{ contentRect }]) => {
       this.#space = contentRect;
-      this.#pixels = 0;
+      this.#layout = "";
       redraw();
     }).observe(list.parentElement ?? list);
   }
@@ -72,7 +73,10 @@ export class Standings {
    */
   draw(racers, distance, gallery) {
     const side = gallery ? `${this.#largestSide(racers.length)}px` : "";
-    if (!this.#pixels || this.list.style.getPropertyValue("--miniature") !== side) {
+    const layout = `${side} ${racers.length}`;
+    if (layout !== this.#layout) {
+      this.#layout = layout;
+      this.list.classList.toggle("few", racers.length <= 2);
       this.list.classList.toggle("gallery", gallery);
       this.list.style.setProperty("--miniature", side);
       this.#pixels = Number.parseFloat(getComputedStyle(this.list).getPropertyValue("--miniature"));

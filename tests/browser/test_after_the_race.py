@@ -100,7 +100,7 @@ async def test_race_replay_and_ghost_at_a_sub_path_behind_tls(site, browse, tmp_
         await cy.keys(SOLUTION)
         await cy.says("verdict", "You came 2nd")
         await expect(cy["result-rows"].locator(".name")).to_have_text(
-            ["Ana ghost", "Me", "Bo ghost"]
+            ["Ana ghost", "Player", "Bo ghost"]
         )
 
 
@@ -137,12 +137,41 @@ async def test_a_challenge_link_shows_neither_board_nor_solutions_first(site, br
     await phone.says("challenge", "Ana 用")
     await expect(phone.page.locator("canvas:visible, .tile:visible, .solution")).to_have_count(0)
     assert await serious_findings(phone) == []
-    await phone["challenge"].get_by_role("textbox").press("Enter")
+    name = phone["challenge"].get_by_role("textbox")
+    await name.press("Enter")
+    await phone.says("challenge", "请输入")
+    await name.fill("Cy")
+    await name.press("Enter")
     assert await phone.racing() == BOARD
 
 
-async def test_a_replay_that_is_gone_says_so(site, browse):
-    await (await browse(f"{site.url}?replay=gone")).says("replay", "no such race")
+async def test_the_code_field_takes_a_replay_link_and_one_that_is_gone_says_so(site, browse):
+    phone = await browse(site.url)
+    await phone["code"].fill("https://example.org/?replay=gone")
+    await phone["code"].press("Enter")
+    await phone.says("replay", "no such race")
+
+
+async def test_a_host_races_a_replay_s_board_with_the_whole_room(site, browse):
+    phone = await (await browse(site.url)).create()
+    guest = await site.join(phone)
+    await phone["go"].tap()
+    board = await phone.racing()
+    await phone.twice("end")
+    await phone.page.get_by_text("Watch the replay").tap()
+    await phone.page.get_by_text("Race this board").tap()
+    await guest.sees(race=2, board=board)
+    await expect(phone["standings"].locator("li")).to_have_count(4)
+
+
+async def test_parts_that_failed_to_load_come_once_the_race_is_over(site, browse):
+    host = await site.create(board=BOARD)
+    phone = await (await browse(f"{site.url}?room={host.code}")).join()
+    await phone.page.route("**/after/index.js", lambda route: route.abort(), times=1)
+    await host.do("start")
+    await phone.racing()
+    await host.do("end")
+    await phone.shows("score")
 
 
 async def test_a_look_at_the_replay_keeps_the_seat_and_the_next_race_calls_back(in_race):
@@ -153,7 +182,8 @@ async def test_a_look_at_the_replay_keeps_the_seat_and_the_next_race_calls_back(
     await phone.page.get_by_text("Past races").tap()
     await phone.says("after", "3×3 · chosen")
     await phone.page.get_by_role("link", name="Race 1").tap()
-    await phone.shows("scrub")
+    await phone.page.reload()
+    await expect(phone.page.get_by_text("Back to the room")).to_be_visible()
     await host.do("start")
     await phone.racing()
     assert phone.code == host.code

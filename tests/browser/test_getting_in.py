@@ -83,7 +83,7 @@ async def test_refusals_at_the_door_say_what_to_do(site, browse):
     await phone["invited-name"].press("Enter")
     await phone.says("invited-problem", "This room is full")
     await phone["just-watch"].tap()
-    await phone.says("action-hint", "Host starts the race")
+    await phone.says("action-hint", "Waiting for Host")
     await phone.page.goto(f"{site.url}?room=ZZZZZZ")
     await phone["invited-name"].press("Enter")
     await phone.says("home-problem", "no such room")
@@ -125,7 +125,7 @@ async def test_copy_on_plain_http_copies_or_says_that_it_did_not(site, browse):
     await expect(phone["seed"]).to_have_value(phone.page.url)
     await phone.page.evaluate("() => { document.execCommand = () => false }")
     await phone["copy"].tap()
-    await phone.says("toast", "Copy it by hand")
+    await phone.says("toast", "Copy it manually")
 
 
 async def test_the_host_s_settings_reach_the_room_and_a_bad_board_holds_the_start(site, browse):
@@ -174,7 +174,7 @@ async def test_a_racer_can_watch_instead_and_come_back(site, browse):
 async def test_a_latecomer_watches_then_races_next(site, browse):
     (host,) = await site.race(1)
     phone = await (await browse(f"{site.url}?room={host.code}")).join()
-    await phone.says("watch-note", "You race next")
+    await phone.says("watch-note", "in the next race")
     await host.do("end")
     await host.do("start")
     assert await phone.racing() == (await host.sees(phase="racing", race=2))["board"]

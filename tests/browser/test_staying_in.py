@@ -131,6 +131,18 @@ async def test_a_lone_host_who_switches_apps_finds_room_and_seat(site, browse):
         await phone.says("action-hint", "0 of 1 ready")
 
 
+async def test_the_home_page_leads_back_to_a_seat_and_leaving_it_takes_two_taps(site, in_race):
+    host, phone = await in_race(FAR)
+    assert await phone["brand"].evaluate("(link) => link.inert")
+    await phone.page.goto(site.url)
+    await phone["return"].tap()
+    await phone.twice("give-up")
+    await expect(phone.page.locator("#standings.gallery")).to_be_visible()
+    await phone.twice("leave")
+    await host.sees_racer(1, left=True)
+    await expect(phone["return"]).to_be_hidden()
+
+
 async def test_with_storage_blocked_the_page_races_and_even_resumes(site, in_race):
     blocked = """Object.defineProperty(window, "localStorage", {
       get() { throw new DOMException("", "SecurityError") } })"""

@@ -1,5 +1,7 @@
 """A page in Chromium, used as a racer uses it."""
 
+import re
+
 from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
@@ -92,7 +94,7 @@ class Phone:
 
     async def twice(self, id):
         await self[id].click()
-        await self.says(id, "?")
+        await expect(self[id]).to_have_class(re.compile("problem"))
         await self[id].click()
 
     async def module(self, path, script, argument=None):
