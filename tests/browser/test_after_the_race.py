@@ -134,7 +134,7 @@ async def test_a_replay_steps_plots_copies_and_downloads(site, browse, record):
 
 async def test_a_challenge_link_shows_neither_board_nor_solutions_first(site, browse, record):
     phone = await browse(f"{site.url}?challenge={record}", locale="zh-CN")
-    await phone.says("challenge", "Ana 用")
+    await phone.says("challenge", "Ana 完成这局")
     await expect(phone.page.locator("canvas:visible, .tile:visible, .solution")).to_have_count(0)
     assert await serious_findings(phone) == []
     name = phone["challenge"].get_by_role("textbox")

@@ -8,7 +8,7 @@ TIMING_HEADS = ("ms", "count", "p50", "p95", "p99", "max")
 
 def title(report: Report) -> str:
     plan = report.plan
-    watchers = f", {plan['watchers']} watchers a room" if plan["watchers"] else ""
+    watchers = f" with {plan['watchers']} watching" if plan["watchers"] else ""
     return (
         f"{plan['racers']:,} racers in rooms of {plan['room_size']}{watchers}, {plan['size']}, "
         f"{plan['tps']:g} moves a second each, measured for {report.measured_s:g} s"
