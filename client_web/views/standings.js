@@ -12,6 +12,8 @@ import { Miniature } from "./miniature.js";
 
 /** @typedef {Omit<Racer, "board"> & { key: string | number, own: boolean, board: Board, tag?: string, rank?: number }} Contender */
 
+const CROWD = 16;
+const RESORT_MS = 3000;
 const ORDER = ["finished", "racing", "dnf"];
 const CARD = { width: 20, height: 52, least: 72 }; // what a gallery's card adds to its board, in px
 
@@ -53,6 +55,9 @@ export class Standings {
   #space = { width: 0, height: 0 };
   #pixels = 0;
   #layout = "";
+  #sortedAt = 0;
+  /** @type {Map<string | number, number>} */
+  #spots = new Map();
 
   /** @param {HTMLElement} list An `ol` whose parent bounds it. */
   constructor(list) {
@@ -81,8 +86,21 @@ export class Standings {
       this.list.style.setProperty("--miniature", side);
       this.#pixels = Number.parseFloat(getComputedStyle(this.list).getPropertyValue("--miniature"));
     }
-    const pixels = this.#pixels;
-    this.rows.draw(racers.map((racer, at) => ({ rank: at + 1, ...racer, distance, pixels })));
+    const [pixels, crowded] = [this.#pixels, racers.length > CROWD];
+    const rows = racers.map((racer, at) => ({ rank: at + 1, ...racer, distance, pixels, crowded }));
+    // Moving a hundred elements ten times a second would take whole frames. So in a crowded list
+    // the racers move through rows that stay put, and a crowded gallery is sorted only now and then.
+    if (crowded && !gallery) this.rows.draw(rows.map((row, at) => ({ ...row, key: `row ${at}` })));
+    else this.rows.draw(crowded ? this.#steadied(rows) : rows);
+  }
+
+  /** @type {<Row extends Contender>(rows: Row[]) => Row[]} */
+  #steadied(rows) {
+    if (performance.now() - this.#sortedAt > RESORT_MS) {
+      this.#sortedAt = performance.now();
+      this.#spots = new Map(rows.map(({ key }, at) => [key, at]));
+    }
+    return rows.sort((a, b) => (this.#spots.get(a.key) ?? 0) - (this.#spots.get(b.key) ?? 0));
   }
 
   /** @param {number} count */
@@ -105,11 +123,16 @@ function createRow() {
   const bar = make("span", { className: "bar" }, fill);
   const course = make("span", { className: "course" }, bar, tag);
   const element = make("li", {}, miniature.canvas, rank, name, figure, course);
-  let filled = -1;
+  let [filled, inView] = [-1, false];
+  new IntersectionObserver((changes) => {
+    inView = changes[changes.length - 1].isIntersecting;
+    redraw();
+  }).observe(element);
   return {
     element,
-    /** @param {Contender & { rank: number, distance: number, pixels: number }} racer */
+    /** @param {Contender & { rank: number, distance: number, pixels: number, crowded: boolean }} racer */
     draw(racer) {
+      if (racer.crowded && !inView) return;
       const { board, status, time_ms } = racer;
       element.classList.toggle("own", racer.own);
       element.classList.toggle("finished", status === "finished");

@@ -117,6 +117,19 @@ async def test_a_rival_s_miniature_moves_live(in_race):
     assert await rival.locator("canvas").evaluate("(canvas) => canvas.toDataURL()") != before
 
 
+async def test_in_a_crowd_rows_are_drawn_as_they_come_into_view(site, browse):
+    host = await site.create(board=BOARD)
+    guests = [await site.join(host, f"Guest {number}") for number in range(1, 30)]
+    phone = await (await browse(f"{site.url}?room={host.code}")).join()
+    await host.do("start")
+    await guests[-1].sees(phase="racing")
+    await guests[-1].move("L")
+    rows = phone["standings"].locator("li")
+    await expect(rows.first).to_contain_text("Guest 29")
+    await rows.last.scroll_into_view_if_needed()
+    await expect(rows.last).to_contain_text("31Bo")
+
+
 async def test_giving_up_and_ending_take_two_taps(site, in_race):
     host, phone = await in_race(BOARD)
     await site.join(host)
