@@ -203,3 +203,4 @@ async def test_memory_is_flat_after_10000_rooms(start_site, redis):
 
     warm = await blocks_after(5000)  # fills the bounded caches
     assert await blocks_after(10_000) - warm < 2000, "less than one object for five rooms"
+    assert node.services.ledger.enrol().rooms == 1

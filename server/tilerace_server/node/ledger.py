@@ -16,7 +16,9 @@ from tilerace_server.node.mirror import Mirror
 from tilerace_server.store.contract import Batch, Store
 
 # With all rooms at once, the last socket of a busy node would wait for every other's standings.
+# But each shift costs a call, so one is filled before the next is begun.
 _SHIFTS = 4
+_ROOMS_PER_SHIFT = 64
 _TIMER_GRAIN_S = 0.001
 
 
@@ -33,6 +35,7 @@ class Account(Protocol):
 class Shift:
     """The rooms that share one moment of each tick."""
 
+    rooms: int = 0
     unstored: set[Account] = field(default_factory=set)
     unshown: set[Audience] = field(default_factory=set)
 
@@ -45,13 +48,15 @@ class Ledger:
         self._pause = timings.tick / 1000 / _SHIFTS
         self._metrics = metrics
         self._shifts = [Shift() for _ in range(_SHIFTS)]
-        self._turns = itertools.cycle(self._shifts)
         self._urgent: set[Account] = set()
         self._hurried = asyncio.Event()
         self._attempts = Attempts()
 
-    def shift_for_new_room(self) -> Shift:
-        return next(self._turns)
+    def enrol(self) -> Shift:
+        """Counts a new room into a shift. The room counts itself out."""
+        shift = min(self._shifts, key=lambda shift: max(shift.rooms, _ROOMS_PER_SHIFT - 1))
+        shift.rooms += 1
+        return shift
 
     def hurry(self, rooms: Iterable[Account]) -> None:
         self._urgent.update(rooms)

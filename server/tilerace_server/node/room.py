@@ -105,6 +105,7 @@ class LiveRoom:
         self._working = False
         self._retired = not owes_the_store and not self._audience.members
         if self._retired:
+            self.track.shift.rooms -= 1
             self._retire(self.code)
         self._set_timer()
 

@@ -51,6 +51,8 @@ class Session:
                 room.track.move(member, message)
             except Refusal as refusal:
                 self._refuse(message, refusal)
+        elif type(message) is m.Ping:
+            self._peer.send(frame(m.Pong(message.id)))
         else:
             self._backlog = deque([message])
             self._node.services.spawn(self._work_through(self._backlog))

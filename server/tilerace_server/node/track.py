@@ -16,7 +16,7 @@ class Track:
     def __init__(self, mirror: Mirror, feed: Feed, services: Services) -> None:
         self.mirror = mirror
         self.feed = feed
-        self.shift = services.ledger.shift_for_new_room()
+        self.shift = services.ledger.enrol()
         self._services = services
         self._runners: dict[Runner, None] = {}  # a set, in the order in which they get places
 
