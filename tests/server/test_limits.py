@@ -78,6 +78,19 @@ async def test_new_rooms_per_address(node):
 
 
 @BEHIND_A_PROXY
+@pytest.mark.limits(max_rooms_per_address=2)
+async def test_a_burst_gets_no_more_rooms_and_a_refusal_costs_none(site):
+    wires = [
+        await site.open(site.url, additional_headers={"X-Forwarded-For": "203.0.113.1"})
+        for _ in range(9)
+    ]
+    for wire in wires:
+        assert await wire.refused("create", name="") == "bad_name"
+    errors = await asyncio.gather(*(wire.ask("create", name="A") for wire in wires))
+    assert errors.count(None) == 2
+
+
+@BEHIND_A_PROXY
 @pytest.mark.limits(max_races_per_address=1)
 async def test_new_races_per_address(node):
     wire = await (await open_from(node, "203.0.113.1")).do(

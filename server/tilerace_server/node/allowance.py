@@ -27,6 +27,9 @@ class Bucket:
         self._tokens = held - tokens if held >= 1 else held
         return held >= 1
 
+    def give_back(self) -> None:
+        self._tokens += 1
+
 
 class Allowance:
     """How often each address may do one thing. An exempt client's address is None."""
@@ -40,10 +43,15 @@ class Allowance:
 
     @contextmanager
     def spending(self, address: str | None) -> Iterator[None]:
-        """What fails costs nothing."""
+        """Spends first, or a burst would all pass before any had paid. What fails costs nothing."""
         self.require(address)
-        yield
         self.spend(address)
+        try:
+            yield
+        except Refusal:
+            if bucket := self._buckets.get(address or ""):
+                bucket.give_back()
+            raise
 
     def require(self, address: str | None) -> None:
         bucket = self._buckets.get(address) if address else None
