@@ -110,6 +110,12 @@ class RedisProcess(Process):
     def url(self):
         return f"redis://127.0.0.1:{self.port}"
 
+    def answers(self):
+        try:
+            return self.run("PING")
+        except redis.ConnectionError:  # also while it loads its data
+            return False
+
     def run(self, *command):
         with redis.Redis.from_url(self.url, decode_responses=True, protocol=2) as client:
             return client.execute_command(*command)
