@@ -2,6 +2,7 @@
 
 import sys
 from http.client import HTTPException
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 from urllib.error import HTTPError
@@ -26,7 +27,7 @@ def verify(
 ) -> None:
     """Replay a race's record. Exit with 1 if it does not hold."""
     record = read_record(_read(source))
-    found = [fault for fault, _ in zip(faults(record), range(_MOST_FAULTS), strict=False)]
+    found = list(islice(faults(record), _MOST_FAULTS))
     if found:
         print("The record does not hold.", *map(printable, found), sep="\n")
         raise typer.Exit(1)

@@ -44,7 +44,6 @@ class Allowance:
     @contextmanager
     def spending(self, address: str | None) -> Iterator[None]:
         """Spends first, or a burst would all pass before any had paid. What fails costs nothing."""
-        self.require(address)
         self.spend(address)
         try:
             yield
@@ -61,8 +60,10 @@ class Allowance:
             raise Refusal("rate_limited", message)
 
     def spend(self, address: str | None) -> None:
+        """Raises, as `require` does, if nothing is left."""
         if not address:
             return
+        self.require(address)
         bucket = self._buckets.pop(address, None) or Bucket(self._most, self._per_second)
         bucket.take(monotonic())
         self._buckets[address] = bucket

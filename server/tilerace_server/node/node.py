@@ -45,7 +45,6 @@ class Node:
             await room.enter(member, message)
         except Refusal as refusal:
             if refusal.code in ("no_such_room", "bad_token"):
-                self._wrong_codes.require(address)
                 self._wrong_codes.spend(address)
             raise
         return room
