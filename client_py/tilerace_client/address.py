@@ -1,12 +1,30 @@
 """Servers' addresses and invitations, read as people paste them."""
 
-from urllib.parse import parse_qs, urlsplit
+import re
+from urllib.parse import urlsplit
 
 from tilerace import InputError
+from tilerace.characters import plain
 from tilerace.errors import quoted
-from tilerace.text import read_code
+from tilerace.links import CODE_ALPHABET, CODE_LENGTH, read_link, require_short
 
 _SCHEMES = {"http": "http", "ws": "http", "https": "https", "wss": "https"}
+_LINK = re.compile(
+    rf"""
+    (?P<page>
+        (?:https?|wss?):// (?:(?!://)[^\s?\#])+     # stops short of a second link
+      | (?<![\w./@%-]) (?:[\w.%-]+:[\w.%-]+@)?      # or with no scheme: a password,
+        (?:[\w.-]+|\[[0-9a-f:]+\]) (?::[0-9]+)?     # the host and port,
+        (?:/[^\s?\#:]*)?                            # and a path
+    )
+    (?:
+        \?(?:[^\s?]*[&;])?(?:room|replay|challenge)=
+      | /api/races/
+      | /(?-i:[{CODE_ALPHABET}]{{{CODE_LENGTH}}})(?![0-9a-z])
+    )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def read_server(text: str) -> str:
@@ -22,10 +40,17 @@ def read_server(text: str) -> str:
     raise InputError(f"{quoted(text)} is not a server's address, like http://127.0.0.1:8765/.")
 
 
+def find_server(text: str) -> str | None:
+    """The page's URL from the first link in the text that leads to a room or a race."""
+    require_short(text)
+    link = _LINK.search(plain(text))
+    return read_server(link["page"]) if link else None
+
+
 def read_invitation(link: str) -> tuple[str, str]:
     """Gives the page's URL and the room's code."""
-    server = read_server(link.strip())
-    codes = parse_qs(urlsplit(link.strip()).query).get("room")
-    if not codes:
-        raise InputError("This link names no room. An invitation ends like ?room=K7QF2M.")
-    return server, read_code(codes[0])
+    server, code = find_server(link), read_link(link).room
+    if not server or not code:
+        message = "This link names no room. An invitation is like https://host/?room=K7QF2M."
+        raise InputError(message)
+    return server, code

@@ -5,31 +5,37 @@ import re
 import string
 import unicodedata
 
+from tilerace.characters import INVISIBLE
 from tilerace.errors import InputError, quoted
+from tilerace.links import CODE_ALPHABET, CODE_LENGTH, read_link
 
-CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-CODE_LENGTH = 6
+__all__ = ["CODE_ALPHABET", "CODE_LENGTH", "decode", "read_code", "read_name", "read_seed"]
+
 _MAX_NAME = 24
 _MAX_SEED = 64
+# Normalising a run of combining marks takes quadratic time, so longer text is refused before it.
+# It joins at most four characters into one, so what is refused could never have fitted.
+_MAX_UNNORMALISED = 4 * _MAX_SEED
 
 # Controls, line separators and direction marks. Joiners and selectors stay: emoji need them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
-_FILLERS = set("\u115f\u1160\u2800\u3164\uffa0")  # letters and symbols that are drawn as nothing
-_CODE_FILLER = re.compile(r"[\s\-\u2010-\u2015\u2212]")
-_LOOK_ALIKES = str.maketrans("OIL", "011")
+# Symbols whose picture is empty: the blank of Braille, the null notehead, an object's placeholder.
+_EMPTY_SYMBOLS = set("\u2800\U0001d159\ufffc")
+# Formatting, spaces, and marks, which show only on another character.
+_UNSEEN_CATEGORIES = ("Cf", "Zs", "Mn", "Me")
 
 
 def read_name(text: str) -> str:
-    name = unicodedata.normalize("NFC", _UNSAFE.sub("", text)).strip()
-    visible = any(unicodedata.category(char) not in ("Cf", "Zs") for char in set(name) - _FILLERS)
-    if not visible or len(name) > _MAX_NAME:
+    name = _normalised(_UNSAFE.sub("", text).strip(), _MAX_NAME)
+    drawn = set(INVISIBLE.sub("", name)) - _EMPTY_SYMBOLS
+    if all(unicodedata.category(char) in _UNSEEN_CATEGORIES for char in drawn):
         raise InputError(f"A name needs 1 to {_MAX_NAME} characters.", "name_length", max=_MAX_NAME)
     return name
 
 
 def read_seed(text: str) -> str:
-    seed = unicodedata.normalize("NFC", text).strip(string.whitespace)
-    if not 1 <= len(seed) <= _MAX_SEED:
+    seed = _normalised(text.strip(string.whitespace), _MAX_SEED)
+    if not seed:
         raise InputError(f"A seed needs 1 to {_MAX_SEED} characters.", "seed_length", max=_MAX_SEED)
     if any(unicodedata.category(char) == "Cs" for char in seed):
         raise InputError("The seed is not valid Unicode text.", "encoding")
@@ -37,8 +43,9 @@ def read_seed(text: str) -> str:
 
 
 def read_code(text: str) -> str:
-    code = _CODE_FILLER.sub("", unicodedata.normalize("NFKC", text)).upper().translate(_LOOK_ALIKES)
-    if len(code) != CODE_LENGTH or not set(code) <= set(CODE_ALPHABET):
+    """Reads a room's code as it is typed, or from an invitation."""
+    code = read_link(text).room
+    if not code:
         message = f"{quoted(text)} is not a room code, which has {CODE_LENGTH} letters and digits."
         raise InputError(message, "code")
     return code
@@ -52,3 +59,11 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError as error:
         message = f"This is not UTF-8 text (see byte {error.start}). Save it as UTF-8."
         raise InputError(message, "encoding") from None
+
+
+def _normalised(text: str, longest: int) -> str:
+    """The text in NFC, or nothing if that has more than `longest` characters."""
+    if len(text) > _MAX_UNNORMALISED:
+        return ""
+    text = unicodedata.normalize("NFC", text)
+    return text if len(text) <= longest else ""

@@ -39,10 +39,11 @@ async def test_a_replay_link(node):
     await host.move(SOLUTION)
     record = (await host.sees(phase="finished"))["record"]
 
-    async def verify(path):
-        return await asyncio.to_thread(tilerace, "verify", node.url + path)
+    async def verify(path, before=""):
+        return await asyncio.to_thread(tilerace, "verify", before + node.url + path)
 
     for path in (f"?replay={record}", f"api/races/{record}"):
         assert (await verify(path))[1].startswith("The record holds: 3x3, a chosen board.")
+    assert (await verify(f"?challenge={record}），快来", before="挑战（"))[0] == 0
     assert "no such race" in (await verify("?replay=gone"))[2]
     assert "names no race" in (await verify(f"?room={host.code}"))[2]

@@ -1,7 +1,9 @@
+import unicodedata
+
 import pytest
 
 from tilerace import InputError
-from tilerace.text import decode, read_code, read_name
+from tilerace.text import decode, read_code, read_name, read_seed
 
 
 @pytest.mark.parametrize(
@@ -24,6 +26,31 @@ def test_names_are_cleaned_and_otherwise_kept(text, name):
 def test_a_name_has_1_to_24_characters(text):
     with pytest.raises(InputError, match="1 to 24"):
         read_name(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["\ufe0f", "\u034f", "\u180b \u17b4", "\U000e0100", "\u2800", "\U0001d159", "\u0301\u20dd"],
+    ids=ascii,
+)
+def test_a_name_that_draws_nothing_is_refused(text):
+    with pytest.raises(InputError, match="1 to 24"):
+        read_name(text)
+
+
+@pytest.mark.parametrize(("read", "longest"), [(read_name, 24), (read_seed, 64)])
+def test_length_is_counted_after_trimming_and_normalising(read, longest):
+    letter = "\u1f82"  # four characters when it is decomposed, which is the most that any has
+    assert read(" " * 9000 + unicodedata.normalize("NFD", letter * longest)) == letter * longest
+    with pytest.raises(InputError, match=f"1 to {longest}"):
+        read(letter * (longest + 1))
+
+
+@pytest.mark.parametrize("read", [read_name, read_seed, read_code])
+def test_far_too_long_text_is_refused_before_it_is_normalised(read, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="characters"):
+        patch.delattr(unicodedata, "normalize")
+        read("a" + "\u0301\u0316" * 4000)
 
 
 @pytest.mark.parametrize("text", ["K01F1M", "koifLm", " k0 1-f1–m ", "Ｋ０１Ｆ１ｍ"])

@@ -16,7 +16,7 @@ from tilerace import InputError, read_size
 from tilerace.messages import STEPS_PER_S
 from tilerace.text import read_code
 from tilerace_client import Closed, Refused, process
-from tilerace_client.address import read_server
+from tilerace_client.address import find_server, read_server
 from tilerace_client.bot import play
 from tilerace_client.load.plan import Plan
 from tilerace_server.cli.output import complain
@@ -44,7 +44,7 @@ def bot(
     ] = f"http://{Config.host}:{Config.port}/",
 ) -> None:
     """Seat bots in a room. They stay for rematches until Ctrl-C."""
-    if not set("/?:") & set(invitation):
+    if "://" not in invitation and not find_server(invitation):
         invitation = f"{read_server(server)}?room={read_code(invitation)}"
     with suppress(asyncio.CancelledError):
         raise typer.Exit(0 if process.run(_seat_bots(invitation, count, tps)) else 1)

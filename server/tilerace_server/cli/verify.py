@@ -6,15 +6,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Annotated
 from urllib.error import HTTPError
-from urllib.parse import parse_qs, quote, urlsplit
 from urllib.request import urlopen
 
 import typer
 
 from tilerace import InputError
 from tilerace.errors import printable, quoted
+from tilerace.links import read_link
 from tilerace.proof import MAX_RECORD_BYTES, faults, read_record
-from tilerace_client.address import read_server
+from tilerace_client.address import find_server
 
 _TIMEOUT_S = 30
 _MOST_FAULTS = 50
@@ -43,7 +43,7 @@ def _read(source: str) -> bytes:
     if source == "-":
         return sys.stdin.buffer.read(most)
     try:
-        if not source.lower().startswith(("http://", "https://")):
+        if "://" not in source:
             with Path(source).open("rb") as file:
                 return file.read(most)
         with urlopen(_record_url(source), timeout=_TIMEOUT_S) as reply:
@@ -56,12 +56,9 @@ def _read(source: str) -> bytes:
     raise InputError(f"Cannot read {source}: {cause}.")
 
 
-def _record_url(link: str) -> str:
-    page = read_server(link)
-    if "/api/races/" in page:
-        return page.rstrip("/")
-    query = parse_qs(urlsplit(link).query)
-    records = query.get("replay") or query.get("challenge")
-    if not records:
-        raise InputError(f"{quoted(link)} names no race. A replay link ends like ?replay=….")
-    return f"{page}api/races/{quote(records[0], safe='')}"
+def _record_url(text: str) -> str:
+    page, link = find_server(text), read_link(text)
+    record = link.replay or link.challenge
+    if not page or not record:
+        raise InputError(f"{quoted(text)} names no race. A replay link ends like ?replay=….")
+    return f"{page}api/races/{record}"

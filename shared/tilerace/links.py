@@ -1,0 +1,79 @@
+"""The room or race that a link, a code or a whole chat message names.
+
+The page has the same reader. `tests/vectors/links.json` holds the two to the same answers.
+"""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import unquote_plus
+
+from tilerace.characters import plain
+from tilerace.errors import InputError
+
+CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+CODE_LENGTH = 6
+MAX_LINK_TEXT = 2_048
+
+_CODE = re.compile(f"[{CODE_ALPHABET}]{{{CODE_LENGTH}}}")
+_LOOK_ALIKES = str.maketrans("OIL", "011")
+_FLAGS = re.ASCII | re.IGNORECASE
+# A semicolon comes before the name where HTML has turned `&` into `&amp;`.
+_ROOM = re.compile(r"[?&;]room=([^&#]*)", _FLAGS)
+_REPLAY = re.compile(r"(?:[?&;]replay=|/api/races/)([0-9a-z]+)", _FLAGS)
+_CHALLENGE = re.compile(r"[?&;]challenge=([0-9a-z]+)", _FLAGS)
+_FIRST_WORD = re.compile(rf"(?:[0-9a-z]-?){{{CODE_LENGTH}}}(?![0-9a-z])", _FLAGS)
+_TRIMMED = re.compile(r"[0-9a-z](?:.*[0-9a-z])?", _FLAGS | re.DOTALL)
+# Hosts, file names and other parameters are single words, so that no part of one is a code.
+_WORD = re.compile(r"(?://|=)?[0-9a-z]+(?:[._-][0-9a-z]+)*", _FLAGS)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A room's code and records' ids, each None if the text does not name one."""
+
+    room: str | None = None
+    replay: str | None = None
+    challenge: str | None = None
+
+
+def read_link(text: str) -> Link:
+    """Reads the `room`, `replay` and `challenge` of a link, whatever is written around it.
+
+    Text with none of those names a room if it is a typed code, or has one word that is a code
+    just as the page shows it. An id may have any length: the server knows which ones exist.
+    """
+    require_short(text)
+    text = plain(unquote_plus(text))
+    replay, challenge = _record_id(_REPLAY, text), _record_id(_CHALLENGE, text)
+    if room := _ROOM.search(text):
+        word = _FIRST_WORD.match(room[1])
+        return Link(_typed_code(word[0] if word else room[1]), replay, challenge)
+    if replay or challenge:
+        return Link(None, replay, challenge)
+    return Link(_typed_code(text) or _only_code(text))
+
+
+def require_short(text: str) -> None:
+    if len(text) > MAX_LINK_TEXT:
+        message = f"This is too long for a link or a room code: over {MAX_LINK_TEXT:,} characters."
+        raise InputError(message, "code")
+
+
+def _record_id(pattern: re.Pattern[str], text: str) -> str | None:
+    match = pattern.search(text)
+    return match[1].lower() if match else None
+
+
+def _typed_code(text: str) -> str | None:
+    """A code in any case and spacing, with no other ASCII letter or digit around it."""
+    trimmed = _TRIMMED.search(text)
+    if not trimmed:
+        return None
+    code = re.sub(r"[\s-]", "", trimmed[0]).upper().translate(_LOOK_ALIKES)
+    return code if _CODE.fullmatch(code) else None
+
+
+def _only_code(text: str) -> str | None:
+    """Capitals tell a code from a sentence's other words, such as `thanks`."""
+    codes = set(filter(_CODE.fullmatch, _WORD.findall(text)))
+    return codes.pop() if len(codes) == 1 else None
