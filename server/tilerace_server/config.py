@@ -14,7 +14,7 @@ DAY = 24 * HOUR
 
 @dataclass(frozen=True)
 class Timings:
-    """Every duration, in milliseconds."""
+    """The durations that a test may need to shorten, in milliseconds."""
 
     second: int = SECOND  # the unit of a room's `countdown_s` and `time_limit_s`
     tick: int = 100  # between commits of moves, and between standings

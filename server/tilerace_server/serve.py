@@ -72,7 +72,7 @@ async def running(config: Config, port: socket.socket, store: Store) -> AsyncIte
         listener.close_all()
         with suppress(TimeoutError, StoreDown):
             async with asyncio.timeout(config.timings.stopping / 1000):
-                await services.ledger.store_all_now()
+                await services.batcher.store_all_now()
                 await _cancel(loops)  # or the next pulse would renew the lease
                 await store.resign()
                 await listener.closed()

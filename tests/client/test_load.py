@@ -12,8 +12,8 @@ from tests.support.relay import Relay
 from tests.support.waiting import eventually
 from tilerace_client.load.plan import Plan, Slice
 from tilerace_client.load.report import Tally
-from tilerace_server.node import audience
-from tilerace_server.node.track import Track
+from tilerace_server.node.room import audience
+from tilerace_server.node.room.live_room import LiveRoom
 from tilerace_server.rules.refusal import Refusal
 
 SMALL = ["--racers", "4", "--size", "3", "--tps", "40", "--ramp", "0"]
@@ -111,13 +111,13 @@ async def test_wrong_places_and_steps_fail(node, load, monkeypatch):
 
 
 async def test_an_illegal_move_that_is_not_refused_fails(node, load, monkeypatch):
-    real = Track.move
+    real = LiveRoom.move
 
     def lenient(*args):
         with contextlib.suppress(Refusal):
             real(*args)
 
-    monkeypatch.setattr(Track, "move", lenient)
+    monkeypatch.setattr(LiveRoom, "move", lenient)
     code, output, _ = await load(node.url, "--illegal", "1", "--size", "2")
     assert (code, "an illegal move was not refused" in output) == (1, True)
 

@@ -2,14 +2,10 @@ import asyncio
 import csv
 import io
 
-import pytest
-
 from tests.support.boards import solves
 from tests.support.wire import BOARD, SOLUTION
 from tilerace import read_board, solve
 from tilerace_server.net import par
-from tilerace_server.rules import score
-from tilerace_server.rules.state import Race, Room
 
 
 async def rematch(host, *finishers, **settings):
@@ -28,27 +24,6 @@ async def rematch(host, *finishers, **settings):
 
 async def score_of(wire, **fields):
     return (await wire.do("score", **fields)).all("score")[-1]
-
-
-@pytest.mark.parametrize(
-    ("latest", "expected"),
-    [
-        ([1, 2, 3, 4], None),
-        ([900, 100, 300, 200, 400], 300),
-        ([None, 100, 300, 200, 401], 300),
-        ([None, 100, None, 200, 400], "dnf"),
-    ],
-)
-def test_ao5(latest, expected):
-    assert score.ao5(latest) == expected
-
-
-def test_the_list_of_past_races_is_bounded():
-    kept = score.Score()
-    for number in range(1, 151):
-        race = Race(number, "id", "finished", "3x3", "anywhere", False, "seed", BOARD, 0, 0, 0)
-        kept = score.add(kept, Room("K7QF2M"), race, {})
-    assert [past.race for past in kept.races] == list(range(150, 50, -1))
 
 
 async def test_the_score_runs_across_rematches_by_size_without_growing_room(site):
@@ -83,7 +58,7 @@ async def test_par_is_worked_out_once_and_only_after_the_race(site, monkeypatch)
     solved, real = [], par._solve
     monkeypatch.setattr(par, "_solve", lambda board: solved.append(board) or real(board))
     (host,) = await site.race(1)
-    path = f"api/races/{site.nodes[0].rooms[host.code].mirror.room.race.record}"
+    path = f"api/races/{site.nodes[0].rooms[host.code]._mirror.room.race_id}"
     assert [(await site.get(path + part)).status for part in ("", "/par")] == [404, 404]
     await host.do("end")
     for _ in range(3):

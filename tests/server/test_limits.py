@@ -1,6 +1,7 @@
 import asyncio
 import gc
 import sys
+import time
 from ipaddress import ip_network
 
 import pytest
@@ -12,6 +13,7 @@ from tests.support.wire import BOARD, SOLUTION
 from tilerace import messages
 from tilerace_server.config import Config
 from tilerace_server.net.clients import limited_address
+from tilerace_server.node import rate_limits
 from tilerace_server.node.session import Session
 
 BEHIND_A_PROXY = pytest.mark.config(trusted_proxies=(ip_network("127.0.0.1"),))
@@ -114,15 +116,15 @@ async def test_guessing_codes_is_stopped_but_a_seat_can_still_be_resumed(node):
 
 @BEHIND_A_PROXY
 @pytest.mark.limits(max_rooms_per_address=1)
-@pytest.mark.timings(allowance=200)
-async def test_an_allowance_refills(node):
+async def test_an_allowance_refills_with_time_and_not_before(node, monkeypatch):
+    now = time.monotonic()
+    monkeypatch.setattr(rate_limits, "monotonic", lambda: now)
     wire = await open_from(node, "203.0.113.1")
     await (await wire.do("create", name="A")).do("leave")
-
-    async def allowed():
-        return await wire.ask("create", name="A") is None
-
-    assert await eventually(allowed)
+    now += 599
+    assert await wire.refused("create", name="A") == "rate_limited"
+    now += 2
+    await wire.do("create", name="A")
 
 
 @BEHIND_A_PROXY
@@ -216,4 +218,4 @@ async def test_memory_is_flat_after_10000_rooms(start_site, redis):
 
     warm = await blocks_after(5000)  # fills the bounded caches
     assert await blocks_after(10_000) - warm < 2000, "less than one object for five rooms"
-    assert node.services.ledger.enrol().rooms == 1
+    assert len(node.services.batcher) == 0

@@ -1,17 +1,9 @@
 import asyncio
-import json
 import socket
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from tests.support.waiting import eventually
-from tilerace import messages
-from tilerace_server.config import Timings
-from tilerace_server.node import inbound
-from tilerace_server.rules.commands import Entrance, Order, decide
-from tilerace_server.rules.state import Facts, Link, Room
 
 
 @pytest.mark.parametrize(
@@ -40,50 +32,6 @@ async def test_a_bad_message_is_named_and_the_socket_stays_open(node, data, requ
     error = await (await node.open()).ask_raw(data)
     assert (error["code"], error["request"]) == ("bad_message", request_)
     assert cause in error["message"]
-
-
-VALUES = st.recursive(
-    st.none()
-    | st.booleans()
-    | st.integers()
-    | st.floats()
-    | st.text(max_size=8)
-    | st.sampled_from(["3x3", "1 2/0 3", "corner", "LU", "K7QF2M", "\ud800", 0, 1]),
-    lambda inner: (
-        st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
-    ),
-    max_leaves=3,
-)
-SETTINGS = st.dictionaries(
-    st.sampled_from(["size", "blank", "seed", "board", "max_racers"]), VALUES
-)
-KINDS = messages.ClientMessage.__args__
-OBJECTS = st.sampled_from(KINDS).flatmap(
-    lambda kind: st.fixed_dictionaries(
-        {"type": st.just(kind.__struct_config__.tag)},
-        optional={
-            name: SETTINGS if name == "settings" else VALUES for name in kind.__struct_fields__
-        },
-    )
-)
-
-
-@settings(max_examples=1000)
-@given(st.text() | OBJECTS.map(json.dumps))
-def test_any_message_gives_a_new_room_or_a_named_refusal(data):
-    link, facts = Link("id", "node", 0), Facts(0, 0, {}, Timings())
-    room = Entrance(messages.Create("Ana"), link, "hash", 1)(Room("K7QF2M"), facts)
-    message = inbound.read(data)
-    if isinstance(message, messages.Entry):
-        rule = Entrance(message, link, "other", 1)
-        room = Room(room.code) if isinstance(message, messages.Create) else room
-    elif isinstance(message, messages.Command):
-        rule = Order(message, link, lambda: ("seed", "record"))
-    else:
-        assert isinstance(message, (*KINDS, inbound.Malformed))
-        return
-    after, (refusal,) = decide(room, [rule], facts)
-    assert not refusal or (after == room and refusal.code and str(refusal))
 
 
 async def test_fragments_are_joined_even_inside_a_character(node):

@@ -6,22 +6,21 @@ from contextlib import AsyncExitStack
 import pytest
 from msgspec.structs import replace
 
+from tests.support.rooms import a_race
 from tests.support.waiting import eventually
-from tests.support.wire import BOARD
 from tilerace_server.rules import records
-from tilerace_server.rules.progress import Stride
 from tilerace_server.rules.score import Score
-from tilerace_server.rules.state import Link, Post, Race, Room, Seat
+from tilerace_server.rules.state import Connection, NodePresence, Room, Seat, Stride
 from tilerace_server.store.choice import connect
 from tilerace_server.store.contract import (
     Append,
     Batch,
     Change,
-    Closing,
+    RaceEnd,
     StoreDown,
-    new_record_id,
-    read_log,
+    new_race_id,
 )
+from tilerace_server.store.formats import read_log
 from tilerace_server.store.memory import Memory, MemoryStore
 from tilerace_server.store.redis import RedisStore
 
@@ -45,40 +44,28 @@ def store(stores):
     return stores[0]
 
 
-async def write(store, room, closing=None):
+async def write(store, room, race_end=None):
     revision = (await store.load(room.code)).revision
-    return await store.write(Change(room, revision, NEVER, closing))
+    return await store.write(Change(room, revision, NEVER, race_end))
 
 
 async def racing(store, code=CODE, closes_in=60_000, **fields):
     now = (await store.pulse([])).now
-    race = Race(
-        1,
-        new_record_id(code),
-        "racing",
-        "3x3",
-        "anywhere",
-        True,
-        None,
-        BOARD,
-        now,
-        now,
-        now + closes_in,
-    )
+    race = a_race(id=new_race_id(code), starts_at=now, closes_at=now + closes_in)
     seats = tuple(
-        Seat(n, "A", False, "hash", Link(f"link{n}", "", 0), entered=True) for n in (0, 1)
+        Seat(n, "A", False, "hash", Connection(f"link{n}", "", 0), entered=True) for n in (0, 1)
     )
     return (await write(store, Room(code, seats=seats, next_seat=2, race=race, **fields))).state
 
 
-def append(seat, at, moves, solves=False, link=None):
+def append(seat, at, moves, solves=False, connection=None):
     return Append(
-        link or f"link{seat}", Stride(seat, at, moves, (5,) * len(moves), int(not solves))
+        connection or f"link{seat}", Stride(seat, at, moves, (5,) * len(moves), int(not solves))
     )
 
 
 async def taken(store, room, *appends):
-    (update,) = await store.append([Batch(room.code, room.race.record, list(appends))])
+    (update,) = await store.append([Batch(room.code, room.race.id, list(appends))])
     assert (update.version > update.after) == bool(update.strides)
     return [(stride.seat, stride.moves, stride.place) for stride in update.strides]
 
@@ -119,10 +106,10 @@ async def test_a_stride_may_overlap_but_not_repeat_or_leave_a_gap(store):
     assert [stride.at for stride in (await store.load(CODE)).log] == [0, 1]
 
 
-async def test_old_links_other_races_and_late_moves_are_fenced_out(store):
+async def test_old_connections_other_races_and_late_moves_are_fenced_out(store):
     room = await racing(store)
-    assert await taken(store, room, append(0, 0, "L", link="old")) == []
-    other = replace(room, race=replace(room.race, record="other"))
+    assert await taken(store, room, append(0, 0, "L", connection="old")) == []
+    other = replace(room, race=replace(room.race, id="other"))
     assert await taken(store, other, append(0, 0, "L")) == []
     await write(store, room.with_seat(room.seats[1], gave_up=True))
     assert await taken(store, room, append(1, 0, "L")) == []
@@ -139,7 +126,7 @@ async def test_places_follow_arrival_and_are_given_once(store):
 
 async def test_one_call_serves_many_rooms(store):
     rooms = [await racing(store, code) for code in ("AAAAAA", "BBBBBB")]
-    batches = [Batch(room.code, room.race.record, [append(0, 0, "L")]) for room in rooms]
+    batches = [Batch(room.code, room.race.id, [append(0, 0, "L")]) for room in rooms]
     updates = await store.append([*batches, Batch("CCCCCC", "gone", [append(0, 0, "L")])])
     assert [(u.code, len(u.strides)) for u in updates] == [
         ("AAAAAA", 1),
@@ -151,16 +138,16 @@ async def test_one_call_serves_many_rooms(store):
 async def test_a_new_race_clears_progress_and_the_record_stays(store):
     room = await racing(store)
     await taken(store, room, append(0, 0, "LLU", solves=True))
-    assert await store.record(room.race.record) is None
+    assert await store.record(room.race.id) is None
     ended = replace(room, race=replace(room.race, phase="finished"))
     head = records.head(ended, ended.race)
-    await write(store, ended, Closing(head, 60_000, Score()))
+    await write(store, ended, RaceEnd(head, 60_000, Score()))
     assert await taken(store, room, append(1, 0, "L")) == []
     rematch = await racing(store)
     assert (await store.load(CODE)).log == []
     assert await taken(store, rematch, append(0, 0, "LLU", solves=True)) == [(0, "LLU", 1)]
-    filed = await store.record(room.race.record)
-    assert (filed.head, [stride.moves for stride in read_log(filed.log)]) == (head, ["LLU"])
+    stored = await store.record(room.race.id)
+    assert (stored.head, [stride.moves for stride in read_log(stored.log)]) == (head, ["LLU"])
 
 
 async def test_updates_are_published_to_the_room_s_other_nodes(stores):
@@ -168,15 +155,15 @@ async def test_updates_are_published_to_the_room_s_other_nodes(stores):
     listening = [
         asyncio.create_task(s.listen(h.append)) for s, h in zip(stores, heard, strict=True)
     ]
-    posts = {store.node: Post(0) for store in stores}
+    nodes = {store.node: NodePresence(0) for store in stores}
 
     async def subscribed():
-        await racing(stores[0], posts=posts)
+        await racing(stores[0], nodes=nodes)
         return heard[1]
 
     await eventually(subscribed)
     room = (await stores[0].load(CODE)).state
-    (update,) = await stores[0].append([Batch(CODE, room.race.record, [append(0, 0, "L")])])
+    (update,) = await stores[0].append([Batch(CODE, room.race.id, [append(0, 0, "L")])])
     await eventually(lambda: update in heard[1])
     assert heard[0] == []
     for task in listening:
@@ -187,10 +174,10 @@ async def test_updates_are_published_to_the_room_s_other_nodes(stores):
 async def test_a_lease_ends_by_time_or_by_resigning(stores):
     one, other = stores
     await other.pulse([])
-    assert (await one.pulse([])).leases == {one.node, other.node}
+    assert (await one.pulse([])).nodes == {one.node, other.node}
 
     async def alone():
-        return (await one.pulse([])).leases == {one.node}
+        return (await one.pulse([])).nodes == {one.node}
 
     await eventually(alone)
     await other.pulse([])

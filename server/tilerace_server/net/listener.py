@@ -6,6 +6,7 @@ from time import monotonic
 from websockets.http11 import Request
 
 from tilerace_server.config import Config, flag_for
+from tilerace_server.logs import log
 from tilerace_server.net.clients import Census, limited_address, origin_allowed
 from tilerace_server.net.request import Exchange
 from tilerace_server.net.routes import Routes
@@ -35,7 +36,11 @@ class Listener:
             await asyncio.sleep(self._config.timings.sweep / 1000)
             now = monotonic()
             for connection in self._connections():
-                connection.sweep(now)
+                try:
+                    connection.sweep(now)
+                except Exception:
+                    log.exception("connection failed")
+                    connection.abort()
 
     def close_all(self) -> None:
         for exchange in self._exchanges.all():

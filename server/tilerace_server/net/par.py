@@ -21,30 +21,30 @@ class Pars:
         self._waiting: dict[str, asyncio.Task[str]] = {}
         self._solving = asyncio.Lock()
 
-    async def content(self, record: str) -> Content | None:
+    async def content(self, race_id: str) -> Content | None:
         """None if there is no such record, as there is none before a race has finished."""
-        kept = await self._services.store.par(record)
+        kept = await self._services.store.par(race_id)
         if not kept:
             return None
         board, moves = kept
         if moves is None:
-            if record not in self._waiting:
+            if race_id not in self._waiting:
                 if len(self._waiting) >= _MOST_WAITING:
                     return Content.text(503, "The solver is busy. Try again in a few seconds.")
-                self._waiting[record] = asyncio.create_task(self._work_out(record, board))
-            moves = await self._waiting[record]
+                self._waiting[race_id] = asyncio.create_task(self._work_out(race_id, board))
+            moves = await self._waiting[race_id]
         optimal = is_optimal(read_board(board), moves)
         return Content.json({"moves": moves, "steps": len(moves), "optimal": optimal}, REVALIDATE)
 
-    async def _work_out(self, record: str, board: str) -> str:
+    async def _work_out(self, race_id: str, board: str) -> str:
         try:
             async with self._solving:
                 moves = await _solve(board)
             with suppress(StoreDown):  # it can be worked out again
-                await self._services.store.keep_par(record, moves)
+                await self._services.store.keep_par(race_id, moves)
             return moves
         finally:
-            del self._waiting[record]
+            del self._waiting[race_id]
 
 
 async def _solve(board: str) -> str:

@@ -13,7 +13,8 @@ from tilerace_server.net.content import REVALIDATE, Content
 from tilerace_server.net.par import Pars
 from tilerace_server.node.services import Services
 from tilerace_server.rules.records import assemble
-from tilerace_server.store.contract import Filed, read_log
+from tilerace_server.store.contract import StoredRecord
+from tilerace_server.store.formats import read_log
 
 _READ_AT_ONCE = 2
 _COLUMNS = ("place", "name", "bot", "status", "time_ms", "steps", "slides", "solution")
@@ -27,22 +28,22 @@ class Races:
         # A large race takes a good part of a second to put together, so that stays off the loop.
         self._thread = ThreadPoolExecutor(max_workers=1)
 
-    async def content(self, record: str, part: str | None) -> Content:
-        found = await (self._pars.content(record) if part == "par" else self._read(record, part))
+    async def content(self, race_id: str, part: str | None) -> Content:
+        found = await (self._pars.content(race_id) if part == "par" else self._read(race_id, part))
         return found or Content.text(404, "There is no such race. Its record may have expired.")
 
-    async def _read(self, record: str, part: str | None) -> Content | None:
+    async def _read(self, race_id: str, part: str | None) -> Content | None:
         async with self._reading:
-            filed = await self._store.record(record)
-            if not filed:
+            stored = await self._store.record(race_id)
+            if not stored:
                 return None
             loop = asyncio.get_running_loop()
-            return await loop.run_in_executor(self._thread, _render, filed, bool(part))
+            return await loop.run_in_executor(self._thread, _render, stored, bool(part))
 
 
 @lru_cache(maxsize=4)
-def _render(filed: Filed, as_csv: bool) -> Content:
-    record = assemble(filed.head, read_log(filed.log))
+def _render(stored: StoredRecord, as_csv: bool) -> Content:
+    record = assemble(stored.head, read_log(stored.log))
     if as_csv:
         content = Content(_results_csv(record), "text/csv; charset=utf-8", cache=REVALIDATE)
     else:

@@ -45,7 +45,7 @@ class Routes:
             case "/healthz":
                 return Content.text(200, "ok")
             case "/readyz":
-                await self._services.heart.fresh()
+                await self._services.heartbeat.fresh()
                 await self._services.store.version("")
                 return Content.text(200, "ok")
             case "/metrics":

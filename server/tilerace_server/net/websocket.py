@@ -9,9 +9,9 @@ from websockets.protocol import OPEN
 from websockets.server import ServerProtocol
 
 from tilerace_server.node import inbound
-from tilerace_server.node.allowance import Bucket
 from tilerace_server.node.node import Node
 from tilerace_server.node.peer import Close
+from tilerace_server.node.rate_limits import TokenBucket
 from tilerace_server.node.session import Session
 
 try:
@@ -58,7 +58,7 @@ class WebSocket(asyncio.Protocol):
         self._services = node.services
         self._lost = lost
         self._session: Session | None = Session(node, self, address)  # None once closing begins
-        self._rate = Bucket(_MESSAGE_BURST, _MESSAGES_PER_S)
+        self._rate = TokenBucket(_MESSAGE_BURST, _MESSAGES_PER_S)
         self._fragments: bytearray | None = None
         self._binary = False
         self._opened_at = self._heard_at = self._pinged_at = monotonic()
@@ -112,7 +112,7 @@ class WebSocket(asyncio.Protocol):
 
     def sweep(self, now: float) -> None:
         timings, session = self._services.timings, self._session
-        stranded_since = max(self._services.heart.down_since or now, self._opened_at)
+        stranded_since = max(self._services.heartbeat.down_since or now, self._opened_at)
         if not session:
             if now >= self._drop_at:
                 self.abort()

@@ -1,4 +1,4 @@
-"""The seam between a node and its sockets."""
+"""What a node needs of a socket. `net/websocket.py` provides it."""
 
 from enum import IntEnum
 from typing import Protocol
@@ -31,5 +31,5 @@ class Peer(Protocol):
 
 
 def frame(message: ServerMessage) -> bytes:
-    """A message as it goes on the wire. Servers do not mask, so one serves a whole room."""
+    """A message as it goes on the wire. The same bytes can be sent to every socket."""
     return Frame(Opcode.TEXT, _encode(message)).serialize(mask=False)

@@ -6,8 +6,8 @@ from typing import Any
 
 from tilerace_server.config import Config
 from tilerace_server.metrics import Metrics
-from tilerace_server.node.heart import Heart
-from tilerace_server.node.ledger import Ledger
+from tilerace_server.node.batcher import MoveBatcher
+from tilerace_server.node.heartbeat import Heartbeat
 from tilerace_server.store.contract import Store
 
 
@@ -17,8 +17,8 @@ class Services:
         self.limits = config.limits
         self.store = store
         self.metrics = Metrics()
-        self.heart = Heart(store, config.timings)
-        self.ledger = Ledger(store, config.timings, self.metrics)
+        self.heartbeat = Heartbeat(store, config.timings)
+        self.batcher = MoveBatcher(store, config.timings, self.metrics)
         self._tasks: set[asyncio.Task[None]] = set()
         self._halted = False
 

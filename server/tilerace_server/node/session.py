@@ -5,15 +5,16 @@ from collections import deque
 from time import monotonic
 
 from tilerace import messages as m
-from tilerace_server.node.audience import Member
+from tilerace_server.logs import log
 from tilerace_server.node.inbound import Inbound, Malformed, type_of
-from tilerace_server.node.node import Node
-from tilerace_server.node.peer import Peer, frame
-from tilerace_server.node.room import LiveRoom
+from tilerace_server.node.node import Inside, Node
+from tilerace_server.node.peer import Close, Peer, frame
+from tilerace_server.node.room.live_room import LiveRoom
+from tilerace_server.node.room.member import Member
 from tilerace_server.rules.commands import refuse_watcher
 from tilerace_server.rules.refusal import Refusal, unavailable
-from tilerace_server.rules.state import Link
-from tilerace_server.store.contract import StoreDown
+from tilerace_server.rules.state import Connection
+from tilerace_server.store.contract import StoreDown, Unreadable
 
 _BACKLOG = 64  # messages that wait behind a request before the socket is read no further
 
@@ -35,12 +36,13 @@ class Session:
         self._node = node
         self._peer = peer
         self._address = address
-        self._inside: tuple[LiveRoom, Member] | None = None
+        self._inside: Inside | None = None
         self._backlog: deque[Inbound] | None = None  # set while a request is with the store
         self._token: str | None = None
         self._closed = False
 
     def receive(self, message: Inbound) -> None:
+        """Moves and pings need no task, so they are handled at once unless others wait."""
         if self._backlog is not None:
             self._backlog.append(message)
             if len(self._backlog) == _BACKLOG:
@@ -48,9 +50,9 @@ class Session:
         elif type(message) is m.Move and self._inside:
             room, member = self._inside
             try:
-                room.track.move(member, message)
-            except Refusal as refusal:
-                self._refuse(message, refusal)
+                room.move(member, message)
+            except Exception as error:
+                self._answer_failure(message, error)
         elif type(message) is m.Ping:
             self._peer.send(frame(m.Pong(message.id)))
         else:
@@ -58,7 +60,7 @@ class Session:
             self._node.services.spawn(self._work_through(self._backlog))
 
     def close(self, by_client: bool) -> None:
-        """What a client sent before it closed still counts. Nothing does once the server has."""
+        """Waiting messages are still handled if the client closed, but not if the server did."""
         self._closed = True
         if self._backlog and not by_client:
             self._backlog.clear()
@@ -70,10 +72,8 @@ class Session:
             message = backlog.popleft()
             try:
                 await self._handle(message)
-            except Refusal as refusal:
-                self._refuse(message, refusal)
-            except StoreDown:
-                self._refuse(message, unavailable())
+            except Exception as error:
+                self._answer_failure(message, error)
         self._backlog = None
         self._peer.set_reading(True)
         if self._closed:
@@ -89,7 +89,7 @@ class Session:
         elif not self._inside:
             raise Refusal("not_in_room", "Create or join a room first.")
         elif isinstance(message, m.AskScore):
-            self._peer.send(frame(await self._inside[0].score(message.size)))
+            self._peer.send(frame(await self._inside.room.score(message.size)))
         else:
             await self._act(*self._inside, message)
 
@@ -101,18 +101,19 @@ class Session:
         elif isinstance(message, m.Join) and message.watch:
             token = None
         else:
-            # Kept until it is used, so that a retry finds the seat that a lost reply hid.
+            # An entry that fails with `unavailable` may still have been stored. Trying again with
+            # the same token then finds that seat, and does not take a second.
             token = self._token = self._token or secrets.token_urlsafe(24)
         services = self._node.services
-        await services.heart.fresh()
-        link = Link(secrets.token_hex(6), services.store.node, services.heart.now())
-        member = Member(self._peer, link, token)
-        self._inside = await self._node.enter(member, message, self._address), member
+        await services.heartbeat.fresh()
+        connection = Connection(secrets.token_hex(6), services.store.node, services.heartbeat.now())
+        newcomer = Member(self._peer, connection, token)
+        self._inside = await self._node.enter(newcomer, message, self._address)
         self._token = self.outside_since = None
 
     async def _act(self, room: LiveRoom, member: Member, message: m.Command | m.Move) -> None:
         if isinstance(message, m.Move):
-            room.track.move(member, message)
+            room.move(member, message)
         elif member.seat is not None:
             await self._node.command(room, member, message, self._address)
         elif not isinstance(message, m.Leave):
@@ -126,6 +127,18 @@ class Session:
             room, member = self._inside
             self._inside, self.outside_since = None, monotonic()
             room.release(member)
+
+    def _answer_failure(self, message: Inbound, error: Exception) -> None:
+        if isinstance(error, Refusal):
+            self._refuse(message, error)
+        elif isinstance(error, StoreDown):
+            self._refuse(message, unavailable())
+        elif isinstance(error, Unreadable):
+            log.warning("request is left to other nodes", extra={"cause": str(error)})
+            self._peer.close(Close.OVERLOAD, "This node cannot answer that. Another may.")
+        else:
+            log.error("session failed", exc_info=error)
+            self._peer.close(Close.FAULT, "The server failed on this socket.")
 
     def _refuse(self, message: Inbound, refusal: Refusal) -> None:
         self._node.services.metrics.refusals.labels(refusal.code).inc()

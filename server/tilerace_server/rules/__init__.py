@@ -1,1 +1,1 @@
-"""Room rules. They do no I/O and read no clock: each gives a new room or raises a `Refusal`."""
+"""Room rules, as pure functions: no I/O, no clock, no chance, and no argument is changed."""

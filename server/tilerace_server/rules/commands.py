@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from tilerace import messages as m
 from tilerace_server.rules import presence, races, seats, settings
+from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Facts, Link, Room
+from tilerace_server.rules.state import Connection, Room
 
 Rule = Callable[[Room, Facts], Room]
 
@@ -19,43 +20,43 @@ class CodeTaken(Refusal):
 
 
 @dataclass(frozen=True, slots=True)
-class Entrance:
+class EntryCommand:
     """The rule for a socket that asks to enter."""
 
     message: m.Entry
-    link: Link
+    connection: Connection
     token_hash: str
     max_watchers: int
 
     def __call__(self, room: Room, facts: Facts) -> Room:
-        message, link = self.message, self.link
+        message, connection = self.message, self.connection
         if isinstance(message, m.Create):
             if room.exists:
                 raise CodeTaken
-            room = seats.join(room, message.name, message.bot, self.token_hash, link)
+            room = seats.join(room, message.name, message.bot, self.token_hash, connection)
             room = settings.change(room, message.settings or {})
         elif not room.exists:
             raise Refusal("no_such_room", f"There is no room {room.code}. Check the code.")
         elif isinstance(message, m.Resume):
-            room = seats.resume(room, self.token_hash, link)
+            room = seats.resume(room, self.token_hash, connection)
         elif message.watch:
-            return presence.watch(room, link.node, facts.now, self.max_watchers)
+            return presence.add_watcher(room, connection.node, facts.now, self.max_watchers)
         else:
-            room = seats.join(room, message.name or "", message.bot, self.token_hash, link)
-        return presence.post(room, link.node, facts.now)
+            room = seats.join(room, message.name or "", message.bot, self.token_hash, connection)
+        return presence.add_node(room, connection.node, facts.now)
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
-    """The rule for a message from a seat. `draw` gives a new race's secret seed and record id."""
+class SeatCommand:
+    """The rule for a message from a seat. `draw` is used only if the message starts a race."""
 
     message: m.Command
-    link: Link
-    draw: Callable[[], tuple[str, str]]
+    connection: Connection
+    draw: races.Draw
 
     def __call__(self, room: Room, facts: Facts) -> Room:
         message = self.message
-        seat = next((seat for seat in room.seated if seat.link == self.link), None)
+        seat = next((seat for seat in room.seated if seat.connection == self.connection), None)
         if not seat:
             raise Refusal("not_in_room", "You no longer have a seat in this room.")
         match message:
@@ -76,7 +77,7 @@ class Order:
             case m.ChangeSettings():
                 return settings.change(room, message.settings)
             case m.Start():
-                return races.start(room, *self.draw(), facts)
+                return races.start(room, self.draw, facts)
 
 
 def refuse_watcher(message: m.Command) -> Refusal:
@@ -88,23 +89,23 @@ def refuse_watcher(message: m.Command) -> Refusal:
 def decide(room: Room, rules: Iterable[Rule], facts: Facts) -> tuple[Room, list[Refusal | None]]:
     """Applies what time has made due, then the rules in order, and gives each one's outcome.
 
-    It stops at a change of phase, which the store must see before `facts` holds again. The rules
-    that are left have no outcome yet.
+    It stops when the phase changes, because `facts.progress` is then out of date. The rules that
+    are left get no outcome, and are to be tried again once that change is stored.
     """
     stage = room.stage
 
-    def kept_up(room: Room) -> Room:
+    def apply_due(room: Room) -> Room:
         if room.stage == stage:
             room = races.advance(room, facts)
         return seats.choose_host(seats.free_abandoned(room, facts), facts)
 
-    room = kept_up(room)
+    room = apply_due(room)
     outcomes: list[Refusal | None] = []
     for rule in rules:
         if room.stage != stage:
             break
         try:
-            room = kept_up(rule(room, facts))
+            room = apply_due(rule(room, facts))
             outcomes.append(None)
         except Refusal as refusal:
             outcomes.append(refusal)

@@ -1,7 +1,7 @@
 """Who is connected, and through which node.
 
-No rule handles a disconnect. A node instead states which of its sockets are open, and whoever is
-not among them is away. That holds however the news came, late, twice or not at all.
+There is no rule for a disconnect. Instead each node says which of its sockets are open, and every
+other seat of that node is marked away. So it does no harm if a node notices a close late or twice.
 """
 
 from collections.abc import Container
@@ -10,52 +10,61 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from tilerace_server.config import flag_for
+from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Away, Facts, Post, Room
+from tilerace_server.rules.state import Away, NodePresence, Room
 
 
 @dataclass(frozen=True, slots=True)
-class Roll:
-    """One node's knowledge of a room's sockets, and of which nodes held a lease at `leases_at`."""
+class LocalSockets:
+    """The sockets that one node has open in a room."""
 
     node: str
-    links: Container[str]
+    racers: Container[str]  # the ids of their connections
     watchers: int
-    leases: Container[str]
-    leases_at: int
 
 
-def call(room: Room, roll: Roll, facts: Facts) -> Room:
-    """Drops the posts of dead nodes, and marks away every seat whose socket is gone."""
+@dataclass(frozen=True, slots=True)
+class Leases:
+    """The nodes that were alive at the time `read_at`."""
+
+    nodes: Container[str]
+    read_at: int
+
+
+def reconcile(room: Room, here: LocalSockets, leases: Leases, facts: Facts) -> Room:
+    """Forgets dead nodes, and marks away every seat whose node is dead or whose socket is gone."""
     if not room.exists:
         return room
-    posts = {
-        node: post
-        for node, post in room.posts.items()
-        # A post newer than the list of leases may be that of a node that has just started.
-        if node != roll.node and (node in roll.leases or post.since >= roll.leases_at)
+    nodes = {
+        node: presence
+        for node, presence in room.nodes.items()
+        # A node that entered after the leases were read may have only just started, so it stays.
+        if node != here.node and (node in leases.nodes or presence.since >= leases.read_at)
     }
     seated_here = False
     for seat in room.seats:
-        if not seat.connected or seat.link.node in posts:
+        if not seat.connected or seat.connection.node in nodes:
             continue
-        if seat.link.id in roll.links:
+        if seat.connection.id in here.racers:
             seated_here = True
         else:
             away = Away(facts.awake, facts.awake + facts.timings.seat_away)
             room = room.with_seat(seat, away=away)
-    if seated_here or roll.watchers:
-        posts[roll.node] = Post(room.posts.get(roll.node, Post(facts.now)).since, roll.watchers)
-    return room if posts == room.posts else replace(room, posts=posts)
+    if seated_here or here.watchers:
+        since = room.nodes.get(here.node, NodePresence(facts.now)).since
+        nodes[here.node] = NodePresence(since, here.watchers)
+    return room if nodes == room.nodes else replace(room, nodes=nodes)
 
 
-def post(room: Room, node: str, now: int, new_watchers: int = 0) -> Room:
-    old = room.posts.get(node, Post(now))
-    return replace(room, posts={**room.posts, node: Post(old.since, old.watchers + new_watchers)})
+def add_node(room: Room, node: str, now: int, new_watchers: int = 0) -> Room:
+    old = room.nodes.get(node, NodePresence(now))
+    presence = NodePresence(old.since, old.watchers + new_watchers)
+    return replace(room, nodes={**room.nodes, node: presence})
 
 
-def watch(room: Room, node: str, now: int, most: int) -> Room:
+def add_watcher(room: Room, node: str, now: int, most: int) -> Room:
     if room.watchers >= most:
         message = f"This room has its {most} watchers ({flag_for('max_watchers')})."
         raise Refusal("room_full", message, reason="watchers")
-    return post(room, node, now, new_watchers=1)
+    return add_node(room, node, now, new_watchers=1)

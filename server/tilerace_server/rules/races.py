@@ -1,24 +1,34 @@
 """A race from its countdown to its end."""
 
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from tilerace import read_size, scramble
-from tilerace.messages import Previous
+from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Away, Facts, Race, Room, Seat
+from tilerace_server.rules.standings import status
+from tilerace_server.rules.state import Away, FinishedRace, Race, Room, Seat
 
 
-def start(room: Room, secret_seed: str, record: str, facts: Facts) -> Room:
+class Draw(NamedTuple):
+    """The random values that a new race needs."""
+
+    race_id: str
+    seed: str
+
+
+def start(room: Room, draw: Draw, facts: Facts) -> Room:
     settings, second = room.settings, facts.timings.second
     if settings.board:
         seed, board = None, settings.board
     else:
-        seed = settings.seed or secret_seed
+        seed = settings.seed or draw.seed
         board = str(scramble(read_size(settings.size), seed, settings.blank))
     starts_at = facts.now + settings.countdown_s * second
     race = Race(
         number=room.race.number + 1 if room.race else 1,
-        record=record,
+        id=draw.race_id,
         phase="countdown",
         size=settings.size,
         blank=settings.blank if board.endswith(" 0") else "anywhere",
@@ -73,7 +83,7 @@ def _current(room: Room, number: int | None) -> Race | None:
 
 
 def _racing(room: Room, facts: Facts) -> list[Seat]:
-    return [s for s in room.seats if room.status(s, s.number in facts.finishes) == "racing"]
+    return [s for s in room.seats if status(room, s, facts.progress.get(s.number)) == "racing"]
 
 
 def _is_over(room: Room, race: Race, facts: Facts) -> bool:
@@ -86,7 +96,7 @@ def _is_over(room: Room, race: Race, facts: Facts) -> bool:
 
 def _finish(room: Room, race: Race, facts: Facts) -> Room:
     def excused(seat: Seat) -> Seat:
-        """Absence during a race does not bring the loss of a seat nearer."""
+        """Time away during the race does not count toward freeing the seat."""
         if not seat.away:
             return seat
         missed = facts.awake - max(seat.away.since, race.called_awake)
@@ -96,6 +106,6 @@ def _finish(room: Room, race: Race, facts: Facts) -> Room:
     return replace(
         room,
         race=replace(race, phase="finished", lasted_ms=lasted),
-        previous=Previous(race.number, race.record),
+        previous=FinishedRace(race.number, race.id),
         seats=tuple(map(excused, room.seats)),
     )

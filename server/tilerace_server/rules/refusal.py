@@ -1,4 +1,4 @@
-"""A named "no"."""
+"""How a rule refuses a request."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

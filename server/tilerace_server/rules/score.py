@@ -3,17 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import field
 
 from tilerace import messages as m
-from tilerace_server.rules.progress import Lane
-from tilerace_server.rules.state import Race, Room
+from tilerace_server.rules import standings
+from tilerace_server.rules.facts import Progress
+from tilerace_server.rules.standings import Standing
+from tilerace_server.rules.state import Race, Room, Stored
 
 _RACES_LISTED = 100
 _AVERAGED = 5
 
 
-class Tally(Struct, frozen=True):
+class Tally(Stored, frozen=True):
     """One seat on one size. `latest` has the last five times, with None for a DNF."""
 
     races: int = 0
@@ -22,34 +24,43 @@ class Tally(Struct, frozen=True):
     fewest_steps: int | None = None
     latest: tuple[int | None, ...] = ()
 
-    def after(self, lane: Lane, chosen: bool) -> "Tally":
-        races, wins = self.races + 1, self.wins + (lane.place == 1)
+    def after(self, result: Standing, won: bool, chosen: bool) -> "Tally":
+        races, wins = self.races + 1, self.wins + won
         if chosen:  # someone may have practised this board
             return Tally(races, wins, self.best_ms, self.fewest_steps, self.latest)
-        best = _least(self.best_ms, lane.time_ms)
-        fewest = _least(self.fewest_steps, len(lane.moves) if lane.place else None)
-        return Tally(races, wins, best, fewest, (*self.latest, lane.time_ms)[-_AVERAGED:])
+        best = _least(self.best_ms, result.time_ms)
+        fewest = _least(self.fewest_steps, result.steps if result.place else None)
+        return Tally(races, wins, best, fewest, (*self.latest, result.time_ms)[-_AVERAGED:])
 
 
-class Score(Struct, frozen=True):
-    """Part of stored format 1."""
+class PastRace(Stored, frozen=True):
+    number: int = field(name="race")
+    id: str = field(name="record")
+    size: str
+    chosen: bool
+    winner: str | None
+    time_ms: int | None
 
-    tallies: dict[str, dict[int, Tally]] = {}  # by size, then seat
-    races: tuple[m.PastRace, ...] = ()  # the latest first
+
+class Score(Stored, frozen=True):
+    tallies: dict[str, dict[int, Tally]] = field(default_factory=dict)  # by size, then seat
+    races: tuple[PastRace, ...] = ()  # the latest first
 
 
-def add(score: Score, room: Room, race: Race, lanes: Mapping[int, Lane]) -> Score:
+def add(score: Score, room: Room, race: Race, progress: Mapping[int, Progress]) -> Score:
     """Counts a finished race, and forgets the seats that the room no longer lists."""
     names = {seat.number: seat.name for seat in room.seats}
     tallies = {
         size: {seat: tally for seat, tally in by_seat.items() if seat in names}
         for size, by_seat in {race.size: {}, **score.tallies}.items()
     }
-    past = m.PastRace(race.number, race.record, race.size, race.chosen, None, None)
-    for seat, lane in lanes.items():
-        tallies[race.size][seat] = tallies[race.size].get(seat, Tally()).after(lane, race.chosen)
-        if lane.place == 1:
-            past.winner, past.time_ms = names[seat], lane.time_ms
+    results = [each for each in standings.of_room(room, progress) if each.status != "waiting"]
+    winner = results[0] if results and results[0].place else None
+    for result in results:
+        tally = tallies[race.size].get(result.seat, Tally())
+        tallies[race.size][result.seat] = tally.after(result, result is winner, race.chosen)
+    name, time_ms = (names[winner.seat], winner.time_ms) if winner else (None, None)
+    past = PastRace(race.number, race.id, race.size, race.chosen, name, time_ms)
     return Score(tallies, (past, *score.races)[:_RACES_LISTED])
 
 
@@ -62,7 +73,8 @@ def view(score: Score, room: Room, size: str | None) -> m.Score:
         if (t := tallies.get(s.number))
     ]
     racers.sort(key=lambda racer: (-racer.wins, racer.best_ms is None, racer.best_ms))
-    return m.Score(size, sorted(score.tallies, key=_sides), racers, list(score.races))
+    races = [m.PastRace(r.number, r.id, r.size, r.chosen, r.winner, r.time_ms) for r in score.races]
+    return m.Score(size, sorted(score.tallies, key=_sides), racers, races)
 
 
 def ao5(latest: Sequence[int | None]) -> int | Literal["dnf"] | None:

@@ -5,36 +5,37 @@ import hashlib
 from msgspec.structs import replace
 
 from tilerace.text import read_name
+from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.refusal import Refusal, refusing
-from tilerace_server.rules.state import Facts, Link, Room, Seat
+from tilerace_server.rules.state import Connection, Room, Seat
 
 _CREATOR = 0
 _KICKS_REMEMBERED = 100
 
 
 def hash_token(token: str) -> str:
-    """Tokens are long and random, so a plain hash keeps a copy of the store from giving seats."""
+    """Only this is stored, so a copy of the store opens no seat. Random tokens need no salt."""
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def join(room: Room, name: str, bot: bool, token_hash: str, link: Link) -> Room:
+def join(room: Room, name: str, bot: bool, token_hash: str, connection: Connection) -> Room:
     with refusing("bad_name"):
         name = read_name(name)
-    # A join that was answered `unavailable` may have worked, and its retry must not sit twice.
+    # A join that was answered `unavailable` may still have been stored. Its retry gets that seat.
     if holder(room, token_hash):
-        return resume(room, token_hash, link)
+        return resume(room, token_hash, connection)
     if len(room.seated) >= room.settings.max_racers:
         room = _make_space(room)
-    seat = Seat(room.next_seat, name, bot, token_hash, link)
+    seat = Seat(room.next_seat, name, bot, token_hash, connection)
     host = _CREATOR if seat.number == _CREATOR else room.host
     return replace(room, seats=(*room.seats, seat), next_seat=seat.number + 1, host=host)
 
 
-def resume(room: Room, token_hash: str, link: Link) -> Room:
+def resume(room: Room, token_hash: str, connection: Connection) -> Room:
     seat = holder(room, token_hash)
     if not seat:
         raise Refusal("bad_token", "No seat in this room has that token. Join again.")
-    room = room.with_seat(seat, link=link, away=None)
+    room = room.with_seat(seat, connection=connection, away=None)
     return replace(room, host=_CREATOR) if seat.number == _CREATOR else room
 
 
@@ -48,7 +49,9 @@ def kick(room: Room, number: int) -> Room:
     seat = room.seat(number)
     if not seat:
         raise Refusal("bad_message", "Nobody has that seat.", reason="no_such_seat")
-    return replace(leave(room, seat), kicked=(*room.kicked, seat.link.id)[-_KICKS_REMEMBERED:])
+    return replace(
+        leave(room, seat), kicked=(*room.kicked, seat.connection.id)[-_KICKS_REMEMBERED:]
+    )
 
 
 def free_abandoned(room: Room, facts: Facts) -> Room:

@@ -1,21 +1,27 @@
-"""A room as the store holds it. These shapes are stored format 1: a new field needs a default.
+"""A room as the store holds it. No client sees these shapes: `view` turns them into messages.
 
-Times are milliseconds on the store's clock. "Awake" times leave out the store's outages.
+Times are milliseconds on the store's clock. "Awake" times are on a second clock, which stands
+still while no node can reach the store, so that an outage counts as nobody's absence.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
-from tilerace.messages import Phase, Previous, Status
-from tilerace.scramble import Blank
-from tilerace_server.config import Timings
+Phase = Literal["lobby", "countdown", "racing", "finished"]
+Blank = Literal["anywhere", "corner"]
 
 
-class Settings(Struct, frozen=True):
+class Stored(Struct, frozen=True, forbid_unknown_fields=True):
+    """The base of every shape that a node reads and writes back.
+
+    A field that this release does not know makes the read fail, since writing the value back
+    would erase that field. A new field needs a default, so that older data still opens.
+    """
+
+
+class Settings(Stored, frozen=True):
     size: str = "4x4"
     blank: Blank = "anywhere"
     seed: str | None = None
@@ -29,27 +35,27 @@ class Settings(Struct, frozen=True):
         return self.seed is not None or self.board is not None
 
 
-class Link(Struct, frozen=True):
-    """The connection that took a seat last. The store accepts the seat's moves from no other."""
+class Connection(Stored, frozen=True):
+    """One socket's stay in a room. The store takes a seat's moves only from its latest one."""
 
     id: str
     node: str
     since: int
 
 
-class Away(Struct, frozen=True):
-    """Both in awake time."""
+class Away(Stored, frozen=True):
+    """When a seat lost its connection, and when it will be freed. Both are awake times."""
 
     since: int
     freed_at: int
 
 
-class Seat(Struct, frozen=True, omit_defaults=True):
+class Seat(Stored, frozen=True, omit_defaults=True):
     number: int
     name: str
     bot: bool
     token_hash: str | None  # None once the racer has left
-    link: Link
+    connection: Connection = field(name="link")
     away: Away | None = None
     ready: bool = False
     entered: bool = False  # in the room's current race
@@ -68,38 +74,46 @@ class Seat(Struct, frozen=True, omit_defaults=True):
         return self.entered and not self.gave_up and not self.left
 
 
-class Race(Struct, frozen=True):
+class Race(Stored, frozen=True, kw_only=True):
+    """`id` is random and also names the race's record. A store that has lost writes may give a
+    `number` twice, but never an `id`."""
+
     number: int
-    record: str
+    id: str = field(name="record")
     phase: Phase
     size: str
     blank: Blank
     chosen: bool
     seed: str | None
     board: str
-    called_awake: int
+    called_awake: int  # when the countdown began, in awake time
     starts_at: int
     closes_at: int
     lasted_ms: int | None = None
 
 
-class Post(Struct, frozen=True):
-    """A node's stake in a room: it has sockets there, and is sent the room's updates."""
+class FinishedRace(Stored, frozen=True):
+    number: int = field(name="race")
+    id: str = field(name="record")
+
+
+class NodePresence(Stored, frozen=True):
+    """Marks a node as having sockets in a room, so that the store publishes its updates to it."""
 
     since: int
     watchers: int = 0
 
 
-class Room(Struct, frozen=True):
-    code: str
+class Room(Stored, frozen=True, tag_field="format", tag=2):
+    code: str = field(name="room")  # `store/formats.py` says why it is not stored as "code"
     settings: Settings = Settings()
     seats: tuple[Seat, ...] = ()
     next_seat: int = 0
     host: int | None = None
     race: Race | None = None
-    previous: Previous | None = None
-    posts: dict[str, Post] = {}
-    kicked: tuple[str, ...] = ()  # the latest links that a host removed
+    previous: FinishedRace | None = None
+    nodes: dict[str, NodePresence] = field(name="posts", default_factory=dict)
+    kicked: tuple[str, ...] = ()  # the ids of the latest connections that a host removed
 
     @property
     def exists(self) -> bool:
@@ -111,11 +125,11 @@ class Room(Struct, frozen=True):
 
     @property
     def race_id(self) -> str:
-        """Unlike a race's number, it is never given again, even by a store that lost writes."""
-        return self.race.record if self.race else ""
+        return self.race.id if self.race else ""
 
     @property
     def stage(self) -> tuple[str, Phase]:
+        """Differs between two rooms if a race has begun, or moved to another phase."""
         return self.race_id, self.phase
 
     @property
@@ -128,7 +142,7 @@ class Room(Struct, frozen=True):
 
     @property
     def watchers(self) -> int:
-        return sum(post.watchers for post in self.posts.values())
+        return sum(node.watchers for node in self.nodes.values())
 
     def seat(self, number: int | None) -> Seat | None:
         """The seat with this number, unless it was freed."""
@@ -139,19 +153,18 @@ class Room(Struct, frozen=True):
         seats = tuple(changed if old.number == seat.number else old for old in self.seats)
         return replace(self, seats=seats)
 
-    def status(self, seat: Seat, finished: bool) -> Status:
-        if not seat.entered:
-            return "waiting"
-        if finished:
-            return "finished"
-        return "racing" if seat.may_move and self.phase == "racing" else "dnf"
 
+class Stride(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
+    """A run of one seat's moves from step `at`, with the time of each and the distance after all.
 
-@dataclass(frozen=True, slots=True)
-class Facts:
-    """What a rule may know beyond the room itself."""
+    It may begin with moves that an earlier stride holds. The store adds `place` and `time_ms` to
+    the stride that solves the board.
+    """
 
-    now: int
-    awake: int
-    finishes: Mapping[int, int]  # seat to time_ms, in the room's current race
-    timings: Timings
+    seat: int
+    at: int
+    moves: str
+    times_ms: tuple[int, ...]
+    distance: int
+    place: int | None = None
+    time_ms: int | None = None

@@ -1,37 +1,28 @@
-"""What clients may see of a room. Tokens, and boards and seeds before their time, stop here."""
+"""What clients may see of a room: no token, no board before the race, no seed before its end."""
 
 from collections.abc import Mapping
 
 from tilerace import messages as m
-from tilerace_server.rules.progress import Lane
-from tilerace_server.rules.state import Room, Seat
+from tilerace_server.rules import standings
+from tilerace_server.rules.facts import Progress
+from tilerace_server.rules.standings import Standing
+from tilerace_server.rules.state import Room, Seat, Settings
 
-_WAITING_RANK = (3,)
 
-
-def view(room: Room, lanes: Mapping[int, Lane], now: int) -> m.Room:
-    settings, race = room.settings, room.race
-    racers = [_racer(room, seat, lanes.get(seat.number)) for seat in room.seats]
-
-    def rank(racer: m.Racer) -> tuple[int, ...]:
-        lane = lanes.get(racer.seat)
-        return lane.rank(racer.status == "racing") if lane else _WAITING_RANK
-
+def view(room: Room, progress: Mapping[int, Progress], now: int) -> m.Room:
+    race, previous = room.race, room.previous
+    seats = {seat.number: seat for seat in room.seats}
     seen = m.Room(
         room=room.code,
         phase=room.phase,
         host=room.host,
         watchers=room.watchers,
-        settings=m.Settings(
-            settings.size,
-            settings.blank,
-            settings.chosen,
-            settings.countdown_s,
-            settings.time_limit_s,
-            settings.max_racers,
-        ),
-        previous=room.previous,
-        racers=sorted(racers, key=rank),
+        settings=_settings(room.settings),
+        previous=m.Previous(previous.number, previous.id) if previous else None,
+        racers=[
+            _racer(seats[standing.seat], standing, progress.get(standing.seat))
+            for standing in standings.of_room(room, progress)
+        ],
     )
     if not race:
         return seen
@@ -43,15 +34,34 @@ def view(room: Room, lanes: Mapping[int, Lane], now: int) -> m.Room:
     if race.phase == "racing":
         seen.elapsed_ms = max(min(now, race.closes_at) - race.starts_at, 0)
     else:
-        seen.elapsed_ms, seen.seed, seen.record = race.lasted_ms, race.seed, race.record
+        seen.elapsed_ms, seen.seed, seen.record = race.lasted_ms, race.seed, race.id
     return seen
 
 
-def _racer(room: Room, seat: Seat, lane: Lane | None) -> m.Racer:
-    status = room.status(seat, finished=bool(lane and lane.place))
-    racer = m.Racer(seat.number, seat.name, seat.bot, seat.connected, seat.left, seat.ready, status)
-    if lane:
-        racer.steps, racer.distance = len(lane.moves), lane.distance
-        racer.board, racer.place, racer.time_ms = str(lane.board), lane.place, lane.time_ms
-        racer.slides = None if status == "racing" else lane.slides
-    return racer
+def _settings(settings: Settings) -> m.Settings:
+    return m.Settings(
+        size=settings.size,
+        blank=settings.blank,
+        chosen=settings.chosen,
+        countdown_s=settings.countdown_s,
+        time_limit_s=settings.time_limit_s,
+        max_racers=settings.max_racers,
+    )
+
+
+def _racer(seat: Seat, standing: Standing, progress: Progress | None) -> m.Racer:
+    return m.Racer(
+        seat=seat.number,
+        name=seat.name,
+        bot=seat.bot,
+        connected=seat.connected,
+        left=seat.left,
+        ready=seat.ready,
+        status=standing.status,
+        steps=standing.steps,
+        distance=standing.distance,
+        board=progress.board_text if progress else None,
+        place=standing.place,
+        time_ms=standing.time_ms,
+        slides=progress.slides if progress and standing.status != "racing" else None,
+    )

@@ -1,4 +1,7 @@
-"""What a node asks of a store. A store knows no game rules, only fences, counters and deadlines.
+"""What a node asks of a store.
+
+A store knows nothing of boards or hosts. It does give places and finish times, because only it
+sees the finishes of all nodes in one order.
 
 Every write to a room gives it a new *version*: the store's time, or one more than the last if
 that is greater. So a store that has lost writes never gives an old version a second meaning.
@@ -11,30 +14,35 @@ import zlib
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-import msgspec
 from msgspec import Struct
 
-from tilerace_server.rules.progress import Stride
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
-from tilerace_server.rules.state import Room
+from tilerace_server.rules.state import Room, Stride
 
 _SHARDS = 16
-read_log = msgspec.json.Decoder(Stride).decode_lines
 
 
 class StoreDown(Exception):
     """The store gave no answer, or cannot write. The call may still have taken effect."""
 
 
-class Update(Struct, gc=False):
-    """What took a room from version `after` to `version`. If they are equal, nothing did."""
+class Unreadable(Exception):
+    """This node cannot read a room or record whole, and so must not write it. Another node may."""
+
+
+class Update(Struct, gc=False, forbid_unknown_fields=True):
+    """What took a room from version `after` to `version`. If they are equal, nothing did.
+
+    `fault` says why an append failed for this room alone.
+    """
 
     code: str
     after: int
     version: int
     state: Room | None = None
     strides: list[Stride] = []
+    fault: str | None = None
 
 
 class Snapshot(Struct):
@@ -42,26 +50,27 @@ class Snapshot(Struct):
     revision: int
     state: Room
     log: list[Stride]
+    in_format_1: bool = False
 
 
 class Gate(Struct):
-    """Whose strides the store takes, and until when. `fences` maps seats to their links' ids."""
+    """Whose strides the store takes, and until when. `fences` maps seats to connections' ids."""
 
-    race: str = ""
+    race_id: str = ""
     opens_at: int = 0
     closes_at: int = 0
-    fences: dict[str, str] = {}
+    fences: dict[int, str] = {}
 
     @classmethod
     def of(cls, room: Room) -> "Gate":
         race = room.race
         if not race or race.phase != "racing":
             return cls(room.race_id)
-        fences = {str(seat.number): seat.link.id for seat in room.seats if seat.may_move}
-        return cls(race.record, race.starts_at, race.closes_at, fences)
+        fences = {seat.number: seat.connection.id for seat in room.seats if seat.may_move}
+        return cls(race.id, race.starts_at, race.closes_at, fences)
 
 
-class Closing(Struct):
+class RaceEnd(Struct):
     """What is written, in the same step, when a race ends."""
 
     head: Head
@@ -78,11 +87,11 @@ class Change(Struct):
     state: Room
     revision: int
     expires_at: int
-    closing: Closing | None = None
+    race_end: RaceEnd | None = None
 
 
 class Append(Struct, array_like=True, gc=False):
-    link: str
+    connection: str
     stride: Stride
 
 
@@ -90,7 +99,7 @@ class Batch(Struct, array_like=True, gc=False):
     """One room's appends. Those that solve are placed in this order."""
 
     code: str
-    race: str
+    race_id: str
     appends: list[Append]
 
 
@@ -99,12 +108,12 @@ class Pulse(Struct):
 
     now: int
     asleep: int
-    leases: frozenset[str]
+    nodes: frozenset[str]  # those that hold a lease
     versions: list[int]
 
 
-class Filed(Struct, frozen=True):
-    """A record's stored parts. `read_log` reads the log, which may be large."""
+class StoredRecord(Struct, frozen=True):
+    """A record's stored parts. `formats.read_log` reads the log, which may be large."""
 
     head: Head
     log: bytes
@@ -113,8 +122,8 @@ class Filed(Struct, frozen=True):
 class Store(Protocol):
     """One node's way to the store. Every call is atomic, and may raise `StoreDown`.
 
-    An update goes to the caller as the reply, and to the other nodes with a post in that room as
-    a publication, which may be lost.
+    An update goes to the caller as the reply, and to the other nodes that have sockets in that
+    room as a publication, which may be lost.
     """
 
     node: str
@@ -138,26 +147,26 @@ class Store(Protocol):
     async def append(self, batches: Sequence[Batch]) -> list[Update]:
         """Gives an update for each batch, with the strides that were taken.
 
-        A stride is taken if it is for the gate's race, comes in time from its seat's link, leaves
-        no gap, and adds a step to a seat that has no place yet.
+        A stride is taken if it is for the gate's race, comes in time from its seat's connection,
+        leaves no gap, and adds a step to a seat that has no place yet.
         """
 
     async def score(self, code: str) -> Score: ...
 
-    async def record(self, record: str) -> Filed | None: ...
+    async def record(self, race_id: str) -> StoredRecord | None: ...
 
-    async def par(self, record: str) -> tuple[str, str | None] | None:
+    async def par(self, race_id: str) -> tuple[str, str | None] | None:
         """A record's board, and the solution that was kept for it."""
 
-    async def keep_par(self, record: str, moves: str) -> None: ...
+    async def keep_par(self, race_id: str, moves: str) -> None: ...
 
 
 def shard(code: str) -> str:
     return f"{zlib.crc32(code.encode()) % _SHARDS:x}"
 
 
-def new_record_id(code: str) -> str:
-    """It starts with the room's shard, so that a race's end writes to one shard only."""
+def new_race_id(code: str) -> str:
+    """It starts with the room's shard, so that a room and its records share a hash tag."""
     return shard(code) + secrets.token_hex(12)
 
 

@@ -9,21 +9,20 @@ import msgspec
 from msgspec.structs import replace
 
 from tilerace_server.config import Timings
-from tilerace_server.rules.progress import Stride
 from tilerace_server.rules.score import Score
-from tilerace_server.rules.state import Room
+from tilerace_server.rules.state import Room, Stride
 from tilerace_server.store.contract import (
     Batch,
     Change,
-    Filed,
     Gate,
     Pulse,
     Snapshot,
     StoreDown,
+    StoredRecord,
     Update,
     new_node_id,
-    read_log,
 )
+from tilerace_server.store.formats import read_log
 
 # The wall clock may be set back, and the monotonic one has no date.
 _EPOCH = time.time() - time.monotonic()
@@ -70,7 +69,7 @@ class _Room:
 
 @dataclass
 class _Record:
-    filed: Filed
+    stored: StoredRecord
     expires_at: int
     par: str | None = None
 
@@ -127,12 +126,12 @@ class MemoryStore:
         if room.revision != change.revision:
             return room.unchanged()
         gate = Gate.of(state)
-        if gate.race != room.gate.race:
+        if gate.race_id != room.gate.race_id:
             room.progress = _Progress()
-        if closing := change.closing:
-            filed = Filed(closing.head, bytes(room.progress.log))
-            self._memory.records[gate.race] = _Record(filed, now + closing.kept_ms)
-            room.score = closing.score
+        if race_end := change.race_end:
+            stored = StoredRecord(race_end.head, bytes(room.progress.log))
+            self._memory.records[gate.race_id] = _Record(stored, now + race_end.kept_ms)
+            room.score = race_end.score
         room.state, room.gate, room.expires_at = state, gate, now + self._timings.room_kept
         self._memory.rooms[state.code] = room
         return self._publish(room, now, state, [])
@@ -144,18 +143,18 @@ class MemoryStore:
     async def score(self, code: str) -> Score:
         return self._room(code).score
 
-    async def record(self, record: str) -> Filed | None:
-        return kept.filed if (kept := self._record(record)) else None
+    async def record(self, race_id: str) -> StoredRecord | None:
+        return kept.stored if (kept := self._record(race_id)) else None
 
-    async def par(self, record: str) -> tuple[str, str | None] | None:
-        return (kept.filed.head.race.board, kept.par) if (kept := self._record(record)) else None
+    async def par(self, race_id: str) -> tuple[str, str | None] | None:
+        return (kept.stored.head.race.board, kept.par) if (kept := self._record(race_id)) else None
 
-    async def keep_par(self, record: str, moves: str) -> None:
-        if kept := self._record(record):
+    async def keep_par(self, race_id: str, moves: str) -> None:
+        if kept := self._record(race_id):
             kept.par = kept.par or moves
 
-    def _record(self, record: str) -> _Record | None:
-        kept = self._memory.records.get(record)
+    def _record(self, race_id: str) -> _Record | None:
+        kept = self._memory.records.get(race_id)
         return kept if kept and kept.expires_at > _now() else None
 
     def _room(self, code: str) -> _Room:
@@ -165,12 +164,12 @@ class MemoryStore:
     def _append(self, batch: Batch, now: int) -> Update:
         room = self._room(batch.code)
         gate = room.gate
-        if gate.race != batch.race or now >= gate.closes_at:
+        if gate.race_id != batch.race_id or now >= gate.closes_at:
             return room.unchanged()
         strides = [
             stride
             for append in batch.appends
-            if gate.fences.get(str(append.stride.seat)) == append.link
+            if gate.fences.get(append.stride.seat) == append.connection
             and (stride := room.progress.take(append.stride, now - gate.opens_at))
         ]
         return self._publish(room, now, None, strides) if strides else room.unchanged()
@@ -180,7 +179,7 @@ class MemoryStore:
         room.version = update.version
         if state or any(stride.place for stride in strides):
             room.revision = update.version
-        for node in room.state.posts:
+        for node in room.state.nodes:
             if node != self.node and (deliver := self._memory.listeners.get(node)):
                 asyncio.get_running_loop().call_soon(deliver, update)
         return update

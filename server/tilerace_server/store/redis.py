@@ -12,20 +12,20 @@ from redis.commands.core import AsyncScript
 from redis.exceptions import RedisError
 
 from tilerace_server.config import Timings
-from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Room
+from tilerace_server.store import formats
 from tilerace_server.store.contract import (
     Batch,
     Change,
-    Filed,
     Gate,
     Pulse,
     Snapshot,
     StoreDown,
+    StoredRecord,
+    Unreadable,
     Update,
     new_node_id,
-    read_log,
     shard,
 )
 
@@ -35,8 +35,6 @@ _CHANNELS = _PREFIX + "node:"
 
 _T = TypeVar("_T")
 _encode = msgspec.json.encode
-_read_head = msgspec.json.Decoder(Head).decode
-_read_updates = msgspec.json.Decoder(Update).decode_lines
 
 
 class RedisStore:
@@ -58,20 +56,21 @@ class RedisStore:
                     await channel.subscribe(_CHANNELS + self.node)
                     while True:
                         message = await channel.get_message(timeout=self._timings.lease / 1000)
-                        for update in _read_updates(message["data"]) if message else ():
+                        for update in formats.read_updates(message["data"]) if message else ():
                             deliver(update)
             except (RedisError, OSError):
                 # Pulses report the outage, and find whatever was published during it.
                 await asyncio.sleep(self._timings.tick / 1000)
 
     async def pulse(self, codes: Sequence[str]) -> Pulse:
-        timings, keys = (
-            self._timings,
-            [_LEASES.encode(), *(key for code in codes for key in _keys(code))],
-        )
-        now, asleep, leases, versions = await self._run(
-            self._pulse, keys, timings.lease, timings.outage, timings.room_kept
-        )
+        timings = self._timings
+        keys = [_LEASES.encode(), *(key for code in codes for key in _keys(code))]
+        try:
+            now, asleep, leases, versions = await self._run(
+                self._pulse, keys, timings.lease, timings.outage, timings.room_kept
+            )
+        except Unreadable as error:  # the script passes over a bad room, so it is the leases
+            raise StoreDown(f"{_LEASES} has the wrong type") from error
         return Pulse(now, asleep, frozenset(node.decode() for node in leases), versions)
 
     async def resign(self) -> None:
@@ -86,44 +85,47 @@ class RedisStore:
         if not held:
             return Snapshot(0, 0, Room(code), [])
         version, revision, state, log = held
-        return Snapshot(
-            int(version), int(revision), msgspec.json.decode(state, type=Room), read_log(log)
-        )
+        room, in_format_1 = formats.read_room(state or b"")
+        return Snapshot(int(version), int(revision), room, formats.read_log(log), in_format_1)
 
     async def write(self, change: Change) -> Update:
-        state, closing, gate = change.state, change.closing, Gate.of(change.state)
+        state, race_end, gate = change.state, change.race_end, Gate.of(change.state)
         reply = await self._run(
             self._write,
-            [*_keys(state.code), *([_record_key(gate.race)] if closing else [])],
+            [*_keys(state.code), *([_record_key(gate.race_id)] if race_end else [])],
             state.code,
             change.revision,
             change.expires_at,
             self._timings.room_kept,
             _encode(state),
             _encode(gate),
-            " ".join(state.posts),
-            *((_encode(closing.head), closing.kept_ms, _encode(closing.score)) if closing else ()),
+            " ".join(state.nodes),
+            *(
+                (_encode(race_end.head), race_end.kept_ms, _encode(race_end.score))
+                if race_end
+                else ()
+            ),
         )
-        return _read_updates(reply)[0]
+        return formats.read_updates(reply)[0]
 
     async def append(self, batches: Sequence[Batch]) -> list[Update]:
         keys = [key for batch in batches for key in _keys(batch.code)]
-        return _read_updates(await self._run(self._append, keys, _encode(batches)))
+        return formats.read_updates(await self._run(self._append, keys, _encode(batches)))
 
     async def score(self, code: str) -> Score:
         (score,) = await self._read(_keys(code)[0], "score")
-        return msgspec.json.decode(score or "{}", type=Score)
+        return formats.read_score(score) if score else Score()
 
-    async def record(self, record: str) -> Filed | None:
-        head, log = await self._read(_record_key(record), "head", "log")
-        return Filed(_read_head(head), log) if head else None
+    async def record(self, race_id: str) -> StoredRecord | None:
+        head, log = await self._read(_record_key(race_id), "head", "log")
+        return StoredRecord(formats.read_head(head), log) if head else None
 
-    async def par(self, record: str) -> tuple[str, str | None] | None:
-        head, par = await self._read(_record_key(record), "head", "par")
-        return (_read_head(head).race.board, par and par.decode()) if head else None
+    async def par(self, race_id: str) -> tuple[str, str | None] | None:
+        head, par = await self._read(_record_key(race_id), "head", "par")
+        return (formats.read_head(head).race.board, par and par.decode()) if head else None
 
-    async def keep_par(self, record: str, moves: str) -> None:
-        await self._run(self._par, [_record_key(record)], moves)
+    async def keep_par(self, race_id: str, moves: str) -> None:
+        await self._run(self._par, [_record_key(race_id)], moves)
 
     async def _read(self, key: str | bytes, *fields: str) -> Any:
         return await self._ask(self._client.hmget(key, fields))
@@ -138,6 +140,8 @@ class RedisStore:
             async with asyncio.timeout(self._timings.store_timeout / 1000):
                 return await call
         except (RedisError, OSError) as error:
+            if "WRONGTYPE" in str(error):
+                raise Unreadable("one of its keys has the wrong type") from error
             raise StoreDown(str(error) or "no answer in time") from error
 
 
@@ -148,5 +152,5 @@ def _keys(code: str) -> tuple[bytes, bytes]:
     return room, room + b":log"
 
 
-def _record_key(record: str) -> str:
-    return f"{_PREFIX}{{{record[0]}}}:record:{record}"
+def _record_key(race_id: str) -> str:
+    return f"{_PREFIX}{{{race_id[0]}}}:record:{race_id}"

@@ -12,7 +12,7 @@ local function read(key, fields)
   return named
 end
 
-local function append(room, log, code, race, appends)
+local function append(room, log, code, race_id, appends)
   local fields = { 'version', 'gate', 'nodes', 'last:place', 'last:time' }
   for _, item in ipairs(appends) do
     item.seat = tostring(item[2][SEAT])
@@ -21,7 +21,7 @@ local function append(room, log, code, race, appends)
   end
   local held = read(room, fields)
   local after, gate = tonumber(held.version) or 0, held.gate and cjson.decode(held.gate)
-  if not gate or gate.race ~= race or now >= gate.closes_at then
+  if not gate or gate.race_id ~= race_id or now >= gate.closes_at then
     return update(code, after, after, '')
   end
 
@@ -34,10 +34,11 @@ local function append(room, log, code, race, appends)
     table.insert(writes, value)
   end
   for _, item in ipairs(appends) do
-    local seat, link, stride = item.seat, unpack(item)
+    local seat, connection, stride = item.seat, unpack(item)
     local at, ends = stride[AT], stride[AT] + #stride[MOVES]
     local steps = tonumber(held['steps:' .. seat]) or 0
-    if gate.fences[seat] == link and not held['place:' .. seat] and at <= steps and steps < ends then
+    local may_move = gate.fences[seat] == connection and not held['place:' .. seat]
+    if may_move and at <= steps and steps < ends then
       set('steps:' .. seat, ends)
       stride[PLACE], stride[TIME] = nil, nil
       if stride[DISTANCE] == 0 then
@@ -55,8 +56,8 @@ local function append(room, log, code, race, appends)
     return update(code, after, after, '')
   end
 
-  redis.call('HSET', room, unpack(writes))
   redis.call('APPEND', log, table.concat(lines, '\n') .. '\n')
+  redis.call('HSET', room, unpack(writes))
   local written = update(code, after, version, ',"strides":[' .. table.concat(lines, ',') .. ']')
   address(held.nodes, written)
   return written
@@ -64,7 +65,13 @@ end
 
 local updates = {}
 for i, batch in ipairs(cjson.decode(ARGV[3])) do
-  updates[i] = append(KEYS[2 * i - 1], KEYS[2 * i], unpack(batch))
+  -- A room whose keys are damaged must not fail the call for the other rooms.
+  local done, result = pcall(append, KEYS[2 * i - 1], KEYS[2 * i], unpack(batch))
+  if not done then
+    local cause = type(result) == 'table' and result.err or tostring(result)
+    result = update(batch[1], 0, 0, ',"fault":' .. cjson.encode(cause))
+  end
+  updates[i] = result
 end
 publish()
 return table.concat(updates, '\n')

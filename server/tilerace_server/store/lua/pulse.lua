@@ -25,7 +25,8 @@ end
 
 local versions = {}
 for i = 2, #KEYS, 2 do
-  table.insert(versions, tonumber(redis.call('HGET', KEYS[i], 'version')) or 0)
+  -- With pcall, a key of the wrong type reads as a lost room, and does not fail the pulse.
+  table.insert(versions, tonumber(redis.pcall('HGET', KEYS[i], 'version')) or 0)
   -- Renewing at every pulse would fill the append-only file.
   if redis.call('PTTL', KEYS[i]) < room_kept * 0.999 then
     redis.call('PEXPIRE', KEYS[i], room_kept)

@@ -13,9 +13,12 @@ if (tonumber(held[2]) or 0) ~= tonumber(revision) then
   return update(code, after, after, '')
 end
 
-if not held[3] or cjson.decode(held[3]).race ~= cjson.decode(gate).race then
+-- A new race clears the last one's fields by name, so that any which a later release added stay.
+local PER_RACE = { steps = true, place = true, last = true }
+local old_gate = held[3] and cjson.decode(held[3]) or {}
+if (old_gate.race_id or old_gate.race) ~= cjson.decode(gate).race_id then -- format 1 has `race`
   for _, field in ipairs(redis.call('HKEYS', room)) do
-    if string.find(field, ':') then
+    if PER_RACE[string.match(field, '^(%a+):')] then
       redis.call('HDEL', room, field)
     end
   end

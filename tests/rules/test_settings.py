@@ -6,11 +6,13 @@ from tests.support.wire import BOARD
 from tilerace_server.config import Timings
 from tilerace_server.rules import settings
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Link, Room, Seat, Settings
+from tilerace_server.rules.state import Connection, Room, Seat, Settings
 
 
 def after(*changes):
-    seats = tuple(Seat(number, "A", False, "hash", Link("id", "node", 0)) for number in (0, 1))
+    seats = tuple(
+        Seat(number, "A", False, "hash", Connection("id", "node", 0)) for number in (0, 1)
+    )
     room = Room("K7QF2M", seats=seats)
     for change in changes:
         room = settings.change(room, change)

@@ -1,86 +1,36 @@
-"""Racers' moves: those that the store holds, and those that a node has accepted so far."""
+"""Checks one connection's moves against its board."""
 
-from itertools import permutations
-
-from msgspec import Struct
-
-from tilerace import Board, IllegalMove
+from tilerace import IllegalMove
 from tilerace.messages import FREE_STEPS, STEPS_PER_S, Move
 from tilerace.notation import MAX_STEPS
 from tilerace_server.config import flag_for
+from tilerace_server.node.room.lane import Lane
 from tilerace_server.rules.races import not_racing
 from tilerace_server.rules.refusal import Refusal
-
-_TURNS = [bytes(pair) for pair in permutations(b"UDLR", 2)]
-
-
-class Stride(Struct, array_like=True, gc=False):
-    """Letters from step `at`, each with its time, and the distance after them.
-
-    It is one line of a race's stored log, and may begin with letters that an earlier one holds.
-    The store adds `place` and `time_ms` to the one that solves the board.
-    """
-
-    seat: int
-    at: int
-    moves: str
-    times_ms: tuple[int, ...]
-    distance: int
-    place: int | None = None
-    time_ms: int | None = None
-
-
-class Lane:
-    """One seat's stored progress in one race."""
-
-    __slots__ = ("_board", "_played", "distance", "moves", "place", "time_ms")
-
-    def __init__(self, start: Board) -> None:
-        self.moves = bytearray()
-        self.distance = start.distance
-        self.place: int | None = None
-        self.time_ms: int | None = None
-        self._board = start.copy()
-        self._played = 0
-
-    @property
-    def board(self) -> Board:
-        """Played out only when it is asked for, which standings never do."""
-        self._played += self._board.play(self.moves[self._played :].decode())
-        return self._board
-
-    @property
-    def slides(self) -> int:
-        return sum(map(self.moves.count, _TURNS)) + 1 if self.moves else 0
-
-    def extend(self, stride: Stride) -> None:
-        self.moves[stride.at :] = stride.moves.encode()
-        self.distance, self.place, self.time_ms = stride.distance, stride.place, stride.time_ms
-
-    def catch_up(self, other: "Lane") -> None:
-        """The other lane's moves must begin with this one's."""
-        self.moves, self.distance = other.moves, other.distance
-        self.place, self.time_ms = other.place, other.time_ms
-
-    def rank(self, racing: bool) -> tuple[int, ...]:
-        """Sorts into standings order, but for ties, which the seat settles."""
-        if self.place:
-            return 0, self.place
-        return 1 if racing else 2, self.distance, len(self.moves)
+from tilerace_server.rules.state import Stride
 
 
 class Runner:
-    """Checks one connection's moves, and holds them until they show in its lane."""
+    """Runs ahead of a lane: it holds the moves that are checked until the lane shows them."""
 
-    __slots__ = ("_at", "_letters", "_most_pending", "_times", "board", "lane", "link", "seat")
+    __slots__ = (
+        "_at",
+        "_letters",
+        "_most_pending",
+        "_times",
+        "board",
+        "connection",
+        "lane",
+        "seat",
+    )
 
-    def __init__(self, seat: int, link: str, lane: Lane, most_pending: int) -> None:
+    def __init__(self, seat: int, connection: str, lane: Lane, most_pending: int) -> None:
         self.seat = seat
-        self.link = link
+        self.connection = connection
         self.lane = lane
         self.board = lane.board.copy()
         self._most_pending = most_pending
-        self._at = len(lane.moves)
+        self._at = len(lane.moves)  # the step at which `_letters` begin
         self._letters = ""
         self._times: tuple[int, ...] = ()
 
@@ -122,6 +72,7 @@ class Runner:
         return Stride(self.seat, self._at, self._letters, self._times, self.board.distance)
 
     def _holds(self, at: int, letters: str) -> bool:
+        """Whether these are the letters that were accepted from that step on."""
         held = self.lane.moves[at : min(self._at, at + len(letters))].decode()
         return (held + self._letters[max(at - self._at, 0) :]).startswith(letters)
 

@@ -1,4 +1,4 @@
-"""Sharing one loop's calls to the store among all who wait for them."""
+"""Lets many tasks wait for the outcome of a call that one loop makes again and again."""
 
 import asyncio
 from collections.abc import Iterator
@@ -7,20 +7,20 @@ from contextlib import contextmanager
 from tilerace_server.store.contract import StoreDown
 
 
-class Attempts:
+class SharedCall:
     def __init__(self) -> None:
         self._waiting: list[asyncio.Future[str | None]] = []
 
     async def next(self) -> None:
-        """Waits for an attempt that has not yet begun, and fails if it does."""
+        """Waits for the end of a call that has not yet begun. Raises `StoreDown` if it did."""
         outcome: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
         self._waiting.append(outcome)
         if (failure := await outcome) is not None:
             raise StoreDown(failure)
 
     @contextmanager
-    def attempt(self) -> Iterator[None]:
-        """Hands the block's `StoreDown`, or its success, to those who wait."""
+    def making(self) -> Iterator[None]:
+        """Wraps the call. A `StoreDown` is passed to the waiting tasks, and not raised here."""
         waiting, self._waiting = self._waiting, []
         failure = None
         try:

@@ -1,42 +1,49 @@
 """A node's copy of what the store holds for one room."""
 
 from tilerace import read_board
-from tilerace_server.rules.progress import Lane, Stride
-from tilerace_server.rules.state import Room
+from tilerace_server.node.room.lane import Lane
+from tilerace_server.rules.state import Room, Stride
 from tilerace_server.store.contract import Snapshot, Update
 
 
 class Mirror:
+    """Every part of a live room reads it, and only the feed changes it."""
+
     def __init__(self, code: str) -> None:
         self.room = Room(code)
         self.version = 0
         self.revision = 0
         self.lanes: dict[int, Lane] = {}
-        self.finishes: dict[int, int] = {}
+        self.in_format_1 = False
 
     def apply(self, update: Update) -> None:
         """The update must follow this mirror's version."""
         self.version = update.version
         if update.state:
-            self.revision = update.version
-            self._adopt(update.state, fresh=update.state.race_id != self.room.race_id)
+            self.revision, self.in_format_1 = update.version, False
+            self._adopt(update.state, new_lanes=update.state.race_id != self.room.race_id)
         self._extend(update.strides)
 
     def restore(self, snapshot: Snapshot) -> None:
-        """Starts again from a snapshot. A lane stays the same object unless it has lost steps."""
+        """Starts again from a snapshot.
+
+        A lane stays the same object unless the store has lost some of its steps. That is how a
+        runner can tell whether the moves that it holds still follow on from the stored ones.
+        """
         old = self.lanes if snapshot.state.race_id == self.room.race_id else {}
-        self._adopt(snapshot.state, fresh=True)
+        self._adopt(snapshot.state, new_lanes=True)
         self._extend(snapshot.log)
         self.version, self.revision = snapshot.version, snapshot.revision
+        self.in_format_1 = snapshot.in_format_1
         for seat, lane in self.lanes.items():
             if (kept := old.get(seat)) and lane.moves.startswith(kept.moves):
                 kept.catch_up(lane)
                 self.lanes[seat] = kept
 
-    def _adopt(self, room: Room, fresh: bool) -> None:
+    def _adopt(self, room: Room, new_lanes: bool) -> None:
         self.room = room
-        if fresh:
-            self.lanes, self.finishes = {}, {}
+        if new_lanes:
+            self.lanes = {}
         if room.race and room.phase != "countdown" and not self.lanes:
             start = read_board(room.race.board)
             self.lanes = {seat.number: Lane(start) for seat in room.seats if seat.entered}
@@ -45,5 +52,4 @@ class Mirror:
         for stride in strides:
             self.lanes[stride.seat].extend(stride)
             if stride.time_ms is not None:
-                self.finishes[stride.seat] = stride.time_ms
                 self.revision = self.version

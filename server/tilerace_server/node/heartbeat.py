@@ -1,4 +1,7 @@
-"""A node's pulse: its lease, its view of the other nodes' leases, and the store's clock."""
+"""A node's regular call to the store, the pulse.
+
+Each pulse renews this node's lease, and tells it the store's time and which nodes are alive.
+"""
 
 import math
 from collections.abc import Sequence
@@ -6,17 +9,17 @@ from time import monotonic
 
 from tilerace_server.config import Timings
 from tilerace_server.logs import log
-from tilerace_server.node.attempts import Attempts
+from tilerace_server.node.shared_call import SharedCall
 from tilerace_server.store.contract import Pulse, Store, StoreDown
 
 
-class Heart:
+class Heartbeat:
     def __init__(self, store: Store, timings: Timings) -> None:
         self.last = Pulse(0, 0, frozenset(), [])
         self.down_since: float | None = None
         self._store = store
         self._timings = timings
-        self._attempts = Attempts()
+        self._call = SharedCall()
         self._offset = -math.inf  # the store's clock less this machine's
         self._fresh_until = 0.0
 
@@ -25,17 +28,17 @@ class Heart:
         return monotonic() < self._fresh_until
 
     def now(self) -> int:
-        """The store's time, or a little less, so that nothing happens early."""
+        """An estimate of the store's time. It errs low, so that no deadline fires early."""
         return int(monotonic() * 1000 + self._offset)
 
     async def fresh(self) -> None:
         """Waits until what the last pulse said is recent enough to act on."""
         while not self.beating:
-            await self._attempts.next()
+            await self._call.next()
 
     async def beat(self, codes: Sequence[str]) -> list[int] | None:
         """Gives those rooms' versions, or None if the store is out of reach."""
-        with self._attempts.attempt():
+        with self._call.making():
             sent = monotonic()
             try:
                 self.last = await self._store.pulse(codes)
@@ -47,7 +50,8 @@ class Heart:
             if self.down_since is not None:
                 log.info("store is back")
             self.down_since, self._fresh_until = None, sent + self._timings.outage / 1000
-            # The store read its clock between the two ends of the call.
+            # The store read its clock some time between the call and its reply, which bounds the
+            # offset. An earlier estimate that lies within the bounds is at least as good.
             least, most = self.last.now - monotonic() * 1000, self.last.now + 1 - sent * 1000
             if not least <= self._offset <= most:
                 self._offset = least

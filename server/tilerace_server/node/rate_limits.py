@@ -1,4 +1,4 @@
-"""Rates, as token buckets."""
+"""Limits on how often a socket or an address may do something."""
 
 from collections import OrderedDict
 from collections.abc import Iterator
@@ -8,10 +8,10 @@ from time import monotonic
 from tilerace_server.config import Limits, Timings, flag_for
 from tilerace_server.rules.refusal import Refusal
 
-_MOST_ADDRESSES = 50_000  # beyond this, the one that has been quiet longest starts afresh
+_MOST_ADDRESSES = 50_000  # beyond this, the address that has been quiet longest is forgotten
 
 
-class Bucket:
+class TokenBucket:
     __slots__ = ("_burst", "_counted_at", "_per_second", "_tokens")
 
     def __init__(self, burst: int, per_second: float) -> None:
@@ -31,7 +31,7 @@ class Bucket:
         self._tokens += 1
 
 
-class Allowance:
+class RateLimit:
     """How often each address may do one thing. An exempt client's address is None."""
 
     def __init__(self, what: str, setting: str, limits: Limits, timings: Timings) -> None:
@@ -39,11 +39,11 @@ class Allowance:
         self._setting = setting
         self._most: int = getattr(limits, setting)
         self._per_second = self._most * 1000 / timings.allowance
-        self._buckets: OrderedDict[str, Bucket] = OrderedDict()
+        self._buckets: OrderedDict[str, TokenBucket] = OrderedDict()
 
     @contextmanager
     def spending(self, address: str | None) -> Iterator[None]:
-        """Spends first, or a burst would all pass before any had paid. What fails costs nothing."""
+        """Charges before the block, so that a burst cannot overdraw, and refunds a refusal."""
         self.spend(address)
         try:
             yield
@@ -64,7 +64,7 @@ class Allowance:
         if not address:
             return
         self.require(address)
-        bucket = self._buckets.pop(address, None) or Bucket(self._most, self._per_second)
+        bucket = self._buckets.pop(address, None) or TokenBucket(self._most, self._per_second)
         bucket.take(monotonic())
         self._buckets[address] = bucket
         if len(self._buckets) > _MOST_ADDRESSES:

@@ -1,0 +1,120 @@
+"""The loop that takes checked moves to the store, and stored moves to the sockets.
+
+Each tick is cut into slots, and each room belongs to one. In its turn, a slot stores the moves of
+all its rooms with one call, gives the replies to their mirrors, and has their standings sent.
+"""
+
+import asyncio
+import itertools
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from time import monotonic
+
+from tilerace_server.config import Timings
+from tilerace_server.metrics import Metrics
+from tilerace_server.node.room.audience import Audience
+from tilerace_server.node.room.feed import Feed
+from tilerace_server.node.room.moves import MoveBuffer
+from tilerace_server.node.shared_call import SharedCall
+from tilerace_server.store.contract import Store
+
+# With one slot, a busy node's last socket would wait for the standings of all the others.
+# Each slot in use costs a call to the store, so one is filled before the next gets any room.
+_SLOTS = 4
+_ROOMS_PER_SLOT = 64
+_TIMER_GRAIN_S = 0.001
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class MovePath:
+    """The parts of one room that a move passes, in order. `fail` is told if any of them raises."""
+
+    moves: MoveBuffer
+    feed: Feed
+    audience: Audience
+    fail: Callable[[Exception], None]
+
+
+class MoveBatcher:
+    """Only one call is in flight at a time, so each seat's moves reach the store in order."""
+
+    def __init__(self, store: Store, timings: Timings, metrics: Metrics) -> None:
+        self._store = store
+        self._slot_s = timings.tick / 1000 / _SLOTS
+        self._metrics = metrics
+        self._slots: list[set[MovePath]] = [set() for _ in range(_SLOTS)]
+        self._urgent: set[MovePath] = set()
+        self._woken = asyncio.Event()
+        self._call = SharedCall()
+
+    def __len__(self) -> int:
+        return sum(map(len, self._slots))
+
+    def add(self, room: MovePath) -> None:
+        """Picks the first slot that is not full, or else the emptiest."""
+        min(self._slots, key=lambda slot: max(len(slot), _ROOMS_PER_SLOT - 1)).add(room)
+
+    def remove(self, room: MovePath) -> None:
+        for rooms in (*self._slots, self._urgent):
+            rooms.discard(room)
+
+    def hurry(self, *rooms: MovePath) -> None:
+        """Has these rooms' moves stored at once, without waiting for their slots."""
+        self._urgent.update(rooms)
+        self._woken.set()
+
+    async def store_now(self, *rooms: MovePath) -> None:
+        self.hurry(*rooms)
+        await self._call.next()
+
+    async def store_all_now(self) -> None:
+        await self.store_now(*itertools.chain(*self._slots))
+
+    async def run(self) -> None:
+        due = monotonic()
+        for slot in itertools.cycle(self._slots):
+            await self._store_urgent(until=due)
+            began = monotonic()
+            self._metrics.loop_lag_seconds.observe(max(began - due, 0))
+            due = max(due + self._slot_s, began)
+            await self._store_moves(slot)
+            for room in list(slot):
+                try:
+                    room.audience.send_standings()
+                except Exception as error:
+                    room.fail(error)
+
+    async def _store_urgent(self, until: float) -> None:
+        loop = asyncio.get_running_loop()
+        await asyncio.sleep(0)  # lets sockets be read, even when the next slot is overdue
+        while (wait := until - monotonic()) > _TIMER_GRAIN_S:
+            alarm = loop.call_later(wait, self._woken.set)
+            await self._woken.wait()
+            alarm.cancel()
+            await self._store_moves(())
+
+    async def _store_moves(self, rooms: Iterable[MovePath]) -> None:
+        """Stores these rooms' moves, and all that are urgent.
+
+        A room offers its moves until its mirror shows them, so a failed call needs no retry here.
+        """
+        sent = []
+        for room in self._urgent.union(rooms):
+            try:
+                if batch := room.moves.batch():
+                    sent.append((room, room.feed.version, batch))
+            except Exception as error:
+                room.fail(error)
+        self._urgent.clear()
+        self._woken.clear()
+        with self._call.making():
+            if not sent:
+                return
+            with self._metrics.commit_seconds.time():
+                updates = await self._store.append([batch for _, _, batch in sent])
+            for (room, asked_at, _), update in zip(sent, updates, strict=True):
+                try:
+                    room.feed.take(update, asked_at)
+                except Exception as error:
+                    room.fail(error)
+            self._metrics.moves.inc(sum(len(s.moves) for each in updates for s in each.strides))

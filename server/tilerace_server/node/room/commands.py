@@ -1,0 +1,100 @@
+"""A room's requests other than moves. All that are waiting are decided and written together."""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from tilerace_server.node.room.feed import Feed
+from tilerace_server.node.room.member import Member
+from tilerace_server.node.room.mirror import Mirror
+from tilerace_server.node.services import Services
+from tilerace_server.rules import presence, records, score
+from tilerace_server.rules.commands import Rule, decide
+from tilerace_server.rules.facts import Facts
+from tilerace_server.rules.refusal import Refusal
+from tilerace_server.rules.state import Room
+from tilerace_server.store.contract import Change, RaceEnd, Unreadable
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    member: Member
+    rule: Rule
+    outcome: asyncio.Future[Member | Refusal]
+
+
+class CommandQueue:
+    """A socket has at most one request here, so the number of sockets bounds the queue."""
+
+    def __init__(self, mirror: Mirror, feed: Feed, services: Services) -> None:
+        self._mirror = mirror
+        self._feed = feed
+        self._services = services
+        self._requests: deque[Request] = deque()
+
+    def __iter__(self) -> Iterator[Request]:
+        return iter(list(self._requests))
+
+    def __len__(self) -> int:
+        return len(self._requests)
+
+    def submit(self, member: Member, rule: Rule) -> asyncio.Future[Member | Refusal]:
+        request = Request(member, rule, asyncio.get_running_loop().create_future())
+        self._requests.append(request)
+        return request.outcome
+
+    def answer_first(self, outcome: Member | Refusal) -> None:
+        request = self._requests.popleft()
+        if not request.outcome.done():  # its task is cancelled when the node stops
+            request.outcome.set_result(outcome)
+
+    def refuse_all(self, refusal: Refusal) -> None:
+        while self._requests:
+            self.answer_first(refusal)
+
+    def has_work(self, members: Iterable[Member]) -> bool:
+        """Whether a request is waiting, or a closed socket or the clock has changed the room."""
+        return bool(self._requests) or self._decide(members)[0] is not self._mirror.room
+
+    async def commit(self, members: Iterable[Member]) -> list[Refusal | None]:
+        """Decides the first requests and stores the result. Gives each one's refusal, or None.
+
+        Gives no outcomes if another writer came first. The mirror is then up to date again.
+        """
+        mirror, feed, store = self._mirror, self._feed, self._services.store
+        room, outcomes = self._decide(members)
+        version, revision = mirror.version, mirror.revision
+        if room == mirror.room:
+            # There is nothing to write, but a refusal is only right if the mirror was up to date.
+            feed.note_version(await store.version(room.code), version)
+            await feed.catch_up()
+            return outcomes if mirror.revision == revision else []
+        update = await store.write(await self._change(room))
+        feed.take(update, version)
+        await feed.catch_up()
+        return outcomes if update.state else []
+
+    def _decide(self, members: Iterable[Member]) -> tuple[Room, list[Refusal | None]]:
+        services, mirror = self._services, self._mirror
+        now, pulse = services.heartbeat.now(), services.heartbeat.last
+        facts = Facts(now, now - pulse.asleep, mirror.lanes, services.timings)
+        seats = {member.connection.id: member.seat for member in members}
+        racers = {connection for connection, seat in seats.items() if seat is not None}
+        here = presence.LocalSockets(services.store.node, racers, len(seats) - len(racers))
+        room = presence.reconcile(mirror.room, here, presence.Leases(pulse.nodes, pulse.now), facts)
+        return decide(room, [request.rule for request in self._requests], facts)
+
+    async def _change(self, room: Room) -> Change:
+        mirror, services, timings = self._mirror, self._services, self._services.timings
+        if mirror.in_format_1 and room.nodes.keys() - {services.store.node}:
+            raise Unreadable("a node of the first release still serves it")
+        change = Change(room, mirror.revision, services.heartbeat.now() + timings.store_timeout)
+        if room.race and room.phase == "finished" and mirror.room.phase == "racing":
+            head, lanes = records.head(room, room.race), mirror.lanes
+            bots_alone = all(entrant.bot for entrant in head.entrants)
+            kept = timings.bot_record_kept if bots_alone else timings.record_kept
+            # A change to the score during this await also changes the revision, so the write fails.
+            so_far = await services.store.score(room.code)
+            change.race_end = RaceEnd(head, kept, score.add(so_far, room, room.race, lanes))
+        return change

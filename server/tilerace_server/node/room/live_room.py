@@ -1,0 +1,222 @@
+"""A room that this node serves. It lives while it has sockets here, or moves left to store."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from tilerace import messages as m
+from tilerace import read_size
+from tilerace_server.logs import log
+from tilerace_server.node.batcher import MovePath
+from tilerace_server.node.peer import Close
+from tilerace_server.node.room.audience import Audience
+from tilerace_server.node.room.commands import CommandQueue
+from tilerace_server.node.room.feed import Feed
+from tilerace_server.node.room.member import Member
+from tilerace_server.node.room.mirror import Mirror
+from tilerace_server.node.room.moves import MoveBuffer
+from tilerace_server.node.services import Services
+from tilerace_server.rules import races, score
+from tilerace_server.rules.commands import EntryCommand, Rule, SeatCommand
+from tilerace_server.rules.refusal import Refusal, refusing, unavailable
+from tilerace_server.rules.seats import hash_token
+from tilerace_server.rules.state import Room
+from tilerace_server.store.contract import StoreDown, Unreadable, Update, new_race_id
+
+
+class LiveRoom:
+    """A fault in any of its parts ends in `_fail`, which closes this room's sockets and no others.
+
+    `retired` is called once, at the end: with True if the store may still list sockets here.
+    """
+
+    def __init__(self, code: str, services: Services, retired: Callable[[bool], None]) -> None:
+        self.code = code
+        self._services = services
+        self._retired = retired
+        self._mirror = Mirror(code)
+        self._feed = Feed(self._mirror, services.store, self._changed, self._wake)
+        self._moves = MoveBuffer(self._mirror, services.limits.max_pending_moves)
+        self._commands = CommandQueue(self._mirror, self._feed, services)
+        self._audience = Audience(self._mirror, services.heartbeat.now, self._call_later)
+        self._path = MovePath(self._moves, self._feed, self._audience, self._fail)
+        self._live = True
+        self._working = False
+        self._deadline: asyncio.TimerHandle | None = None
+        services.batcher.add(self._path)
+
+    # What a session asks
+
+    async def enter(self, newcomer: Member, message: m.Entry) -> Member:
+        """Gives the member with its seat."""
+        token_hash, limits = hash_token(newcomer.token or ""), self._services.limits
+        rule = EntryCommand(message, newcomer.connection, token_hash, limits.max_watchers)
+        return await self._request(newcomer, rule)
+
+    def move(self, member: Member, move: m.Move) -> None:
+        services = self._services
+        if self._moves.accept(member, move, services.heartbeat.now()):
+            services.batcher.hurry(self._path)  # a finish is timed when it reaches the store
+
+    async def command(self, member: Member, message: m.Command) -> None:
+        draw = races.Draw(new_race_id(self.code), secrets.token_hex(16))
+        await self._request(member, SeatCommand(message, member.connection, draw))
+
+    async def score(self, size: str | None) -> m.Score:
+        with refusing("bad_message"):
+            size = None if size is None else str(read_size(size))
+        return score.view(await self._services.store.score(self.code), self._mirror.room, size)
+
+    def release(self, member: Member) -> None:
+        self._audience.remove(member)
+        self._wake()
+
+    # What the node passes on from the store
+
+    @property
+    def version(self) -> int:
+        return self._mirror.version
+
+    def deliver(self, update: Update) -> None:
+        self._guarded(lambda: self._feed.take(update))
+
+    def check(self, version: int, asked_at: int) -> None:
+        """Called regularly, since no event tells of a lost update, a dead node or an absence."""
+
+        def check() -> None:
+            self._feed.note_version(version, asked_at)
+            if not self._audience or self._commands.has_work(self._audience):
+                self._wake()
+
+        self._guarded(check)
+
+    # Deciding requests, in one task at a time
+
+    async def _request(self, member: Member, rule: Rule) -> Member:
+        if not self._live:
+            raise unavailable()
+        pending = self._commands.submit(member, rule)
+        self._wake()
+        if isinstance(outcome := await pending, Refusal):
+            raise outcome
+        return outcome
+
+    def _wake(self) -> None:
+        if self._live and not self._working:
+            self._working = True
+            self._services.spawn(self._work())
+
+    async def _work(self) -> None:
+        try:
+            await self._settle()
+            needed = self._moves.batch() is not None
+        except StoreDown:
+            self._commands.refuse_all(unavailable())
+            needed = self._mirror.room.exists  # `check` wakes it again once the store is back
+        except Exception as error:
+            self._fail(error)
+            return
+        self._working = False
+        if needed or self._audience:
+            self._set_deadline()
+        else:
+            self._retire(stale=False)
+
+    async def _settle(self) -> None:
+        """Returns once there is nothing left to decide, and the mirror is up to date."""
+        while self._live:
+            await self._services.heartbeat.fresh()
+            await self._feed.catch_up()
+            if self._commands and self._moves.batch():
+                # Moves that arrived before a request, such as `give_up`, must count before it.
+                await self._services.batcher.store_now(self._path)
+            if self._commands.has_work(self._audience):
+                self._answer(await self._commands.commit(self._audience))
+            elif not self._feed.behind:
+                return
+
+    def _answer(self, refusals: list[Refusal | None]) -> None:
+        answered = []
+        for request, refusal in zip(self._commands, refusals, strict=False):
+            member = request.member
+            if not refusal and isinstance(request.rule, EntryCommand):
+                member = self._audience.admit(member)
+            elif not refusal and _leaves(request.rule):
+                self._audience.remove(member)
+            self._commands.answer_first(refusal or member)
+            answered.append(member)
+        self._audience.close_displaced(answered)
+        self._audience.send_room(answered)
+
+    def _set_deadline(self) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+        if deadline := races.deadline(self._mirror.room):
+            wait_ms = deadline - self._services.heartbeat.now()
+            # A deadline in the past means that the store was down when it fell due. Retry soon.
+            wait_ms = wait_ms if wait_ms >= 0 else self._services.timings.tick
+            self._deadline = self._call_later((wait_ms + 1) / 1000, self._wake)
+
+    # Following the mirror
+
+    def _changed(self, before: Room, update: Update | None) -> None:
+        if not update or update.state:
+            self._state_changed(before, reloaded=not update)
+        elif finishers := {stride.seat for stride in update.strides if stride.place}:
+            self._audience.room_changed(at_once=False)
+            self._audience.send_room([each for each in self._audience if each.seat in finishers])
+            self._wake()
+
+    def _state_changed(self, before: Room, reloaded: bool) -> None:
+        room, audience = self._mirror.room, self._audience
+        # One who asked to leave has lost the seat too, but gets `left` and keeps the socket.
+        leaving = {request.member for request in self._commands if _leaves(request.rule)}
+        audience.close_displaced(set(audience) - leaving)
+        lost_moves = self._moves.follow_room()
+        for member in audience:
+            if member.connection.id in lost_moves:
+                member.peer.close(Close.RESTART, "The store lost moves. Resume and resend.")
+        if reloaded or replace(room, nodes=before.nodes) != before:
+            audience.room_changed(at_once=reloaded or room.stage != before.stage)
+        self._wake()
+
+    # Faults, and the end
+
+    def _call_later(self, delay_s: float, action: Callable[[], None]) -> asyncio.TimerHandle:
+        return asyncio.get_running_loop().call_later(delay_s, self._guarded, action)
+
+    def _guarded(self, action: Callable[[], None]) -> None:
+        try:
+            action()
+        except Exception as error:
+            self._fail(error)
+
+    def _fail(self, error: Exception) -> None:
+        if not self._live:
+            return
+        members, unreadable = list(self._audience), isinstance(error, Unreadable)
+        self._retire(stale=bool(members) and not unreadable)
+        for member in [*members, *(request.member for request in self._commands)]:
+            if unreadable:
+                member.peer.close(Close.OVERLOAD, "This node cannot serve the room. Another may.")
+            else:
+                member.peer.close(Close.FAULT, "The server failed in this room.")
+        self._commands.refuse_all(unavailable())
+        if unreadable:
+            log.warning("room is left to other nodes", extra={"cause": str(error)})
+        else:
+            log.error("room failed", exc_info=error)
+
+    def _retire(self, stale: bool) -> None:
+        if self._live:
+            self._live = False
+            self._services.batcher.remove(self._path)
+            if self._deadline:
+                self._deadline.cancel()
+            self._retired(stale)
+
+
+def _leaves(rule: Rule) -> bool:
+    return isinstance(rule, SeatCommand) and isinstance(rule.message, m.Leave)

@@ -1,0 +1,37 @@
+"""What a rule may know beyond the room itself."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+from tilerace_server.config import Timings
+
+
+class Progress(Protocol):
+    """How far one seat has come in a race, by the moves that the store holds."""
+
+    @property
+    def steps(self) -> int: ...
+    @property
+    def slides(self) -> int: ...
+    @property
+    def distance(self) -> int: ...
+    @property
+    def board_text(self) -> str: ...
+    @property
+    def place(self) -> int | None: ...
+    @property
+    def time_ms(self) -> int | None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    now: int
+    awake: int  # `now`, less all the time for which no node could reach the store
+    progress: Mapping[int, Progress]  # of each seat in the room's current race
+    timings: Timings
+
+    @property
+    def finishes(self) -> dict[int, int]:
+        """The time of each seat that has a place."""
+        return {seat: p.time_ms for seat, p in self.progress.items() if p.time_ms is not None}

@@ -1,0 +1,58 @@
+"""The order of racers. Messages, the score and records all take it from here.
+
+The page has a counterpart, and `tests/vectors/standings.json` holds both to the same order.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from tilerace_server.rules.facts import Progress
+from tilerace_server.rules.state import Room, Seat
+
+Status = Literal["finished", "racing", "dnf", "waiting"]
+
+_STATUS_ORDER: tuple[Status, ...] = ("finished", "racing", "dnf", "waiting")
+
+
+class Standing(Struct, frozen=True):
+    seat: int
+    status: Status
+    steps: int = 0
+    distance: int | None = None
+    place: int | None = None
+    time_ms: int | None = None
+    ghost: bool = False
+
+
+def in_order(standings: Iterable[Standing]) -> list[Standing]:
+    """Finishers by time, then the others by distance and steps. A ghost wins any tie."""
+
+    def rank(racer: Standing) -> tuple[int, ...]:
+        group, live = _STATUS_ORDER.index(racer.status), not racer.ghost
+        if racer.status == "finished":
+            return group, racer.time_ms or 0, live, racer.place or 0
+        return group, racer.distance or 0, racer.steps, live, racer.seat
+
+    return sorted(standings, key=rank)
+
+
+def of_room(room: Room, progress: Mapping[int, Progress]) -> list[Standing]:
+    """Every seat that the room lists, in order."""
+    return in_order(_standing(room, seat, progress.get(seat.number)) for seat in room.seats)
+
+
+def status(room: Room, seat: Seat, progress: Progress | None) -> Status:
+    if not seat.entered:
+        return "waiting"
+    if progress and progress.place:
+        return "finished"
+    return "racing" if seat.may_move and room.phase == "racing" else "dnf"
+
+
+def _standing(room: Room, seat: Seat, progress: Progress | None) -> Standing:
+    if not progress:
+        return Standing(seat.number, status(room, seat, None))
+    figures = progress.steps, progress.distance, progress.place, progress.time_ms
+    return Standing(seat.number, status(room, seat, progress), *figures)

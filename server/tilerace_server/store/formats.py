@@ -1,0 +1,79 @@
+"""Reading what the store holds, in every format that has been released.
+
+Format 2 stores a room's code as "room", where format 1 has "code". That is on purpose. A node of
+the first release drops the fields that it does not know, but it cannot read a room without a
+"code", and so it never rewrites one of format 2.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import msgspec
+
+from tilerace_server.logs import log
+from tilerace_server.rules.records import Head
+from tilerace_server.rules.score import Score
+from tilerace_server.rules.state import Room, Stride
+from tilerace_server.store.contract import Unreadable, Update
+
+_updates = msgspec.json.Decoder(Update)
+_strides = msgspec.json.Decoder(Stride)
+
+
+class _Envelope(msgspec.Struct):
+    code: str
+    version: int
+
+
+def read_room(data: bytes) -> tuple[Room, bool]:
+    """Gives the room, and whether it is stored in format 1."""
+    with _reading("state"):
+        fields = msgspec.json.decode(data, type=dict[str, object])
+        if in_format_1 := "format" not in fields:
+            fields["room"] = fields.pop("code", None)
+        return msgspec.convert(fields, Room), in_format_1
+
+
+def read_score(data: bytes) -> Score:
+    with _reading("score"):
+        return msgspec.json.decode(data, type=Score)
+
+
+def read_head(data: bytes) -> Head:
+    with _reading("record"):
+        return msgspec.json.decode(data, type=Head)
+
+
+def read_log(data: bytes | bytearray) -> list[Stride]:
+    with _reading("log"):
+        return _strides.decode_lines(data)
+
+
+def read_updates(data: bytes) -> list[Update]:
+    """Reads one update from each line. A bad line does not spoil the others."""
+    try:
+        return _updates.decode_lines(data)
+    except (ValueError, RecursionError):
+        return list(map(_read_update, data.splitlines()))
+
+
+def _read_update(line: bytes) -> Update:
+    try:
+        with _reading("update"):
+            return _updates.decode(line)
+    except Unreadable as error:
+        log.warning("update cannot be read", extra={"cause": str(error)})
+    # An update with only its version leaves the mirror behind, which makes the feed reload it.
+    try:
+        envelope = msgspec.json.decode(line, type=_Envelope)
+    except (ValueError, RecursionError):
+        envelope = _Envelope("", 0)  # the regular check of versions finds the room
+    return Update(envelope.code, envelope.version, envelope.version)
+
+
+@contextmanager
+def _reading(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"its {what} is damaged, or from a later release: {error}") from None

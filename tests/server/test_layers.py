@@ -1,0 +1,43 @@
+"""The layout that `docs/architecture.md` describes."""
+
+import ast
+from graphlib import TopologicalSorter
+
+from tests.support.processes import ROOT
+
+SOURCE = ROOT / "server"
+MODULES = {
+    ".".join(path.relative_to(SOURCE).with_suffix("").parts): path for path in SOURCE.rglob("*.py")
+}
+
+
+def imports(module):
+    for node in ast.walk(ast.parse(MODULES[module].read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            named = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (name if name in MODULES else node.module for name in named)
+
+
+def imported_by(package):
+    modules = [module for module in MODULES if module.startswith(f"tilerace_server.{package}.")]
+    assert modules
+    return {name for module in modules for name in imports(module)}
+
+
+def test_no_module_imports_itself_by_way_of_others():
+    order = list(TopologicalSorter({module: imports(module) for module in MODULES}).static_order())
+    assert MODULES.keys() <= set(order)
+
+
+def test_each_layer_imports_only_those_below_it():
+    layers = ["rules", "store", "node", "net", "cli"]
+    for index, layer in enumerate(layers):
+        above = tuple(f"tilerace_server.{name}" for name in layers[index + 1 :])
+        assert [name for name in imported_by(layer) if name.startswith(above)] == []
+
+
+def test_rules_import_no_clock_no_chance_and_no_io():
+    impure = {"asyncio", "logging", "os", "pathlib", "random", "secrets", "socket", "time"}
+    assert imported_by("rules") & {*impure, "tilerace_server.logs"} == set()

@@ -1,0 +1,59 @@
+"""A room's buffer of moves, with no socket and no store."""
+
+import pytest
+
+from tests.support.rooms import STARTS_AT, racing
+from tilerace.messages import Move
+from tilerace_server.node.room.member import Member
+from tilerace_server.node.room.mirror import Mirror
+from tilerace_server.node.room.moves import MoveBuffer
+from tilerace_server.store.contract import Update
+
+ROOM = racing(3)
+MEMBERS = [Member(None, seat.connection, "token", seat.number) for seat in ROOM.seats]
+
+
+@pytest.fixture
+def mirror():
+    mirror = Mirror(ROOM.code)
+    mirror.apply(Update(ROOM.code, 0, 1, ROOM))
+    return mirror
+
+
+@pytest.fixture
+def buffer(mirror):
+    buffer = MoveBuffer(mirror, most_pending=100)
+    buffer.follow_room()
+    return buffer
+
+
+def play(buffer, seat, at, moves):
+    return buffer.accept(MEMBERS[seat], Move(1, at, moves), STARTS_AT)
+
+
+def batched(buffer):
+    batch = buffer.batch()
+    return [(each.stride.seat, each.stride.moves) for each in batch.appends] if batch else []
+
+
+def test_those_who_solve_within_one_batch_are_in_the_order_in_which_they_solved(buffer):
+    assert [play(buffer, seat, 0, "LL") for seat in (0, 1, 2)] == [False] * 3
+    assert [play(buffer, seat, 2, "U") for seat in (2, 0, 1)] == [True] * 3
+    assert batched(buffer) == [(2, "LLU"), (0, "LLU"), (1, "LLU")]
+
+
+def test_moves_are_offered_again_until_the_mirror_shows_them(buffer, mirror):
+    play(buffer, 0, 0, "UD")
+    (sent,) = buffer.batch().appends
+    play(buffer, 0, 2, "L")
+    assert batched(buffer) == [(0, "UDL")]
+    mirror.apply(Update(ROOM.code, 1, 2, strides=[sent.stride]))
+    assert batched(buffer) == [(0, "L")]
+
+
+def test_the_moves_of_one_who_gave_up_are_dropped(buffer, mirror):
+    for seat in (0, 1):
+        play(buffer, seat, 0, "L")
+    mirror.apply(Update(ROOM.code, 1, 2, ROOM.with_seat(ROOM.seats[0], gave_up=True)))
+    assert buffer.follow_room() == set()
+    assert batched(buffer) == [(1, "L")]

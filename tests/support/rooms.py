@@ -1,0 +1,56 @@
+"""Rooms and facts for testing the rules with no socket and no store."""
+
+from dataclasses import dataclass
+
+from tests.support.wire import BOARD
+from tilerace_server.config import Timings
+from tilerace_server.rules.facts import Facts
+from tilerace_server.rules.races import Draw
+from tilerace_server.rules.state import Away, Connection, Race, Room, Seat
+
+TIMINGS = Timings()
+DRAW = Draw("race id", "seed")
+STARTS_AT, CLOSES_AT = 10_000, 610_000
+
+
+@dataclass(frozen=True)
+class Progress:
+    steps: int = 0
+    distance: int = 3
+    place: int | None = None
+    time_ms: int | None = None
+    slides: int = 0
+    board_text: str = BOARD
+
+
+def finished(place, time_ms, steps=3):
+    return Progress(steps, 0, place, time_ms)
+
+
+def a_seat(number, node="here", away_since=None, **fields):
+    away = None if away_since is None else Away(away_since, away_since + TIMINGS.seat_away)
+    connection = Connection(f"connection {number}", node, 0)
+    known = {"name": f"Racer {number}", "bot": False, "token_hash": f"hash {number}"}
+    return Seat(number, connection=connection, away=away, **known | fields)
+
+
+def a_race(**fields):
+    known = {
+        "number": 1, "id": "race id", "phase": "racing", "size": "3x3", "blank": "anywhere",
+        "chosen": False, "seed": "seed", "board": BOARD,
+        "called_awake": STARTS_AT - 3000, "starts_at": STARTS_AT, "closes_at": CLOSES_AT,
+    }  # fmt: skip
+    return Race(**known | fields)
+
+
+def a_room(*seats, **fields):
+    return Room("K7QF2M", seats=seats, **{"next_seat": len(seats), "host": 0} | fields)
+
+
+def racing(count=2, **fields):
+    return a_room(*(a_seat(n, entered=True) for n in range(count)), race=a_race(**fields))
+
+
+def at(now, *progress, asleep=0):
+    """The facts at a time, given the progress of seats 0, 1, and so on."""
+    return Facts(now, now - asleep, dict(enumerate(progress)), TIMINGS)
