@@ -83,6 +83,6 @@ def test_any_text_gives_a_documented_refusal_or_a_room_that_can_be_stored(text, 
         assert refusal.code in DOCUMENTED_CODES
         assert str(refusal).endswith(".")
     else:
-        assert read_room(msgspec.json.encode(room)) == (room, False)
+        assert read_room(msgspec.json.encode(room)) == room
         assert len(view(room, {}, STARTS_AT).racers) == len(room.seats)
         assert room.seat(room.host)

@@ -50,7 +50,6 @@ class Snapshot(Struct):
     revision: int
     state: Room
     log: list[Stride]
-    in_format_1: bool = False
 
 
 class Gate(Struct):

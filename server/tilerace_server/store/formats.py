@@ -25,13 +25,15 @@ class _Envelope(msgspec.Struct):
     version: int
 
 
-def read_room(data: bytes) -> tuple[Room, bool]:
-    """Gives the room, and whether it is stored in format 1."""
+def read_room(data: bytes) -> Room:
     with _reading("state"):
         fields = msgspec.json.decode(data, type=dict[str, object])
-        if in_format_1 := "format" not in fields:
-            fields["room"] = fields.pop("code", None)
-        return msgspec.convert(fields, Room), in_format_1
+        if "format" not in fields:
+            # The nodes that it lists are of the first release, and would exit if they were
+            # published an update of format 2. Left out, they find the room unreadable at their
+            # next pulse and close its sockets, and the racers resume on a newer node.
+            fields.update(room=fields.pop("code", None), posts={})
+        return msgspec.convert(fields, Room)
 
 
 def read_score(data: bytes) -> Score:

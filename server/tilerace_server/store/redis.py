@@ -85,8 +85,8 @@ class RedisStore:
         if not held:
             return Snapshot(0, 0, Room(code), [])
         version, revision, state, log = held
-        room, in_format_1 = formats.read_room(state or b"")
-        return Snapshot(int(version), int(revision), room, formats.read_log(log), in_format_1)
+        room = formats.read_room(state or b"")
+        return Snapshot(int(version), int(revision), room, formats.read_log(log))
 
     async def write(self, change: Change) -> Update:
         state, race_end, gate = change.state, change.race_end, Gate.of(change.state)

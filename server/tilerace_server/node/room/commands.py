@@ -14,7 +14,7 @@ from tilerace_server.rules.commands import Rule, decide
 from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.rules.state import Room
-from tilerace_server.store.contract import Change, RaceEnd, Unreadable
+from tilerace_server.store.contract import Change, RaceEnd
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,8 +87,6 @@ class CommandQueue:
 
     async def _change(self, room: Room) -> Change:
         mirror, services, timings = self._mirror, self._services, self._services.timings
-        if mirror.in_format_1 and room.nodes.keys() - {services.store.node}:
-            raise Unreadable("a node of the first release still serves it")
         change = Change(room, mirror.revision, services.heartbeat.now() + timings.store_timeout)
         if room.race and room.phase == "finished" and mirror.room.phase == "racing":
             head, lanes = records.head(room, room.race), mirror.lanes

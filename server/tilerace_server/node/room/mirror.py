@@ -14,13 +14,12 @@ class Mirror:
         self.version = 0
         self.revision = 0
         self.lanes: dict[int, Lane] = {}
-        self.in_format_1 = False
 
     def apply(self, update: Update) -> None:
         """The update must follow this mirror's version."""
         self.version = update.version
         if update.state:
-            self.revision, self.in_format_1 = update.version, False
+            self.revision = update.version
             self._adopt(update.state, new_lanes=update.state.race_id != self.room.race_id)
         self._extend(update.strides)
 
@@ -34,7 +33,6 @@ class Mirror:
         self._adopt(snapshot.state, new_lanes=True)
         self._extend(snapshot.log)
         self.version, self.revision = snapshot.version, snapshot.revision
-        self.in_format_1 = snapshot.in_format_1
         for seat, lane in self.lanes.items():
             if (kept := old.get(seat)) and lane.moves.startswith(kept.moves):
                 kept.catch_up(lane)
