@@ -1,51 +1,53 @@
-// Starts the page, and draws whichever screen the state calls for.
+// Starts the page: gives the views their actions, and draws the screen that the state calls for.
 
-import { $, write } from "./dom.js";
-import { listen } from "./input.js";
-import { follow } from "./journey.js";
-import { after } from "./later.js";
-import { savouring } from "./moments.js";
+import * as actions from "./app/actions.js";
+import { OnDemand } from "./app/on-demand.js";
+import { listenToKeys, listenToPointers } from "./game/input.js";
+import { unlockSound } from "./game/sound.js";
 import { drawWith, state } from "./state.js";
-import { drawHome, drawInvited, drawStopped } from "./views/entry.js";
-import { drawHeader } from "./views/header.js";
-import { drawLobby } from "./views/lobby.js";
-import { applyPreferences } from "./views/options.js";
-import { drawRace } from "./views/race.js";
-import { explain, t } from "./words.js";
+import { $ } from "./views/dom.js";
+import { homeView, invitedView, stoppedView } from "./views/entry.js";
+import { headerView } from "./views/header.js";
+import { lobbyView } from "./views/lobby.js";
+import { drawToast, drawWaiting } from "./views/notices.js";
+import { optionsView } from "./views/options.js";
+import { raceView } from "./views/race.js";
+
+/** @type {OnDemand<typeof import("./challenge/index.js")>} */
+const challenge = new OnDemand("challenge/index.js");
+/** @type {OnDemand<typeof import("./replay/index.js")>} */
+const replay = new OnDemand("replay/index.js");
+/** @type {OnDemand<typeof import("./results/index.js")>} */
+const results = new OnDemand("results/index.js");
+
+const [drawHeader, drawOptions] = [headerView(actions), optionsView(actions)];
 
 /** Each screen's drawing, and the element that takes the focus when it opens. */
 const SCREENS = {
-  home: { draw: drawHome, focus: "" },
-  invited: { draw: drawInvited, focus: "invited-name" },
-  waiting: { draw: () => write($("waiting-text"), trouble() || t("connecting")), focus: "" },
-  stopped: { draw: drawStopped, focus: "come-back" },
-  room: { draw: drawLobby, focus: "go" },
-  race: { draw: drawRace, focus: "board" },
-  replay: { draw: () => after()?.drawReplay(), focus: "" },
-  challenge: { draw: () => after()?.drawChallenge(), focus: "" },
+  home: { draw: homeView(actions), focus: "" },
+  invited: { draw: invitedView(actions), focus: "invited-name" },
+  waiting: { draw: drawWaiting, focus: "" },
+  stopped: { draw: stoppedView(actions), focus: "come-back" },
+  room: { draw: lobbyView(actions), focus: "go" },
+  race: { draw: raceView(actions), focus: "board" },
+  replay: { draw: () => replay.get()?.draw(), focus: "" },
+  challenge: { draw: () => challenge.get()?.draw(), focus: "" },
 };
 
 /** @returns {keyof typeof SCREENS} */
 function screen() {
-  const { visit, code, problem, stopped } = state;
-  if (state.replay) return after() ? "replay" : "waiting";
-  if (state.challenge && !code && !visit) return after() ? "challenge" : "waiting";
+  const { client, code, problem, stopped } = state;
+  if (state.replay) return replay.get() ? "replay" : "waiting";
+  if (state.challenge && !code && !client) return challenge.get() ? "challenge" : "waiting";
   if (stopped) return "stopped";
-  if (!visit) return code && problem?.code !== "no_such_room" ? "invited" : "home";
-  const phase = visit.room?.phase;
-  if (!phase || (visit.alone && phase === "lobby")) return "waiting";
-  return phase === "lobby" || (phase === "finished" && !visit.alone && !savouring())
-    ? "room"
-    : "race";
-}
-
-function trouble() {
-  const { visit } = state;
-  if (!visit?.trouble || visit.online) return "";
-  return t(`trouble.${visit.trouble}`) || t(visit.room ? "reconnecting" : "connecting");
+  if (!client) return code && problem?.code !== "no_such_room" ? "invited" : "home";
+  const phase = client.room?.phase;
+  if (!phase || (client.alone && phase === "lobby")) return "waiting";
+  return client.underway || client.alone || client.lingering ? "race" : "room";
 }
 
 function draw() {
+  const { client } = state;
   const name = screen();
   const opening = document.body.dataset.screen !== name;
   if (opening) {
@@ -53,19 +55,37 @@ function draw() {
     for (const id of Object.keys(SCREENS)) $(id).hidden = id !== name;
     scrollTo(0, 0);
   }
+  if (client && state.challenge) challenge.get()?.addGhosts(client);
+  drawOptions();
   drawHeader(name);
   SCREENS[name].draw();
-  const { visit } = state;
-  if (visit?.room?.race) after(); // during the race, so that it is here by the finish
-  const done = visit?.me?.place || visit?.room?.phase === "finished";
-  $("after").hidden = $("solo-after").hidden = !(visit && done && after()?.drawAftermath(visit));
-  const news = typeof state.toast === "string" ? t(state.toast) : explain(state.toast);
-  write($("toast"), news || (name === "waiting" ? "" : trouble()));
+  // Asked for from the first race's start, so that it is here by the finish.
+  const shown = client?.room?.race && results.get()?.draw(client);
+  $("after").hidden = $("solo-after").hidden = !shown;
+  drawToast(name);
   if (opening) $(SCREENS[name].focus)?.focus({ preventScroll: true });
 }
 
+const game = {
+  stage: $("stage"),
+  element: $("board"),
+  options: state.preferences,
+  board: () =>
+    !$("race").hidden && state.client?.me?.status === "racing"
+      ? state.client.run?.board
+      : undefined,
+  move: actions.move,
+};
+listenToKeys(game);
+listenToPointers(game);
+for (const event of ["pointerup", "keydown"]) {
+  addEventListener(event, () => state.preferences.muted || unlockSound());
+}
+const wake = () => document.hidden || state.client?.wake();
+for (const event of ["online", "offline", "pageshow"]) addEventListener(event, wake);
+document.addEventListener("visibilitychange", wake);
+addEventListener("popstate", actions.followAddress);
+
 drawWith(draw);
-applyPreferences();
-listen();
-addEventListener("popstate", follow);
-follow();
+actions.followAddress();
+actions.findAddress();

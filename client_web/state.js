@@ -1,31 +1,39 @@
-// The page's one state. Handlers change it and call `redraw`; the views draw it, once a frame.
+// The page's one state. Actions change it and call `redraw`; the views draw it, once a frame.
+// All that belongs to a room is in `client`, and goes with it.
 
-/** @import { Outgoing, Refusal } from "./protocol.js" */
+/** @import { Client } from "./net/client.js" */
+/** @import { Refusal } from "./net/protocol.js" */
 
-const TOAST_MS = 4000;
+import { savedPreferences } from "./storage.js";
+
+const preferences = savedPreferences();
 
 export const state = {
+  preferences,
+  /** What is in the name field, which every screen shares. */
+  name: preferences.name,
   /** The room that the address names. */
   code: "",
   /** The record whose replay the address names. */
   replay: "",
-  /** The record whose racers the address names as ghosts. */
+  /** The record that the address names as a challenge. */
   challenge: "",
-  /** @type {import("./visit.js").Visit | null} */
-  visit: null,
+  /** @type {Client | null} */
+  client: null,
+  /** The room in which this browser still has a seat. */
+  recentRoom: "",
   /** @type {Refusal | null} Why the last try to get in failed. */
   problem: null,
-  /** The close code that ended the visit. */
+  /** The code with which the server closed the socket for good. */
   stopped: 0,
   /** @type {string | Refusal} A word's key, or a refusal to explain. */
   toast: "",
-  /** When the racer solved the board here, on the clock of `performance.now()`. */
-  solvedAt: 0,
+  /** This page's address for links, and whether other devices can open it, if that is known. */
+  address: { url: location.origin + location.pathname, shared: /** @type {boolean?} */ (null) },
 };
 
 let draw = () => {};
 let requested = false;
-let toastTimer = 0;
 
 /** @param {() => void} drawing */
 export function drawWith(drawing) {
@@ -39,21 +47,4 @@ export function redraw() {
     requested = false;
     draw();
   });
-}
-
-/** @param {string | Refusal} news */
-export function toast(news) {
-  state.toast = news;
-  clearTimeout(toastTimer);
-  if (news) toastTimer = setTimeout(toast, TOAST_MS, "");
-  redraw();
-}
-
-/**
- * Sends a message, and tells the racer if it is refused.
- * @param {Outgoing} message
- */
-export async function command(message) {
-  const refusal = await state.visit?.ask(message);
-  if (refusal) toast(refusal);
 }

@@ -26,7 +26,7 @@ export function remember(key, value) {
   }
 }
 
-export const preferences = {
+export const savedPreferences = () => ({
   name: "",
   language: navigator.languages.find((tag) => /^(en|zh)\b/.test(tag))?.slice(0, 2) ?? "en",
   theme: "auto",
@@ -36,30 +36,30 @@ export const preferences = {
   hover: false,
   reversed: false,
   ...recall("preferences", {}),
-};
+});
 
-/** @param {Partial<typeof preferences>} changes */
-export function prefer(changes) {
-  Object.assign(preferences, changes);
+/** @param {object} changes Only these are written, since another tab may have changed others. */
+export function keepPreferences(changes) {
   remember("preferences", { ...recall("preferences", {}), ...changes });
 }
 
 /**
  * @typedef {object} Seat
  * @property {string} room
- * @property {string} token
+ * @property {string?} token
  * @property {boolean} solo
  * @property {number} seen When it was last in use, on the device's clock.
- * @property {import("./run.js").SavedRun} [run]
+ * @property {import("./net/run.js").SavedRun} [run]
  */
 
 /** @returns {Seat[]} The latest first. */
 export const seats = () => recall("seats", []);
 
-/** @param {Seat} seat */
+/** @param {Omit<Seat, "seen">} seat A watcher's has no token, and is not kept. */
 export function keepSeat(seat) {
   const others = seats().filter(({ token }) => token !== seat.token);
-  remember("seats", [seat, ...others].slice(0, SEATS_KEPT));
+  if (seat.token)
+    remember("seats", [{ ...seat, seen: Date.now() }, ...others].slice(0, SEATS_KEPT));
 }
 
 /** @param {string | null} token */

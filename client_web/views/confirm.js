@@ -1,31 +1,41 @@
-// Buttons that cost something take two taps, so that a stray one does not.
+// A button that costs something takes two taps, so that a stray one does not.
 
-import { write } from "../dom.js";
 import { redraw } from "../state.js";
-import { t } from "../words.js";
+import { t } from "../words/words.js";
+import { write } from "./dom.js";
 
 const CONFIRM_MS = 3000;
 
-/** @type {HTMLElement | null} The button that waits for its second tap. */
-let armed = null;
-let disarm = 0;
+export class ConfirmButton {
+  /** If not, one tap is enough. */
+  costly = true;
+  #armed = false;
+  #timer = 0;
+  #button;
 
-/** @type {(button: HTMLElement, action: () => void, costly?: () => unknown) => void} */
-export function onConfirmed(button, action, costly = () => true) {
-  button.onclick = () => {
-    armed = costly() && armed !== button ? button : null;
-    clearTimeout(disarm);
-    disarm = setTimeout(() => {
-      armed = null;
-      redraw();
-    }, CONFIRM_MS);
-    if (!armed) action();
+  /**
+   * @param {HTMLElement} button
+   * @param {() => void} action
+   */
+  constructor(button, action) {
+    this.#button = button;
+    button.onclick = () => {
+      this.#arm(this.costly && !this.#armed);
+      if (!this.#armed) action();
+    };
+  }
+
+  /** @type {(word: string, question?: string) => void} */
+  draw(word, question = "sure") {
+    write(this.#button, t(this.#armed ? question : word));
+    this.#button.classList.toggle("problem", this.#armed);
+  }
+
+  /** @param {boolean} armed */
+  #arm(armed) {
+    this.#armed = armed;
+    clearTimeout(this.#timer);
+    if (armed) this.#timer = setTimeout(() => this.#arm(false), CONFIRM_MS);
     redraw();
-  };
-}
-
-/** @type {(button: HTMLElement, word: string, question?: string) => void} */
-export function drawConfirmed(button, word, question = "sure") {
-  write(button, t(button === armed ? question : word));
-  button.classList.toggle("problem", button === armed);
+  }
 }

@@ -1,83 +1,59 @@
 // The screens outside a room: home, an invitation, and a seat that went elsewhere.
 
-import { Board } from "../board.js";
-import { $, field, onSubmit, write } from "../dom.js";
-import { create, follow, go, join, problem, readCode, stepOut, watch } from "../journey.js";
-import { redraw, state } from "../state.js";
-import { prefer, preferences, seats } from "../storage.js";
-import { explain, t } from "../words.js";
+/** @import * as Actions from "../app/actions.js" */
+
+import { Board } from "../game/board.js";
+import { state } from "../state.js";
+import { explain, t } from "../words/words.js";
+import { $, field, fill, onSubmit, write } from "./dom.js";
 import { Tiles } from "./tiles.js";
 
-const RECENT_MS = 15 * 60_000; // as long as a seat waits
-const NAME_FIELDS = ["home-name", "invited-name"].map(field);
-const emblem = new Tiles($("emblem"));
-
-export function drawHome() {
-  emblem.draw(new Board("1 2 3/4 0 5/7 8 6"));
-  const seat = seats().find(({ solo, seen }) => !solo && Date.now() - seen < RECENT_MS);
-  $("return").hidden = !seat;
-  $("return").onclick = () => go(`?room=${seat?.room}`);
-  write($("return"), t("returnTo", { code: seat?.room ?? "" }));
-  write($("home-problem"), explain(state.problem));
+/**
+ * A form that asks for the racer's name. `submit` says whether the name would do.
+ * @type {(actions: typeof Actions, input: HTMLInputElement, submit: () => boolean) => () => void}
+ */
+export function nameForm(actions, input, submit) {
+  input.oninput = () => actions.typeName(input.value);
+  onSubmit(/** @type {HTMLElement} */ (input.form), () => submit() || input.focus());
+  return () => fill(input, state.name);
 }
 
-export function drawInvited() {
-  write($("invited-code"), state.code);
-  write($("invited-problem"), explain(state.problem));
+/** @param {typeof Actions} actions */
+export function homeView(actions) {
+  const emblem = new Tiles($("emblem"));
+  const drawName = nameForm(actions, field("home-name"), () => actions.createRoom());
+  onSubmit($("code-form"), () => actions.openTyped(field("code").value) || $("code").focus());
+  $("solo").onclick = actions.playSolo;
+  $("return").onclick = () => actions.go(`?room=${state.recentRoom}`);
+  return () => {
+    emblem.draw(new Board("1 2 3/4 0 5/7 8 6"));
+    drawName();
+    $("return").hidden = !state.recentRoom;
+    write($("return"), t("returnTo", { code: state.recentRoom }));
+    write($("home-problem"), explain(state.problem));
+  };
 }
 
-export function drawStopped() {
-  write($("stopped-text"), t(`closed.${state.stopped}`));
-  $("as-another").hidden = state.stopped !== 4001;
+/** @param {typeof Actions} actions */
+export function invitedView(actions) {
+  const drawName = nameForm(actions, field("invited-name"), actions.joinRoom);
+  $("just-watch").onclick = () => actions.watch();
+  return () => {
+    drawName();
+    write($("invited-code"), state.code);
+    write($("invited-problem"), explain(state.problem));
+  };
 }
 
-/** @type {(code: string, input: HTMLElement) => void} */
-export function complain(code, input) {
-  state.problem = problem(code);
-  input.focus();
-  redraw();
+/** @param {typeof Actions} actions */
+export function stoppedView(actions) {
+  $("come-back").onclick = actions.followAddress;
+  $("as-another").onclick = () => {
+    actions.typeName("");
+    actions.detach();
+  };
+  return () => {
+    write($("stopped-text"), t(`closed.${state.stopped}`));
+    $("as-another").hidden = state.stopped !== 4001;
+  };
 }
-
-/** @param {HTMLInputElement} input */
-export function takeName(input) {
-  const name = input.value.trim().normalize();
-  const fits = name !== "" && [...name].length <= 24;
-  if (!fits) return false;
-  prefer({ name });
-  for (const other of NAME_FIELDS) other.value = name;
-  return true;
-}
-
-for (const input of NAME_FIELDS) {
-  input.value = preferences.name;
-  input.addEventListener("input", () => {
-    for (const other of NAME_FIELDS) if (other !== input) other.value = input.value;
-  });
-}
-
-const [homeName, invitedName] = NAME_FIELDS;
-onSubmit($("create-form"), () => {
-  if (takeName(homeName)) create({ size: preferences.size });
-  else complain("bad_name", homeName);
-});
-onSubmit($("join-form"), () => {
-  if (takeName(invitedName)) join();
-  else complain("bad_name", invitedName);
-});
-onSubmit($("code-form"), () => {
-  const code = readCode(field("code").value);
-  const [race] = /(replay|challenge)=\w+/.exec(field("code").value) ?? [];
-  if (!code) return race ? go(`?${race}`) : complain("bad_code", $("code"));
-  go(`?room=${code}${race ? `&${race}` : ""}`);
-  if (!state.visit && takeName(homeName)) join();
-});
-$("solo").onclick = () => {
-  takeName(homeName);
-  create({ size: preferences.size, countdown_s: 0 }, true);
-};
-$("just-watch").onclick = () => watch();
-$("come-back").onclick = follow;
-$("as-another").onclick = () => {
-  invitedName.value = "";
-  stepOut();
-};

@@ -1,35 +1,33 @@
 // The bar above every screen.
 
-import { $ } from "../dom.js";
-import { go, leave } from "../journey.js";
-import { command, state } from "../state.js";
-import { drawConfirmed, onConfirmed } from "./confirm.js";
+import { state } from "../state.js";
+import { ConfirmButton } from "./confirm.js";
+import { $ } from "./dom.js";
 
-/** @param {string} screen */
-export function drawHeader(screen) {
-  const { visit } = state;
-  const together = screen === "race" && !visit?.alone;
-  const racing = together && visit?.me?.status === "racing";
-  $("brand").inert = together;
-  $("give-up").hidden = !racing;
-  $("end").hidden = !(together && visit?.hosting && visit.room?.phase === "racing");
-  $("leave").hidden = !visit || screen === "replay" || racing;
-  drawConfirmed($("give-up"), "giveUp");
-  drawConfirmed($("end"), "endRace");
-  drawConfirmed($("leave"), "leave");
+/** @param {typeof import("../app/actions.js")} actions */
+export function headerView(actions) {
+  const giveUp = new ConfirmButton($("give-up"), actions.giveUp);
+  const end = new ConfirmButton($("end"), actions.endRace);
+  const leave = new ConfirmButton($("leave"), () => {
+    actions.leave();
+    actions.go("");
+  });
+  $("brand").onclick = (event) => {
+    event.preventDefault();
+    actions.go("");
+  };
+
+  return (/** @type {string} */ screen) => {
+    const { client } = state;
+    const together = screen === "race" && !client?.alone;
+    const racing = together && client?.me?.status === "racing";
+    $("brand").inert = together;
+    $("give-up").hidden = !racing;
+    $("end").hidden = !(together && client?.hosting && client.room?.phase === "racing");
+    $("leave").hidden = !client || screen === "replay" || racing;
+    leave.costly = Boolean(client?.me && client.room?.race && !client.alone);
+    giveUp.draw("giveUp");
+    end.draw("endRace");
+    leave.draw("leave");
+  };
 }
-
-onConfirmed($("give-up"), () => command({ type: "give_up", race: state.visit?.room?.race }));
-onConfirmed($("end"), () => command({ type: "end", race: state.visit?.room?.race }));
-onConfirmed(
-  $("leave"),
-  () => {
-    leave();
-    go("");
-  },
-  () => state.visit?.me && state.visit.room?.race && !state.visit.alone,
-);
-$("brand").onclick = (event) => {
-  event.preventDefault();
-  go("");
-};

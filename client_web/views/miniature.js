@@ -1,8 +1,8 @@
 // A board on a canvas. Only the cells that changed are painted, so a hundred of these stay smooth.
 
-import { make } from "../dom.js";
-import { preferences } from "../storage.js";
+import { state } from "../state.js";
 import { faceOf, INK } from "./colours.js";
+import { make } from "./dom.js";
 
 const LEGIBLE_PX = 15;
 
@@ -13,14 +13,14 @@ export class Miniature {
   #look = "";
 
   /**
-   * @param {import("../board.js").Board} board
+   * @param {import("../game/board.js").Board} board
    * @param {number} pixels The side of the canvas on the page.
    */
   draw(board, pixels) {
     const { canvas } = this;
     const { width, height, tiles } = board;
     const side = Math.round(pixels * devicePixelRatio);
-    const look = `${width}x${height} ${side} ${preferences.plain}`;
+    const look = `${width}x${height} ${side} ${state.preferences.plain}`;
     if (look !== this.#look) {
       this.#look = look;
       this.#drawn = [];

@@ -1,11 +1,11 @@
 // How a race came out.
 
-/** @import { Visit } from "../visit.js" */
-/** @import { Contender } from "./standings.js" */
+/** @import { Client } from "../net/client.js" */
+/** @import { Contender } from "../net/contenders.js" */
 
-import { $, make, Rows, write } from "../dom.js";
-import { clock, t } from "../words.js";
-import { contenders, drawRank, tagOf } from "./standings.js";
+import { clock, t } from "../words/words.js";
+import { $, make, Rows, write } from "./dom.js";
+import { drawRank, tagOf } from "./standings.js";
 
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 
@@ -30,18 +30,18 @@ const rows = new Rows($("result-rows"), () => {
   };
 });
 
-/** @param {Visit} visit */
-export function drawResults(visit) {
-  const finished = visit.room?.phase === "finished";
+/** @param {Client} client */
+export function drawResults(client) {
+  const finished = client.room?.phase === "finished";
   $("results").hidden = !finished;
   if (!finished) return;
-  write($("verdict"), verdict(visit));
-  rows.draw(contenders(visit));
+  write($("verdict"), verdict(client));
+  rows.draw(client.contenders());
 }
 
-/** @param {Visit} visit */
-export function verdict(visit) {
-  const all = contenders(visit);
+/** @param {Client} client */
+export function verdict(client) {
+  const all = client.contenders();
   const { place, time_ms } = all.find(({ own }) => own) ?? {};
   if (!place) return all[0]?.place ? t("winner", { name: all[0].name }) : t("nobodyFinished");
   if (all.length === 1) return t("solvedIn", { time: clock(time_ms ?? 0) });

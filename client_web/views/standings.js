@@ -1,49 +1,19 @@
 // Everyone in a race, each with a live board, a progress bar and a place.
 
-/** @import { Racer } from "../protocol.js" */
-/** @import { Board } from "../board.js" */
-/** @import { Visit } from "../visit.js" */
+/** @import { Contender } from "../net/contenders.js" */
 
-import { make, Rows, write } from "../dom.js";
-import { after } from "../later.js";
-import { redraw, state } from "../state.js";
-import { clock, t } from "../words.js";
+import { redraw } from "../state.js";
+import { clock, t } from "../words/words.js";
+import { make, Rows, write } from "./dom.js";
 import { Miniature } from "./miniature.js";
-
-/** @typedef {Omit<Racer, "board"> & { key: string | number, own: boolean, board: Board, tag?: string, rank?: number }} Contender */
 
 const CROWD = 16;
 const RESORT_MS = 3000;
-const ORDER = ["finished", "racing", "dnf"];
 const CARD = { width: 20, height: 52, least: 72 }; // what a gallery's card adds to its board, in px
 
-/**
- * Those in the race, in standings order. The racer's own unsent moves are included.
- * @param {Visit} visit
- * @returns {Contender[]}
- */
-export function contenders(visit) {
-  const { room, boards, run, seat } = visit;
-  const all = (room?.racers ?? []).flatMap((racer) => {
-    const own = racer.seat === seat;
-    const board = own ? run?.board : boards.get(racer.seat);
-    const steps = own && run ? run.letters.length : racer.steps;
-    return board ? [{ ...racer, key: racer.seat, own, board, steps }] : [];
-  });
-  return ((state.challenge && after()?.withGhosts(visit, all)) || all).sort(byStanding);
-}
-
-/** @type {(a: Contender, b: Contender) => number} */
-export const byStanding = (a, b) =>
-  ORDER.indexOf(a.status) - ORDER.indexOf(b.status) ||
-  (a.place ?? 0) - (b.place ?? 0) ||
-  a.board.distance - b.board.distance ||
-  a.steps - b.steps ||
-  a.seat - b.seat;
-
 /** @param {Contender} racer */
-export const tagOf = ({ tag, bot, left, connected }) =>
-  t(tag ?? (bot ? "bot" : left ? "left" : connected ? "" : "away"));
+export const tagOf = ({ ghost, bot, left, connected }) =>
+  t(ghost ? "ghost" : bot ? "bot" : left ? "left" : connected ? "" : "away");
 
 /** @type {(element: HTMLElement, rank: number | string, racer: Contender) => void} */
 export function drawRank(element, rank, { place }) {
@@ -72,11 +42,11 @@ export class Standings {
   }
 
   /**
-   * @param {Contender[]} racers
-   * @param {number} distance That of the board at the start.
+   * @param {(Contender & { rank?: number })[]} racers In order, or each with its rank.
+   * @param {number} start The board's distance at the start.
    * @param {boolean} gallery Whether the boards should fill the space.
    */
-  draw(racers, distance, gallery) {
+  draw(racers, start, gallery) {
     const side = gallery ? `${this.#largestSide(racers.length)}px` : "";
     const layout = `${side} ${racers.length}`;
     if (layout !== this.#layout) {
@@ -87,7 +57,7 @@ export class Standings {
       this.#pixels = Number.parseFloat(getComputedStyle(this.list).getPropertyValue("--miniature"));
     }
     const [pixels, crowded] = [this.#pixels, racers.length > CROWD];
-    const rows = racers.map((racer, at) => ({ rank: at + 1, ...racer, distance, pixels, crowded }));
+    const rows = racers.map((racer, at) => ({ rank: at + 1, ...racer, start, pixels, crowded }));
     // Moving a hundred elements ten times a second would take whole frames. So in a crowded list
     // the racers move through rows that stay put, and a crowded gallery is sorted only now and then.
     if (crowded && !gallery) this.rows.draw(rows.map((row, at) => ({ ...row, key: `row ${at}` })));
@@ -108,7 +78,7 @@ export class Standings {
     const { width, height } = this.#space;
     let side = CARD.least;
     for (let columns = 1; columns <= count; columns++) {
-      const tall = (height / Math.ceil(count / columns) - CARD.height) * 0.93; // text grows too
+      const tall = (height / Math.ceil(count / columns) - CARD.height) * 0.93; // the text grows with it
       side = Math.max(side, Math.min(width / columns - CARD.width, tall));
     }
     return Math.floor(side);
@@ -130,7 +100,7 @@ function createRow() {
   }).observe(element);
   return {
     element,
-    /** @param {Contender & { rank: number, distance: number, pixels: number, crowded: boolean }} racer */
+    /** @param {Contender & { rank: number, start: number, pixels: number, crowded: boolean }} racer */
     draw(racer) {
       if (racer.crowded && !inView) return;
       const { board, status, time_ms } = racer;
@@ -142,7 +112,7 @@ function createRow() {
       write(name, racer.name);
       write(tag, tagOf(racer));
       write(figure, time_ms !== null ? clock(time_ms) : status === "dnf" ? t("dnf") : racer.steps);
-      const progress = Math.max(1 - board.distance / racer.distance, 0);
+      const progress = Math.max(1 - racer.distance / racer.start, 0);
       if (progress !== filled) fill.style.scale = `${progress} 1`;
       filled = progress;
     },

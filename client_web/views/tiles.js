@@ -1,11 +1,11 @@
 // A board of elements that slide.
 
-import { make } from "../dom.js";
-import { preferences } from "../storage.js";
+import { state } from "../state.js";
 import { faceOf, INK } from "./colours.js";
+import { make } from "./dom.js";
 
 export class Tiles {
-  /** @type {HTMLElement[]} By tile, less one. */
+  /** @type {HTMLElement[]} Tile 1 comes first. */
   #tiles = [];
   /** @type {number[]} The tile last drawn in each cell. */
   #drawn = [];
@@ -17,12 +17,12 @@ export class Tiles {
   }
 
   /**
-   * @param {import("../board.js").Board} board
-   * @param {string} [deal] When this changes, the tiles appear in place and do not slide there.
+   * @param {import("../game/board.js").Board} board
+   * @param {string} [race] When this changes, the tiles appear in place and do not slide there.
    * @returns {boolean} Whether anything changed.
    */
-  draw(board, deal = "") {
-    const look = [board.width, board.height, preferences.plain, deal].join();
+  draw(board, race = "") {
+    const look = [board.width, board.height, state.preferences.plain, race].join();
     if (look !== this.#look) {
       this.#look = look;
       this.#drawn = [];

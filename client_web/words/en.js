@@ -1,4 +1,5 @@
 export const en = {
+  languageTag: "en",
   title: "Tilerace",
   tagline: "Race your friends at the sliding puzzle",
   pitch: "Everyone gets the same board. First to put it in order wins.",
@@ -30,6 +31,7 @@ export const en = {
   host: "host",
   you: "you",
   bot: "bot",
+  ghost: "ghost",
   away: "away",
   left: "left",
   ready: "Ready ✓",

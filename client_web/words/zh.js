@@ -1,5 +1,6 @@
 /** @type {typeof import("./en.js").en} */
 export const zh = {
+  languageTag: "zh-Hans",
   title: "Tilerace 数字华容道",
   tagline: "和朋友比拼数字华容道",
   pitch: "同一个盘面，谁先排好谁赢。",
@@ -31,6 +32,7 @@ export const zh = {
   host: "房主",
   you: "你",
   bot: "机器人",
+  ghost: "幻影",
   away: "离线",
   left: "已离开",
   ready: "已准备 ✓",

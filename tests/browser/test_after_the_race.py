@@ -167,7 +167,7 @@ async def test_a_host_races_a_replay_s_board_with_the_whole_room(site, browse):
 async def test_parts_that_failed_to_load_come_once_the_race_is_over(site, browse):
     host = await site.create(board=BOARD)
     phone = await (await browse(f"{site.url}?room={host.code}")).join()
-    await phone.page.route("**/after/index.js", lambda route: route.abort(), times=1)
+    await phone.page.route("**/results/index.js", lambda route: route.abort(), times=1)
     await host.do("start")
     await phone.racing()
     await host.do("end")
@@ -187,6 +187,19 @@ async def test_a_look_at_the_replay_keeps_the_seat_and_the_next_race_calls_back(
     await host.do("start")
     await phone.racing()
     assert phone.code == host.code
+
+
+async def test_the_score_shows_after_a_look_at_the_home_page_and_to_a_watcher(in_race):
+    host, phone = await in_race(BOARD)
+    await host.move(SOLUTION)
+    await host.do("end")
+    await phone.shows("score")
+    await phone["brand"].tap()
+    await phone["return"].tap()
+    await phone.shows("score")
+    await phone.twice("change-role")
+    await phone.says("go", "Join the race")
+    await phone.shows("score")
 
 
 async def test_a_browser_keeps_its_personal_bests_but_not_from_chosen_boards(site, browse, in_race):

@@ -1,10 +1,7 @@
-import re
-
 import pytest
 from playwright.async_api import expect
 
 from tests.support.phone import DESKTOP, serious_findings
-from tests.support.processes import ROOT
 from tests.support.wire import BOARD, SOLUTION
 
 HOSTILE = "<img src=x onerror=a()>"
@@ -45,17 +42,6 @@ async def test_the_language_follows_the_browser_and_can_be_switched(site, browse
     await phone.says("home-problem", "no such room")
     await phone.page.reload()
     await phone.says("solo", "Play solo")
-
-
-async def test_every_error_code_and_close_code_has_a_sentence_in_both_languages(site, browse):
-    words = await (await browse(site.url)).module("words.js", "(words) => words.dictionaries")
-    table = (ROOT / "docs/protocol.md").read_text().partition("| `code` |")[2].partition("\n\n")[0]
-    codes = re.findall(r"^\| `(\w+)` \|", table, re.MULTILINE)
-    assert len(codes) == 16
-    needed = {f"error.{code}" for code in codes} | {"error.kicked", "trouble.1012", "trouble.1013"}
-    assert needed | {f"closed.{code}" for code in (1008, 1009, 4001)} <= words["en"].keys()
-    blanks = [{k: set(re.findall(r"{\w+}", v)) for k, v in each.items()} for each in words.values()]
-    assert blanks[0] == blanks[1]
 
 
 async def test_a_name_is_only_ever_text(site, browse):

@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.phone import DESKTOP
+from tests.support.relay import Relay
 from tests.support.wire import BOARD, SOLUTION
 from tilerace import read_board, solve
 
@@ -56,7 +57,12 @@ async def test_no_socket_opens_before_a_room_and_the_first_load_is_small_and_loc
         """() => ["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))
              .map((entry) => [entry.name, entry.encodedBodySize])"""
     )
-    assert all(url.startswith(site.url) and "/after/" not in url for url, _ in loads)
+    assert all(url.startswith(site.url) for url, _ in loads)
+    preloaded = await phone.page.locator("[rel=modulepreload]").evaluate_all(
+        "(links) => links.map((link) => link.href)"
+    )
+    assert {url for url, _ in loads if url.endswith(".js")} == set(preloaded)
+    assert not [url for url in preloaded if "/replay/" in url]
     assert 10_000 < sum(size for _, size in loads) <= 50_000
     assert "tilerace_sockets 0.0" in (await site.get("metrics")).body.decode()
 
@@ -95,7 +101,7 @@ async def test_enter_while_composing_pinyin_does_not_submit(site, browse):
     session = await phone.page.context.new_cdp_session(phone.page)
     enter = {"type": "keyDown", "key": "Enter", "text": "\r", "windowsVirtualKeyCode": 229}
     await session.send("Input.dispatchKeyEvent", enter)
-    assert await phone.module("state.js", "({ state }) => state.visit") is None
+    assert await phone.module("state.js", "({ state }) => state.client") is None
     await session.send("Input.dispatchKeyEvent", {**enter, "windowsVirtualKeyCode": 13})
     await phone.shows("room")
 
@@ -190,3 +196,14 @@ async def test_when_the_host_drops_another_can_start_and_ten_taps_make_one_race(
     await phone.shows("race")
     assert (await site.watch(host)).room["race"] == 1
     await expect(phone["toast"]).to_be_empty()
+
+
+async def test_a_setting_that_one_room_never_answered_does_not_hold_the_next_room(site, browse):
+    async with Relay(site.port) as relay:
+        phone = await (await browse(relay.url)).create()
+        relay.mute()
+        await phone.page.get_by_role("button", name="3×3").tap()
+        await phone["leave"].tap()
+        await phone.create()
+        await phone["go"].tap()
+        await phone.shows("race")

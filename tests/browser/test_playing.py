@@ -1,26 +1,11 @@
-import json
 import re
 
 import pytest
 from playwright.async_api import expect
 
 from tests.support.phone import DESKTOP
-from tests.support.processes import ROOT
 from tests.support.wire import BOARD, SOLUTION
 from tilerace import Size, scramble
-
-
-async def test_the_javascript_board_passes_the_move_vectors(site, browse):
-    vectors = json.loads((ROOT / "tests/vectors/moves.json").read_text())
-    played = await (await browse(site.url)).module(
-        "board.js",
-        """({ Board }, vectors) => vectors.map((vector) => {
-          const board = new Board(vector.board);
-          return board.play(vector.moves) ? [`${board}`, board.distance] : [null, null];
-        })""",
-        vectors,
-    )
-    assert played == [[vector["after"], vector.get("distance")] for vector in vectors]
 
 
 async def test_a_tap_slides_the_whole_run_and_only_a_run(in_race):

@@ -92,7 +92,7 @@ async def test_a_silent_socket_is_noticed_by_ping(site, browse):
 
 async def test_the_server_s_word_corrects_the_page(site, in_race):
     host, phone = await in_race(FAR)
-    await phone.module("state.js", "({ state }) => state.visit.run.board.play('DD')")
+    await phone.module("state.js", "({ state }) => state.client.run.board.play('DD')")
     await phone.keys("U")
     await phone.says("toast", "did not count")
     await phone.has_board(FAR)
@@ -105,7 +105,7 @@ async def test_a_second_tab_takes_the_seat_and_the_first_stops(site, browse, in_
     await first.keys("DD")
     second = await browse(first.page.url, beside=first)
     await first.says("stopped-text", "another tab")
-    assert await first.module("state.js", "({ state }) => state.visit") is None
+    assert await first.module("state.js", "({ state }) => state.client") is None
     await second.racing()
     await second.keys("L")
     await agree(site, host, second, 3)

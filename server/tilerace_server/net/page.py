@@ -1,11 +1,13 @@
 """The browser client's files, read once at start-up."""
 
 import hashlib
+import posixpath
+import re
 from pathlib import Path
 
 from tilerace_server.net.content import FOREVER, REVALIDATE, Content
 
-_ON_DEMAND = "after"  # the folder of what a first load does not need
+_STATIC_IMPORT = re.compile(r'^(?:import|export)\s(?:[^";]*\sfrom\s)?"(\.[^"]+)";', re.MULTILINE)
 _TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
@@ -23,20 +25,29 @@ def read_page() -> dict[str, Content]:
     package = Path(__file__).resolve().parent.parent
     folder = package / "web" if (package / "web").is_dir() else package.parents[1] / "client_web"
     files = {
-        path.relative_to(folder): path.read_bytes()
+        path.relative_to(folder).as_posix(): path.read_bytes()
         for path in sorted(folder.rglob("*"))
         if path.suffix in _TYPES
     }
     prefix = f"static/{hashlib.sha256(b''.join(files.values())).hexdigest()[:12]}/"
     # Naming the modules up front spares a round trip for each level of imports.
     preloads = "".join(
-        f'<link rel="modulepreload" href="./{path.as_posix()}">'
-        for path in files
-        if path.suffix == ".js" and path.parts[0] != _ON_DEMAND
+        f'<link rel="modulepreload" href="./{path}">' for path in _imported_by("main.js", files)
     )
-    index = files.pop(Path("index.html")).decode().replace("<!-- modules -->", preloads)
+    index = files.pop("index.html").decode().replace("<!-- modules -->", preloads)
     page = Content(index.replace('="./', f'="{prefix}').encode(), _TYPES[".html"], cache=REVALIDATE)
     return {"/": page} | {
-        f"/{prefix}{path.as_posix()}": Content(body, _TYPES[path.suffix], cache=FOREVER)
+        f"/{prefix}{path}": Content(body, _TYPES[Path(path).suffix], cache=FOREVER)
         for path, body in files.items()
     }
+
+
+def _imported_by(entry: str, files: dict[str, bytes]) -> list[str]:
+    """A module and all that it imports statically, at any depth."""
+    found = [entry]
+    for path in found:  # which grows as it is walked
+        for target in _STATIC_IMPORT.findall(files[path].decode()):
+            imported = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
+            if imported not in found:
+                found.append(imported)
+    return found

@@ -1,0 +1,55 @@
+// What marks an event beside the drawing: sounds, confetti, notices and words for screen readers.
+
+/** @import { Client } from "../net/client.js" */
+/** @import { Refusal, Room } from "../net/protocol.js" */
+
+import { playTune, TUNES } from "../game/sound.js";
+import { redraw, state } from "../state.js";
+import { confetti } from "../views/confetti.js";
+import { $, write } from "../views/dom.js";
+import { verdict } from "../views/results.js";
+import { t } from "../words/words.js";
+
+const TOAST_MS = 4000;
+
+let toastTimer = 0;
+
+/** @param {string | Refusal | null} news A word's key, or a refusal. Null shows nothing. */
+export function toast(news) {
+  if (news === null) return;
+  state.toast = news;
+  clearTimeout(toastTimer);
+  if (news) toastTimer = setTimeout(toast, TOAST_MS, "");
+  redraw();
+}
+
+/** @type {(client: Client, before: Room) => void} */
+export function markChange(client, before) {
+  const { room, me } = client;
+  const newPhase = room?.phase !== before.phase || room.race !== before.race ? room?.phase : null;
+  const placed = me?.place && !before.racers.find(({ seat }) => seat === me.seat)?.place;
+  if (newPhase === "racing") {
+    play("go");
+    announce(t("go"));
+  } else if (placed || newPhase === "finished") announce(verdict(client));
+}
+
+/** @param {number} seconds Those left in the countdown. */
+export function markCount(seconds) {
+  play("count");
+  announce(seconds);
+}
+
+/** @param {boolean} solved */
+export function markMove(solved) {
+  play("move");
+  if (!solved) return;
+  play("finish");
+  confetti();
+}
+
+/** @param {keyof typeof TUNES} tune */
+const play = (tune) => state.preferences.muted || playTune(TUNES[tune]);
+
+/** @param {string | number} text */
+const announce = (text) => write($("announcer"), text);

@@ -1,0 +1,52 @@
+// Where a challenge link lands. It shows the time to beat, and neither board nor solutions.
+
+/** @import { RaceRecord } from "../../net/protocol.js" */
+/** @import { Absence } from "../../records/cache.js" */
+
+import { box, build, homeButton, note, replayLink, spoken } from "../../records/views/widgets.js";
+import { state } from "../../state.js";
+import { $, make, write } from "../../views/dom.js";
+import { nameForm } from "../../views/entry.js";
+import { explain, sizeText, t } from "../../words/words.js";
+
+/** @param {typeof import("../../records/actions.js")} actions */
+export function challengeView(actions) {
+  const [dare, explanation, links] = [make("h2"), note(""), box("")];
+  const problem = make("p", { className: "problem", role: "alert" });
+  const label = make("span");
+  const input = make("input", { enterKeyHint: "go" });
+  const submit = make("button", { type: "submit", className: "primary" });
+  const form = make("form", {}, make("label", {}, label, input), submit);
+  $("challenge").append(dare, explanation, problem, form, links);
+  /** @type {RaceRecord | Absence} */
+  let shown = "loading";
+  const drawName = nameForm(
+    actions,
+    input,
+    () => typeof shown === "object" && actions.createRoom({ board: shown.board }),
+  );
+
+  return (/** @type {RaceRecord | Absence} */ record) => {
+    shown = record;
+    const absent = typeof record === "string";
+    form.hidden = absent;
+    write(dare, absent ? t(record) : dareOf(record));
+    write(explanation, absent ? "" : t("challengeNote"));
+    write(problem, explain(state.problem));
+    write(label, t("yourName"));
+    write(submit, t("raceThisBoard"));
+    drawName();
+    build(links, [absent ? record : record.id], () =>
+      absent
+        ? homeButton(actions, record)
+        : [replayLink(actions, record.id, t("spoil"), "button quiet small")],
+    );
+  };
+}
+
+/** @param {RaceRecord} record */
+function dareOf({ size, racers }) {
+  const { name = "", time_ms = null } = racers[0] ?? {};
+  const values = { name, size: sizeText(size), time: spoken(time_ms ?? 0) };
+  return t(time_ms === null ? "unbeaten" : "challenged", values);
+}

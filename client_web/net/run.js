@@ -1,0 +1,79 @@
+// The racer's own moves in one race. They show at once, and the server may correct them.
+
+import { Board } from "../game/board.js";
+
+const UNKNOWN = "?"; // a step that was made on another device
+const LETTERS_PER_MESSAGE = 500;
+
+/** @typedef {{ race: number, start: string, letters: string, board: string }} SavedRun */
+
+export class Run {
+  /** The steps that the server has confirmed. */
+  acknowledged = 0;
+  /** @type {number?} When this page solved the board, on the clock of `performance.now()`. */
+  solvedAt = null;
+  #sent = 0;
+
+  /** @param {SavedRun} saved */
+  constructor({ race, start, letters, board }) {
+    this.race = race;
+    this.start = start;
+    this.letters = letters;
+    this.board = new Board(board);
+  }
+
+  /** @returns {SavedRun} */
+  get saved() {
+    return { race: this.race, start: this.start, letters: this.letters, board: `${this.board}` };
+  }
+
+  /**
+   * Plays letters until one is illegal or solves the board.
+   * @param {string} letters
+   * @returns {boolean} Whether any tile moved.
+   */
+  play(letters) {
+    const before = this.letters.length;
+    for (const letter of letters) {
+      if (!this.board.distance || !this.board.move(letter)) break;
+      this.letters += letter;
+      if (!this.board.distance) this.solvedAt = performance.now();
+    }
+    return this.letters.length > before;
+  }
+
+  /**
+   * Keeps the later letters if the earlier ones lead to the server's board, and adopts it if not.
+   * @type {(steps: number, board: string) => void}
+   */
+  reconcile(steps, board) {
+    const earlier = new Board(`${this.board}`);
+    const agrees = steps <= this.letters.length && earlier.undo(this.letters.slice(steps));
+    if (!agrees || `${earlier}` !== board) this.adopt(steps, board);
+  }
+
+  /**
+   * Takes the server's board in place of this one.
+   * @type {(steps: number, board: string) => void}
+   */
+  adopt(steps, board) {
+    this.letters = UNKNOWN.repeat(steps);
+    this.board = new Board(board);
+    this.solvedAt = null;
+    this.#sent = steps;
+  }
+
+  /**
+   * The `move` messages that are still to be sent.
+   * @param {number} [from] The step to go back to, if some must be sent again.
+   */
+  *unsent(from = this.#sent) {
+    this.#sent = Math.max(from, this.letters.lastIndexOf(UNKNOWN) + 1);
+    while (this.#sent < this.letters.length) {
+      const at = this.#sent;
+      const moves = this.letters.slice(at, at + LETTERS_PER_MESSAGE);
+      this.#sent += moves.length;
+      yield { type: "move", race: this.race, at, moves };
+    }
+  }
+}

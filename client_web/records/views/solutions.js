@@ -1,0 +1,39 @@
+// The board, par and every racer's moves, ready to copy.
+
+/** @import { Par, RaceRecord } from "../../net/protocol.js" */
+/** @import * as Actions from "../actions.js" */
+
+import { make } from "../../views/dom.js";
+import { t } from "../../words/words.js";
+import { counted } from "../playback.js";
+import { box, build, button } from "./widgets.js";
+
+/** @type {(actions: typeof Actions, title: string, detail: string, value: string) => HTMLElement} */
+function entry(actions, title, detail, value) {
+  const field = make("input", { className: "copyable", readOnly: true, value, ariaLabel: title });
+  const copier = button(t("copy"), () => actions.copy(field), "small");
+  copier.ariaLabel = t("copyThis", { what: title });
+  const caption = [make("bdi", {}, title), " ", make("span", { className: "muted" }, detail)];
+  return box("solution", make("p", {}, ...caption), field, copier);
+}
+
+/** @type {(actions: typeof Actions, parent: HTMLElement, par: Par | string) => void} */
+export function drawPar(actions, parent, par) {
+  build(parent, [par], () => {
+    if (typeof par === "string") return [entry(actions, t("par"), t("loading"), "")];
+    const steps = t("stepCount", { count: par.moves.length });
+    const detail = `${steps} · ${t(par.optimal ? "parOptimal" : "parFound")}`;
+    return [entry(actions, t("par"), detail, counted(par.moves))];
+  });
+}
+
+/** @type {(actions: typeof Actions, parent: HTMLElement, record: RaceRecord) => void} */
+export function drawSolutions(actions, parent, { id, board, racers }) {
+  build(parent, [id], () => [
+    ...racers.map(({ name, steps, status, moves }) => {
+      const detail = t("stepCount", { count: steps }) + (status === "dnf" ? ` · ${t("dnf")}` : "");
+      return entry(actions, name, detail, counted(moves));
+    }),
+    entry(actions, t("theBoard"), "", board),
+  ]);
+}

@@ -1,0 +1,100 @@
+// Each racer's distance over time, and who led when.
+
+/** @import { RaceRecord } from "../../net/protocol.js" */
+
+import { Board } from "../../game/board.js";
+import { inOrder } from "../../game/order.js";
+import { playbacks } from "../../records/playback.js";
+import { box, note } from "../../records/views/widgets.js";
+import { make } from "../../views/dom.js";
+import { clock, t } from "../../words/words.js";
+
+const SAMPLES = 160;
+const [LEFT, TOP, WIDTH, HEIGHT] = [26, 8, 306, 130];
+const COLOURS = ["#7268f5", "#e8710a", "#1fa971", "#e5488a", "#1c9bd8", "#b8960c", "#a35be0"];
+const OTHERS = "#9a98a5";
+
+/** @type {(tag: string, attributes: Record<string, string | number>, text?: string) => SVGElement} */
+function shape(tag, attributes, text = "") {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.textContent = text;
+  return element;
+}
+
+/**
+ * At each sample, everyone's distance and the leader's index. A tie leaves the lead as it was.
+ * @type {(record: RaceRecord, length: number) => { distances: number[], leader: number }[]}
+ */
+function sample(record, length) {
+  const racers = playbacks(record);
+  let leader = -1;
+  return Array.from({ length: SAMPLES + 1 }, (_, index) => {
+    const now = racers.map((racer) => racer.at((length * index) / SAMPLES, false));
+    const distances = now.map(({ board }) => board.distance);
+    const [first, second] = inOrder(now);
+    const clear = first?.place || (second && first.board.distance < second.board.distance);
+    const passed = leader >= 0 && first.board.distance < distances[leader];
+    if (clear || passed) leader = now.indexOf(first);
+    return { distances, leader };
+  });
+}
+
+/** @type {(record: RaceRecord, length: number) => { parts: Node[], point: (ms: number) => void }} */
+export function plot(record, length) {
+  const samples = sample(record, length);
+  const start = new Board(record.board).distance;
+  const top = Math.max(start, ...samples.map(({ distances }) => Math.max(...distances)));
+  const x = (/** @type {number} */ index) => LEFT + (WIDTH * index) / SAMPLES;
+  const y = (/** @type {number} */ distance) => TOP + HEIGHT * (1 - distance / top);
+  const colour = (/** @type {number} */ racer) => COLOURS[racer] ?? OTHERS;
+
+  const svg = shape("svg", {
+    id: "plot",
+    viewBox: "0 0 340 170",
+    role: "img",
+    "aria-label": t("plot"),
+  });
+  for (const distance of [0, start]) {
+    const level = y(distance);
+    svg.append(
+      shape("path", { class: "grid", d: `M${LEFT} ${level}h${WIDTH}` }),
+      shape("text", { x: LEFT - 4, y: level + 3, "text-anchor": "end" }, String(distance)),
+    );
+  }
+  for (const racer of [...record.racers.keys()].reverse()) {
+    const points = samples.map(({ distances }, index) => `${x(index)},${y(distances[racer])}`);
+    svg.append(shape("polyline", { points: points.join(" "), stroke: colour(racer) }));
+  }
+  samples.forEach(({ distances, leader }, index) => {
+    const before = samples[index - 1]?.leader ?? -1;
+    if (leader === before) return;
+    const stroke = colour(leader);
+    svg.append(
+      shape("path", { class: "band", stroke, d: `M${x(index)} ${y(0) + 10}H${x(SAMPLES)}` }),
+    );
+    if (before >= 0)
+      svg.append(shape("circle", { cx: x(index), cy: y(distances[leader]), r: 3, stroke }));
+  });
+  const needle = shape("path", { class: "needle", d: `M${LEFT} ${TOP}v${HEIGHT}` });
+  svg.append(
+    shape("text", { x: LEFT, y: 167 }, "0"),
+    shape("text", { x: x(SAMPLES), y: 167, "text-anchor": "end" }, clock(length, 1)),
+    needle,
+  );
+
+  const legend = record.racers.slice(0, COLOURS.length).map(({ name }, racer) => {
+    const key = make("bdi", {}, name);
+    key.style.setProperty("--key", colour(racer));
+    return key;
+  });
+  return {
+    parts: [
+      make("h2", {}, t("plot")),
+      svg,
+      box("legend", ...legend),
+      note(legend.length > 1 ? t("plotNote") : ""),
+    ],
+    point: (ms) => needle.setAttribute("transform", `translate(${(WIDTH * ms) / length})`),
+  };
+}

@@ -1,0 +1,105 @@
+// The replay's screen: every board on one clock, the plot, and what can be taken away.
+
+/** @import { Par, RaceRecord } from "../../net/protocol.js" */
+/** @import * as Actions from "../../records/actions.js" */
+/** @import { Absence } from "../../records/cache.js" */
+
+import { Board } from "../../game/board.js";
+import { inOrder } from "../../game/order.js";
+import { playbacks } from "../../records/playback.js";
+import { drawPar, drawSolutions } from "../../records/views/solutions.js";
+import {
+  box,
+  build,
+  button,
+  homeButton,
+  linkCopier,
+  linkField,
+} from "../../records/views/widgets.js";
+import { state } from "../../state.js";
+import { $, make, write } from "../../views/dom.js";
+import { Standings } from "../../views/standings.js";
+import { sizeText, t } from "../../words/words.js";
+import { Player } from "./player.js";
+import { plot } from "./plot.js";
+
+/** @param {typeof Actions} actions */
+export function replayView(actions) {
+  const [heading, controls, graph, offers] = [box("heading"), box(""), box("card"), box("actions")];
+  const [title, parBox, solutions] = [make("h2"), box(""), box("solutions")];
+  const list = make("ol", { id: "replay-boards" });
+  const boards = make("div", { className: "boards", tabIndex: 0, role: "group" }, list);
+  const body = box(
+    "replay",
+    box("theatre", boards, controls),
+    box("column", graph, box("card", offers), box("card", title, parBox, solutions)),
+  );
+  $("replay").append(heading, body);
+  const standings = new Standings(list);
+  /** @type {{ id: string, player: Player, racers: ReturnType<typeof playbacks> }?} */
+  let showing = null;
+  /** @type {(ms: number) => void} */
+  let moveNeedle = () => {};
+
+  /** @type {(record: RaceRecord | Absence, par: Par | Absence) => void} */
+  return (record, par) => {
+    const absent = typeof record === "string";
+    body.hidden = absent;
+    build(heading, [absent ? record : record.id, Boolean(state.client)], () => [
+      make("h2", {}, absent ? t(record) : caption(record)),
+      ...(state.client ? [button(t("backToRoom"), actions.showRoom, "small")] : []),
+      ...(absent ? homeButton(actions, record) : []),
+    ]);
+    if (absent) return;
+
+    if (showing?.id !== record.id) {
+      showing = { id: record.id, player: new Player(record), racers: playbacks(record) };
+      controls.replaceChildren(showing.player.element);
+    }
+    const { player } = showing;
+    player.draw();
+    // The boards keep their spots, and only the ranks change, so that the eye can follow one.
+    const now = showing.racers.map((racer) => racer.at(player.ms, player.ms >= player.length));
+    const order = inOrder(now);
+    const ranked = now.map((racer) => ({ ...racer, rank: order.indexOf(racer) + 1 }));
+    boards.ariaLabel = t("standings");
+    boards.classList.toggle("few", now.length === 2);
+    standings.draw(ranked, new Board(record.board).distance, true);
+
+    build(graph, [record.id], () => {
+      const drawn = plot(record, player.length);
+      moveNeedle = drawn.point;
+      return drawn.parts;
+    });
+    moveNeedle(player.ms);
+    build(offers, [record.id], () => offersFor(actions, record));
+    write(title, t("solutions"));
+    drawPar(actions, parBox, par);
+    drawSolutions(actions, solutions, record);
+  };
+}
+
+/** @param {RaceRecord} record */
+function caption({ size, started_at, chosen }) {
+  const day = new Date(started_at).toLocaleDateString(t("languageTag"), { dateStyle: "medium" });
+  return [t("replay"), sizeText(size), ...(chosen ? [t("chosenBoard")] : []), day].join(" · ");
+}
+
+/** @type {(actions: typeof Actions, record: RaceRecord) => HTMLElement[]} */
+function offersFor(actions, record) {
+  const { id, size } = record;
+  const field = linkField();
+  /** @type {(word: string, path: string, extension: string) => HTMLElement} */
+  const downloadLink = (word, path, extension) => {
+    const download = `tilerace-${size}-${id.slice(0, 8)}.${extension}`;
+    return make("a", { className: "button", href: `api/races/${id}${path}`, download }, t(word));
+  };
+  return [
+    button(t("raceThisBoard"), () => actions.raceAgainst(record), "primary wide"),
+    linkCopier(actions, "sendChallenge", `?challenge=${id}`, field),
+    linkCopier(actions, "copyReplay", `?replay=${id}`, field),
+    field,
+    downloadLink("downloadRecord", "", "json"),
+    downloadLink("downloadResults", "/results.csv", "csv"),
+  ];
+}

@@ -1,0 +1,70 @@
+// The cards under a race's results.
+
+/** @import { Client } from "../../net/client.js" */
+/** @import { Par, RaceRecord } from "../../net/protocol.js" */
+/** @import { Absence } from "../../records/cache.js" */
+
+import { drawPar, drawSolutions } from "../../records/views/solutions.js";
+import {
+  box,
+  build,
+  button,
+  linkCopier,
+  linkField,
+  note,
+  replayLink,
+  spoken,
+} from "../../records/views/widgets.js";
+import { redraw } from "../../state.js";
+import { $, make, write } from "../../views/dom.js";
+import { sizeText, t } from "../../words/words.js";
+import { drawScore } from "./score.js";
+
+/**
+ * @typedef {object} Finished
+ * @property {string} id Its record's.
+ * @property {ReturnType<typeof import("../bests.js").countBests>} bests
+ * @property {Par | Absence} par
+ * @property {() => RaceRecord | Absence} record It may be large, so it is not read unless shown.
+ * @property {RaceRecord?} challenge The one that the host may try again.
+ */
+
+/** @param {typeof import("../../records/actions.js")} actions */
+export function resultsView(actions) {
+  const [best, offers, par, solutions] = [note(""), box("actions"), box(""), box("solutions")];
+  const summary = make("summary");
+  const opener = make("details", { ontoggle: redraw }, summary, solutions);
+  const [card, score] = [box("card", best, offers, par, opener), box("card")];
+
+  /** @type {(client: Client, race: Finished) => void} */
+  return (client, race) => {
+    const { id, challenge } = race;
+    // Solo play has no results screen, so all this goes under its board.
+    const parent = $(client.alone ? "solo-after" : "after");
+    if (score.parentElement !== parent) parent.append(card, score);
+    write(best, bestLine(race.bests));
+    build(offers, [id, challenge?.id], () => {
+      const field = linkField();
+      return [
+        ...(challenge ? [button(t("tryAgain"), () => actions.raceAgainst(challenge), "wide")] : []),
+        replayLink(actions, id, t("watchReplay"), "button"),
+        linkCopier(actions, "sendChallenge", `?challenge=${id}`, field),
+        field,
+      ];
+    });
+    drawPar(actions, par, race.par);
+    write(summary, t("solutions"));
+    const record = opener.open && race.record();
+    if (typeof record === "object") drawSolutions(actions, solutions, record);
+    else build(solutions, [record], () => (record ? [note(t(record))] : []));
+    drawScore(actions, score, client);
+  };
+}
+
+/** @param {Finished["bests"]} bests */
+function bestLine(bests) {
+  if (!bests) return "";
+  const { size, time_ms, steps, fresh } = bests;
+  const line = t("personalBest", { size: sizeText(size), time: spoken(time_ms), steps });
+  return fresh ? `${t("newBest")} ${line}` : line;
+}

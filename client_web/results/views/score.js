@@ -1,0 +1,66 @@
+// The room's running score, and its past races.
+
+/** @import { Client } from "../../net/client.js" */
+/** @import { Score } from "../../net/protocol.js" */
+/** @import * as Actions from "../../records/actions.js" */
+
+import { box, build, button, note, replayLink } from "../../records/views/widgets.js";
+import { make } from "../../views/dom.js";
+import { clock, sizeText, t } from "../../words/words.js";
+
+/** @type {(actions: typeof Actions, parent: HTMLElement, client: Client) => void} */
+export function drawScore(actions, parent, { score, seat }) {
+  parent.hidden = !score;
+  if (!score) return;
+  build(parent, [score, seat], () => {
+    const sizes = score.sizes.map((size) => {
+      const chip = button(sizeText(size), () => actions.showScore(size), "small");
+      chip.ariaPressed = String(size === score.size);
+      return chip;
+    });
+    const races = score.races.map((past) => pastRace(actions, past));
+    return [
+      make("h2", {}, `${t("score")} · ${sizeText(score.size)}`),
+      ...(sizes.length > 1 ? [box("buttons", ...sizes)] : []),
+      table(score, seat),
+      note(t("scoreNote")),
+      make("details", {}, make("summary", {}, t("pastRaces")), ...races),
+    ];
+  });
+}
+
+/** @param {number | "dnf" | null} ms */
+const time = (ms) => (ms === null ? "–" : ms === "dnf" ? t("dnf") : clock(ms));
+
+/** @type {(score: Score, seat: number | null) => HTMLElement} */
+function table({ racers }, seat) {
+  const heads = ["racer", "wins", "best", "fewest", "ao5"].map((word) => make("th", {}, t(word)));
+  const rows = racers.map((racer) => {
+    const figures = [
+      racer.wins,
+      time(racer.best_ms),
+      racer.fewest_steps ?? "–",
+      time(racer.ao5_ms),
+    ];
+    return make(
+      "tr",
+      { className: racer.seat === seat ? "own" : "" },
+      make("td", { className: "name" }, racer.name),
+      ...figures.map((figure) => make("td", {}, String(figure))),
+    );
+  });
+  const head = make("thead", {}, make("tr", {}, ...heads));
+  return make("table", { id: "score" }, head, make("tbody", {}, ...rows));
+}
+
+/** @type {(actions: typeof Actions, past: Score["races"][number]) => HTMLElement} */
+function pastRace(actions, { race, record, size, chosen, winner, time_ms }) {
+  const tags = sizeText(size) + (chosen ? ` · ${t("chosenMark")}` : "");
+  return box(
+    "past",
+    replayLink(actions, record, t("pastRace", { race })),
+    make("span", { className: "tags" }, tags),
+    make("span", { className: "name" }, winner ?? ""),
+    time(time_ms ?? "dnf"),
+  );
+}

@@ -1,0 +1,82 @@
+// The little that the views need of the DOM. People's text only ever goes in as text.
+
+/** @param {string} id */
+export const $ = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} id */
+export const field = (id) => /** @type {HTMLInputElement} */ ($(id));
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Leaves equal text alone, which spares the layout and keeps live regions from repeating it.
+ * @type {(element: Element, text: string | number) => boolean} Whether the text changed.
+ */
+export function write(element, text) {
+  const changed = element.textContent !== String(text);
+  if (changed) element.textContent = String(text);
+  return changed;
+}
+
+/**
+ * Leaves an equal value alone, which keeps the caret in its place.
+ * @type {(input: HTMLInputElement, value: string | number) => void}
+ */
+export function fill(input, value) {
+  if (input.value !== String(value)) input.value = String(value);
+}
+
+/** @type {(form: HTMLElement, action: () => void) => void} */
+export function onSubmit(form, action) {
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    action();
+  };
+  // The Enter that picks a pinyin candidate must not submit. Safari sends it as key 229.
+  form.onkeydown = (event) => {
+    const composing = event.isComposing || event.keyCode === 229;
+    if (event.key === "Enter" && composing) event.preventDefault();
+  };
+}
+
+/**
+ * Keeps a parent's children in step with a list, so that rows keep their focus and pixels.
+ * @template {{ key: string | number }} Item
+ */
+export class Rows {
+  /** @type {Map<string | number, { element: HTMLElement, draw: (item: Item) => void }>} */
+  #rows = new Map();
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {() => { element: HTMLElement, draw: (item: Item) => void }} create
+   */
+  constructor(parent, create) {
+    this.parent = parent;
+    this.create = create;
+  }
+
+  /** @param {Item[]} items */
+  draw(items) {
+    const old = this.#rows;
+    this.#rows = new Map(items.map(({ key }) => [key, old.get(key) ?? this.create()]));
+    for (const [key, row] of old) if (!this.#rows.has(key)) row.element.remove();
+    let next = this.parent.firstElementChild;
+    [...this.#rows.values()].forEach((row, index) => {
+      if (row.element === next) next = next.nextElementSibling;
+      else this.parent.insertBefore(row.element, next);
+      row.draw(items[index]);
+    });
+  }
+}

@@ -1,0 +1,21 @@
+// News that belongs to no one screen: the state of the connection, and the toast.
+
+import { state } from "../state.js";
+import { explain, t } from "../words/words.js";
+import { $, write } from "./dom.js";
+
+export function drawWaiting() {
+  write($("waiting-text"), trouble() || t("connecting"));
+}
+
+/** @param {string} screen */
+export function drawToast(screen) {
+  const news = typeof state.toast === "string" ? t(state.toast) : explain(state.toast);
+  write($("toast"), news || (screen === "waiting" ? "" : trouble()));
+}
+
+function trouble() {
+  const { client } = state;
+  if (!client?.trouble || client.online) return "";
+  return t(`trouble.${client.trouble}`) || t(client.room ? "reconnecting" : "connecting");
+}

@@ -1,0 +1,43 @@
+// The page's words, in the racer's language.
+
+import { en } from "./en.js";
+import { zh } from "./zh.js";
+
+/** @type {Record<string, Record<string, string>>} */
+const dictionaries = { en, zh };
+let language = "en";
+
+/** @param {string} chosen */
+export function speak(chosen) {
+  language = chosen;
+}
+
+/** @param {typeof dictionaries} more By language. Each on-demand part brings its own. */
+export function addWords(more) {
+  for (const [name, words] of Object.entries(more)) Object.assign(dictionaries[name], words);
+}
+
+/** @type {(key: string, values?: Record<string, string | number>) => string} */
+export function t(key, values = {}) {
+  const text = dictionaries[language]?.[key] ?? dictionaries.en[key] ?? "";
+  return text.replace(/{(\w+)}/g, (_, name) => String(values[name] ?? "") || "–");
+}
+
+/** @param {import("../net/protocol.js").Refusal | null} refusal */
+export function explain(refusal) {
+  if (!refusal) return "";
+  return t(`reason.${refusal.reason}`, refusal.args) || t(`error.${refusal.code}`) || t("error");
+}
+
+/**
+ * Like a stopwatch, it cuts and never rounds up: "7.25", or "1:07.25".
+ * @type {(ms: number, decimals?: number) => string}
+ */
+export function clock(ms, decimals = 2) {
+  const whole = Math.floor(ms / 1000);
+  const seconds = whole < 60 ? whole : `${Math.floor(whole / 60)}:${`0${whole % 60}`.slice(-2)}`;
+  return `${seconds}.${`00${Math.floor(ms % 1000)}`.slice(-3).slice(0, decimals)}`;
+}
+
+/** @param {string} size */
+export const sizeText = (size) => size.replace("x", "×");
