@@ -145,9 +145,16 @@ class Board:
 
 
 def require_solvable(board: Board) -> None:
-    if not board.solvable:
-        message = "This board is unsolvable. Swapping any two tiles would make it solvable."
-        raise InputError(message, "unsolvable")
+    if board.solvable:
+        return
+    last = board.size.cells - 1
+    message = f"This board is unsolvable for our goal, 1 to {last} with the blank last."
+    advice = "Swapping any two tiles would make it solvable."
+    # Boards fall into two halves that no move joins, so any two unsolvable ones reach each other.
+    if Board(board.size, range(board.size.cells)).solvable:
+        raise InputError(f"{message} {advice}", "unsolvable", last=last)
+    message += " It can be solved for a goal with the blank first, as some files assume."
+    raise InputError(f"{message} {advice}", "unsolvable", last=last, other_goal="blank_first")
 
 
 def inversions(tiles: Sequence[int]) -> int:

@@ -22,6 +22,9 @@ def test_scramble_without_a_seed_is_a_random_4x4():
         ([*"123045786"], b""),
         (["--size", "3", "123045786"], b""),
         (["-"], "1,2,3\r\n_,4,5\r\n7,8,6\r\n".encode("utf-16")),
+        (["-"], b"Round 1\t\t\r\n1\t2\t3\r\n\t4\t5\r\n7\t8\t6\r\n"),
+        (["--", "1", "2", "3", "-1", "4", "5", "7", "8", "6"], b""),
+        (["+-----+\n|1 2 3|\n|- 4 5|\n|7 8 6|\n+-----+"], b""),
     ],
 )
 def test_solve_prints_the_letters_alone(args, stdin):

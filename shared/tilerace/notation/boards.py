@@ -1,0 +1,96 @@
+"""Boards, read in stages: set remarks aside, take off the size, split rows, then read tiles.
+
+The stages can afford to be generous, because what they leave must hold each tile exactly once.
+"""
+
+import re
+from contextlib import suppress
+
+from tilerace.board import SIDES, Board, Size
+from tilerace.errors import InputError
+from tilerace.notation.cells import WORD, Rows, not_a_tile, read_tiles, split_rows, tile_of
+from tilerace.notation.mistakes import as_indexed, as_moves
+from tilerace.notation.remarks import split_remarks
+from tilerace.notation.sizes import SIZE, read_size, size_of
+from tilerace.notation.typed import folded
+
+MAX_BOARD_TEXT = 16_384
+_MAX_WORDS = 1_000  # ten times the largest board's, which bounds the work on any text
+
+_CANONICAL = re.compile(r"[0-9]{1,2}(?:[ /][0-9]{1,2}){3,99}")
+_SMALL_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?![0-9])")
+
+
+def read_board(text: str, size: Size | None = None) -> Board:
+    """Reads a board, solvable or not. A `size` shapes a flat list, and must fit any other text."""
+    if board := _stored_board(text, size):
+        return board
+    lines, remarks = split_remarks(_short(folded(_short(text))))
+    stated, rows = _split_size(lines)
+    if not rows:
+        raise InputError("The board is empty. Write it like 1 2 3/4 5 6/7 0 8.", "board_empty")
+    hints = {int(number) for number in _SMALL_NUMBER.findall(" ".join(remarks))}
+    try:
+        tiles = read_tiles(rows)
+        board = Board(size_of(rows, size, stated, hints), tiles)
+    except InputError as error:
+        raise as_moves(lines) or as_indexed(rows, size, stated) or error from None
+    _require_no_row_among(remarks, board.size)
+    return board
+
+
+def _stored_board(text: str, size: Size | None) -> Board | None:
+    """A shortcut for what `str(board)` writes, which the server reads for every race."""
+    if _CANONICAL.fullmatch(text) and "/" in text and " " in text:
+        rows = [row.split() for row in text.split("/")]
+        with suppress(InputError):
+            return Board(size_of(rows, size, [], ()), map(int, text.replace("/", " ").split()))
+    return None
+
+
+def _short(text: str) -> str:
+    if len(text) > MAX_BOARD_TEXT or len(WORD.findall(text)) > _MAX_WORDS:
+        limits = f"{MAX_BOARD_TEXT:,} characters or {_MAX_WORDS:,} words"
+        raise InputError(f"This is too long for a board: over {limits}.", "board_length")
+    return text
+
+
+def _split_size(lines: list[str]) -> tuple[list[Size], Rows]:
+    """Takes off a `3x3:` prefix, or a first line that holds only the size."""
+    text = "\n".join(lines)
+    if text.count(":") == 1:
+        prefix, _, rest = text.partition(":")
+        return [read_size(prefix)], split_rows(rest)
+    below = split_rows("\n".join(lines[1:]))
+    if below and (stated := _size_line(lines[0], below)):
+        return stated, below
+    return [], split_rows(text)
+
+
+def _size_line(line: str, below: Rows) -> list[Size]:
+    """The sizes that a first line can mean, or none if it is a row.
+
+    `3 x 2`, `3 2` and `3` can be either. A size's numbers come again as tiles, and a row's do not.
+    """
+    tiles = {tile_of(word) for row in below for word in row}
+    written = SIZE.fullmatch(line.strip().strip(" \t,;\"'"))
+    if written and written[2] and 0 in tiles:
+        return [read_size(written[0])]  # its x cannot be the blank
+    words = filter(None, written.groups()) if written else WORD.findall(line)
+    sides = [tile_of(word) or 0 for word in words]
+    if not all(side in SIDES and side in tiles for side in sides):
+        return []
+    if written:
+        return [read_size(written[0])]
+    if len(sides) == 2:
+        # Files give rows before columns, or the reverse. Only the rows below can tell which.
+        return list(dict.fromkeys([Size(*reversed(sides)), Size(*sides)]))
+    return []
+
+
+def _require_no_row_among(remarks: list[str], size: Size) -> None:
+    """A remark with the tiles that would come next, like `# 7 8`, may be a larger board's row."""
+    next_row = range(size.cells, size.cells + size.width + 1)
+    for words in map(WORD.findall, remarks):
+        if sum(tile_of(word) in next_row for word in set(words)) >= size.width - 1:
+            raise not_a_tile(next((word for word in words if tile_of(word) is None), words[0]))

@@ -1,0 +1,105 @@
+"""A board's rows and cells, whatever separates them, and the tile that each cell holds."""
+
+import math
+import re
+
+from tilerace.errors import InputError, quoted
+
+Rows = list[list[str]]
+
+WORD = re.compile(r"""[^\s,;:|、\[\](){}/"']+""")
+
+_BLANKS = {*"_.x-*b□■·空", "__", "--", "none", "null", "nil", "nan", "blank", "empty"}
+# As a spreadsheet or NumPy may print it: `7`, `07`, `7.`, `7.0` or `7.0e+00`.
+_NUMBER = re.compile(r"-?[0-9]{1,4}(?:\.[0-9]*)?(?:e[+-]0[01])?")
+_ROW_BREAK = re.compile(r"[\n/\])}]")
+_ROW_BREAK_IN_A_LINE = re.compile(r"[;|]")
+_LIST = re.compile(r"\s*[\[({][^,]*,")
+_OPENING = re.compile(r"\A[\s,;\[({]*[\[({]")
+_DELIMITERS = ",、;|\t"  # the likeliest first, since a tab may be only padding
+_MAX_DELIMITERS = 1_000  # in a table whose empty cells are looked at one by one
+_MAX_PACKED = 10
+
+
+def tile_of(word: str) -> int | None:
+    """The tile that a word stands for, with 0 for the blank, or None if it is no tile."""
+    if word in _BLANKS:
+        return 0
+    if not _NUMBER.fullmatch(word):
+        return None
+    number = float(word)
+    if number == -1:
+        return 0
+    return int(number) if number >= 0 and number.is_integer() else None
+
+
+def read_tiles(rows: Rows) -> list[int]:
+    """The tiles in row order. Where they run from 1 with no blank, the highest is the blank."""
+    tiles = []
+    for word in (word for row in rows for word in row):
+        if (tile := tile_of(word)) is None:
+            raise not_a_tile(word)
+        tiles.append(tile)
+    if tiles and sorted(tiles) == list(range(1, len(tiles) + 1)):
+        tiles[tiles.index(len(tiles))] = 0
+    return tiles
+
+
+def not_a_tile(word: str) -> InputError:
+    message = f"{quoted(word)} is not a tile. Use numbers with spaces between, and 0 as blank."
+    return InputError(message, "tile_text", text=word[:24])
+
+
+def split_rows(text: str) -> Rows:
+    """Each row's cells. An empty cell is the blank if nothing else is, and otherwise padding."""
+    lines = _row_texts(text)
+    rows = [WORD.findall(line) for line in lines]
+    if _is_packed(rows):
+        return [list(word) for (word,) in rows]
+    if any(tile_of(word) == 0 for row in rows for word in row):
+        return rows
+    return _with_empty_cells(lines) or rows
+
+
+def _row_texts(text: str) -> list[str]:
+    # In a bracketed list with commas, line breaks are only layout.
+    text = " ".join(text.split()) if _LIST.match(text) else text
+    lines = list(filter(WORD.search, _ROW_BREAK.split(text)))
+    if len(lines) != 1:
+        return lines
+    # In a single line, semicolons and bars end rows, unless they come after every cell.
+    parts = list(filter(WORD.search, _ROW_BREAK_IN_A_LINE.split(lines[0])))
+    rows = [WORD.findall(part) for part in parts]
+    return parts if _is_packed(rows) or any(len(row) > 1 for row in rows) else lines
+
+
+def _is_packed(rows: Rows) -> bool:
+    """Up to ten cells, a tile is one character, and so needs no separator: `123/456/708`."""
+    if not all(len(row) == 1 and len(row[0]) > 1 for row in rows):
+        return False
+    cells = "".join(word for (word,) in rows)
+    return len(cells) <= _MAX_PACKED and None not in map(tile_of, cells)
+
+
+def _with_empty_cells(lines: list[str]) -> Rows | None:
+    """The rows with 0 in each empty cell, or None if the lines are not a regular table."""
+    delimiter = next((mark for mark in _DELIMITERS if all(mark in line for line in lines)), None)
+    if not delimiter or sum(line.count(delimiter) for line in lines) > _MAX_DELIMITERS:
+        return None
+    table = [
+        [WORD.findall(cell) for cell in _OPENING.sub("", line).split(delimiter)] for line in lines
+    ]
+    if len({len(row) for row in table}) != 1:
+        return None
+    # A column with nothing in it is a margin, or the outside of a box.
+    used = [at for at, column in enumerate(zip(*table, strict=True)) if any(column)]
+    kept = used if len(table) > 1 else _flat_cells(used, len(table[0]))
+    return [[word for at in kept for word in row[at] or ["0"]] for row in table]
+
+
+def _flat_cells(used: list[int], count: int) -> range:
+    """Empty cells at the ends of a flat list are padding, unless it still lacks its blank."""
+    inner = range(used[0], used[-1] + 1)
+    has_blank = len(used) < len(inner)
+    is_square = math.isqrt(len(inner)) ** 2 == len(inner)
+    return inner if has_blank or is_square else range(count)
