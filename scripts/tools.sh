@@ -1,11 +1,19 @@
-# Sourced by scripts/test, with $root set to the checkout: the programs that the tests drive.
+# Sourced by the other scripts, with $root set to the checkout: installs the programs they drive.
 
+# After the checkout's own come the places where macOS and Docker keep programs off PATH.
 PATH=$root/.tools/bin:$PATH:/Applications/Chromium.app/Contents/MacOS
+PATH=$PATH:/Applications/Firefox.app/Contents/MacOS:/usr/libexec/docker/cli-plugins
 
-have() { command -v "$1" >/dev/null; }
+# Whether any of these programs is on PATH.
+have() {
+  local name
+  for name; do command -v "$name" >/dev/null && return; done
+  return 1
+}
 
 as_root() { if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi; }
 
+# Takes Debian's names for packages.
 from_system() {
   echo "Installing $* ..." >&2
   if have apt-get; then
@@ -22,29 +30,75 @@ from_system() {
   fi
 }
 
+have_conda() { have micromamba mamba conda; }
+
+# The first argument is the folder to install in.
 from_conda_forge() {
-  local conda action=create
-  conda=$(command -v micromamba || command -v mamba || command -v conda) ||
-    fail "The tests need $* from conda-forge. Install micromamba, or put those on PATH."
+  local prefix=$1 action=create conda
+  shift
+  conda=$(command -v micromamba || command -v mamba || command -v conda)
   echo "Installing $* ..." >&2
-  [[ -d $root/.tools/conda-meta ]] && action=install
-  "$conda" "$action" --quiet --yes --prefix "$root/.tools" \
+  [[ -d $prefix/conda-meta ]] && action=install
+  "$conda" "$action" --quiet --yes --prefix "$prefix" \
     --override-channels --channel conda-forge "$@" >/dev/null
 }
 
-install_tools() {
-  local system=() forge=() caddy
-  have redis-server || have valkey-server || system+=(redis-server)
-  have chromium || have chromium-browser || have google-chrome || system+=(chromium)
-  have npm || system+=(npm)
-  have openssl || system+=(openssl)
-  have git || system+=(git)
-  ((${#system[@]} == 0)) || from_system "${system[@]}"
+from_npm() { npm install --no-package-lock --no-audit --no-fund --loglevel=error >/dev/null; }
 
-  caddy=$(sed -n 's/.*image: caddy:\([0-9.]*\).*/\1/p' "$root/docker-compose.yml")
-  [[ $(caddy version 2>/dev/null) == *"$caddy"* ]] || forge+=("caddy=$caddy")
-  have docker-compose || forge+=(docker-compose)
-  ((${#forge[@]} == 0)) || from_conda_forge "${forge[@]}"
-
-  npm install --no-package-lock --no-audit --no-fund --loglevel=error >/dev/null
+# No run is worth having without these, so a failure here ends it.
+install_required_tools() {
+  local missing=()
+  have redis-server valkey-server || missing+=(redis-server)
+  have chromium chromium-browser google-chrome || missing+=(chromium)
+  have npm || missing+=(npm)
+  have openssl || missing+=(openssl)
+  have git || missing+=(git)
+  ((${#missing[@]} == 0)) || from_system "${missing[@]}"
+  from_npm
 }
+
+# A failure here does not end the run. The tests name what they then have to leave out.
+install_optional_tools() {
+  if have apt-get; then
+    install_webkit || true
+    # Debian has no package of Firefox's driver.
+    if have geckodriver || have_conda; then
+      have firefox-esr firefox || from_system firefox-esr || true
+    fi
+  fi
+  if have_conda; then
+    install_conda_tools || true
+  elif ! have caddy; then
+    install_system_caddy || true
+  fi
+}
+
+install_webkit() {
+  local missing=()
+  have WebKitWebDriver || missing+=(webkit2gtk-driver)
+  have xvfb-run || missing+=(xvfb)
+  have xauth || missing+=(xauth)
+  have xdotool || missing+=(xdotool)
+  have dbus-run-session || missing+=(dbus-daemon)
+  ((${#missing[@]} == 0)) || from_system "${missing[@]}"
+}
+
+install_conda_tools() {
+  local missing=() caddy
+  caddy=$(sed -n 's/.*image: caddy:\([0-9.]*\).*/\1/p' "$root/docker-compose.yml")
+  [[ $(caddy version 2>/dev/null) == *"$caddy"* ]] || missing+=("caddy=$caddy")
+  [[ $(docker-compose version --short 2>/dev/null || echo 1.) != 1.* ]] || missing+=(docker-compose)
+  have geckodriver || missing+=(geckodriver)
+  ((${#missing[@]} == 0)) || from_conda_forge "$root/.tools" "${missing[@]}"
+}
+
+# It is too old for the shipped Caddyfile, but will do as a plain proxy. The package is only
+# unpacked, since installing it would start a web server on port 80.
+install_system_caddy() (
+  have apt-get || return
+  echo "Unpacking the system's Caddy ..." >&2
+  mkdir -p "$root/.tools/bin" && cd "$root/.tools" &&
+    apt-get download -qq -o APT::Sandbox::User="$(id -un)" caddy &&
+    dpkg --fsys-tarfile caddy_*.deb | tar --extract --strip-components 2 ./usr/bin/caddy &&
+    rm caddy_*.deb
+)

@@ -1,17 +1,17 @@
 """Real programs, started and stopped by the tests."""
 
 import os
-import shutil
 import signal
 import socket
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import redis
 
-ROOT = Path(__file__).parents[2]
+from tests.support.programs import ROOT as ROOT
+from tests.support.programs import program
+
 TILERACE = [sys.executable, "-m", "tilerace_server"]
 
 # Below the ports that the system hands out, and apart for each worker, so none is ever snatched.
@@ -28,12 +28,6 @@ def free_port():
                 continue
             return port
     raise AssertionError("no port is free")
-
-
-def program(*names):
-    path = next(filter(None, map(shutil.which, names)), None)
-    assert path, f"{names[0]} is not on PATH. scripts/test installs it."
-    return path
 
 
 def tilerace(*args, stdin=b"", **options):

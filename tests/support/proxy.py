@@ -5,7 +5,10 @@ import os
 import socket
 import struct
 
-from tests.support.processes import Process, free_port, program
+from tests.support.processes import ROOT, Process, free_port
+from tests.support.programs import program
+
+SHIPPED_CADDYFILE = ROOT / "deploy/Caddyfile"
 
 
 def caddy(folder, caddyfile, **variables):
@@ -14,7 +17,8 @@ def caddy(folder, caddyfile, **variables):
     places = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), folder)
     own = {"SITE": f":{port}", "PORT": port, "CADDY_ADMIN": f"127.0.0.1:{free_port()}"}
     environment = {name: str(value) for name, value in (places | own | variables).items()}
-    command = [program("caddy"), "run", "--adapter", "caddyfile", "--config", caddyfile]
+    executable = program("caddy", any_version=caddyfile != SHIPPED_CADDYFILE)
+    command = [executable, "run", "--adapter", "caddyfile", "--config", caddyfile]
     return Process(
         command, port, folder / "caddy.log", env={"PATH": os.environ["PATH"], **environment}
     )
