@@ -1,0 +1,76 @@
+"""A browser's race, behind the shipped Caddyfile, while the node with its socket is killed."""
+
+import asyncio
+import re
+from contextlib import AsyncExitStack
+
+import pytest
+
+from tests.browser.conftest import browse, chromium  # noqa: F401 (fixtures)
+from tests.support.processes import ServerProcess, free_port
+from tests.support.proxy import SHIPPED_CADDYFILE, NodeNames, caddy
+from tests.support.waiting import eventually
+from tests.support.wire import BOARD, Site, fetch
+
+
+@pytest.fixture
+async def layout(tmp_path, redis):
+    """Gives Caddy's address and its two nodes."""
+    port = free_port()
+    async with AsyncExitStack() as stack:
+        names = await stack.enter_async_context(NodeNames())
+        proxy = caddy(tmp_path, SHIPPED_CADDYFILE, NODE_PORT=port, NODE_LOOKUP=names.option)
+        names.addresses += ["127.0.0.1", "127.0.0.2"]
+        nodes = [
+            stack.enter_context(ServerProcess(tmp_path, "--redis", redis.url, host=host, port=port))
+            for host in names.addresses
+        ]
+        yield stack.enter_context(proxy).url, nodes
+
+
+@pytest.fixture(params=["chromium", "firefox", "webkit"])
+def open_page(request, start_browser):
+    if request.param == "chromium":
+        return request.getfixturevalue("browse")
+
+    async def open_in_engine(url):
+        return await (await start_browser(request.param)).open(url)
+
+    return open_in_engine
+
+
+async def sockets(node):
+    metrics = await asyncio.to_thread(fetch, f"{node.url}metrics")
+    return float(re.search(rb"\ntilerace_sockets (.*)", metrics.body)[1])
+
+
+async def test_a_race_goes_on_when_its_node_is_killed(layout, open_page):
+    url, nodes = layout
+    async with Site(*(node.url for node in nodes)) as site:
+        host = await site.create(board=BOARD)
+        page = await (await open_page(f"{url}?room={host.code}")).join()
+        # The host is on the first node, so a socket on the second can only be the page's.
+        survivor, doomed = nodes if await sockets(nodes[1]) else nodes[::-1]
+        host = await site.resume(host, survivor.url)
+        await host.do("start")
+        await page.racing()
+
+        async def first_move_shown():
+            await page.tap(4)  # again, if the new screen ignored it
+            return host.racer(1)["steps"]
+
+        await eventually(first_move_shown)
+        assert await sockets(doomed) == 1
+        doomed.kill()
+        await page.keys("UDL")
+        await host.sees_racer(1, steps=4, connected=True)
+        await page.keys("U")
+        await host.sees_racer(1, place=1)
+        await host.do("give_up")
+        await page.says("verdict", "You won!")
+        path = f"api/races/{(await host.sees(phase='finished'))['record']}"
+        record = await Site(url).json(path)
+        assert [(r["name"], r["moves"]) for r in record["racers"]] == [
+            ("Bo", "LUDLU"),
+            ("Host", ""),
+        ]
