@@ -39,6 +39,7 @@ def program(*names, any_version=False):
 
     If none is, the test fails. It is only skipped if the program is optional and CI is not true.
     """
+    __tracebackhide__ = True  # so that the summary names the test that was left out
     for path in filter(None, map(shutil.which, names)):
         if any_version or _will_do(names[0], path):
             return path
