@@ -1,8 +1,9 @@
 # Sourced by the other scripts, with $root set to the checkout: installs the programs they drive.
 
-# After the checkout's own come the places where macOS and Docker keep programs off PATH.
-PATH=$root/.tools/bin:$PATH:/Applications/Chromium.app/Contents/MacOS
-PATH=$PATH:/Applications/Firefox.app/Contents/MacOS:/usr/libexec/docker/cli-plugins
+PATH=$root/.tools/bin:$PATH:$root/.tools/fallback
+# Where macOS and Docker keep programs off PATH.
+PATH=$PATH:/Applications/Chromium.app/Contents/MacOS:/Applications/Firefox.app/Contents/MacOS
+PATH=$PATH:/usr/libexec/docker/cli-plugins
 
 # Whether any of these programs is on PATH.
 have() {
@@ -34,12 +35,13 @@ have_conda() { have micromamba mamba conda; }
 
 # The first argument is the folder to install in.
 from_conda_forge() {
-  local prefix=$1 action=create conda
+  local prefix=$1 conda
   shift
   conda=$(command -v micromamba || command -v mamba || command -v conda)
   echo "Installing $* ..." >&2
-  [[ -d $prefix/conda-meta ]] && action=install
-  "$conda" "$action" --quiet --yes --prefix "$prefix" \
+  # This makes it an environment. `create` would refuse a folder that holds anything else.
+  mkdir -p "$prefix/conda-meta" && touch "$prefix/conda-meta/history"
+  "$conda" install --quiet --yes --prefix "$prefix" \
     --override-channels --channel conda-forge "$@" >/dev/null
 }
 
@@ -97,8 +99,8 @@ install_conda_tools() {
 install_system_caddy() (
   have apt-get || return
   echo "Unpacking the system's Caddy ..." >&2
-  mkdir -p "$root/.tools/bin" && cd "$root/.tools" &&
+  mkdir -p "$root/.tools/fallback" && cd "$root/.tools/fallback" &&
     apt-get download -qq -o APT::Sandbox::User="$(id -un)" caddy &&
-    dpkg --fsys-tarfile caddy_*.deb | tar --extract --strip-components 2 ./usr/bin/caddy &&
+    dpkg --fsys-tarfile caddy_*.deb | tar --extract --strip-components 3 ./usr/bin/caddy &&
     rm caddy_*.deb
 )

@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 PINNED_CADDY = re.search(r"image: caddy:([\d.]+)", (ROOT / "docker-compose.yml").read_text())[1]
 
 _FROM_CONDA = "put it on PATH, or install micromamba so that scripts/test can fetch it"
-_FROM_DEBIAN = "it is in Debian's and Ubuntu's package {}, which scripts/test installs there"
+_FROM_DEBIAN = "it is in Debian's package {}, which scripts/test installs there"
 
 # Not every system has a package for these, so their tests are left out where they are missing.
 _OPTIONAL = {
