@@ -44,23 +44,28 @@ async def sockets(node):
     return float(re.search(rb"\ntilerace_sockets (.*)", metrics.body)[1])
 
 
+async def with_the_only_socket(nodes):
+    counts = [await sockets(node) for node in nodes]
+    return sum(counts) == 1 and nodes[counts.index(1)]
+
+
 async def test_a_race_goes_on_when_its_node_is_killed(layout, open_page):
     url, nodes = layout
-    async with Site(*(node.url for node in nodes)) as site:
+    async with Site(url) as site:
         host = await site.create(board=BOARD)
         page = await (await open_page(f"{url}?room={host.code}")).join()
-        # The host is on the first node, so a socket on the second can only be the page's.
-        survivor, doomed = nodes if await sockets(nodes[1]) else nodes[::-1]
-        host = await site.resume(host, survivor.url)
         await host.do("start")
         await page.racing()
+        await host.close()
+        doomed = await eventually(lambda: with_the_only_socket(nodes))
+        (survivor,) = set(nodes) - {doomed}
+        host = await site.resume(host, survivor.url)
 
         async def first_move_shown():
             await page.tap(4)  # again, if the new screen ignored it
             return host.racer(1)["steps"]
 
         await eventually(first_move_shown)
-        assert await sockets(doomed) == 1
         doomed.kill()
         await page.keys("UDL")
         await host.sees_racer(1, steps=4, connected=True)
@@ -69,7 +74,7 @@ async def test_a_race_goes_on_when_its_node_is_killed(layout, open_page):
         await host.do("give_up")
         await page.says("verdict", "You won!")
         path = f"api/races/{(await host.sees(phase='finished'))['record']}"
-        record = await Site(url).json(path)
+        record = await site.json(path)
         assert [(r["name"], r["moves"]) for r in record["racers"]] == [
             ("Bo", "LUDLU"),
             ("Host", ""),

@@ -1,13 +1,13 @@
 """A page in Firefox or WebKit, used as a racer uses it. `Phone` is its counterpart for Chromium."""
 
 import asyncio
-from contextlib import suppress
+import time
 
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
 
-from tests.support.waiting import PATIENCE_S, eventually
+from tests.support.waiting import eventually
 
 ARROWS = {"U": Keys.UP, "D": Keys.DOWN, "L": Keys.LEFT, "R": Keys.RIGHT}
 
@@ -90,11 +90,16 @@ class DrivenPage:
 
         The action must be one that does no harm when it is done twice.
         """
-        async with asyncio.timeout(PATIENCE_S):
-            while True:
+        due = 0
+
+        async def attempt():
+            nonlocal due
+            if time.monotonic() >= due:
                 await action()
-                with suppress(TimeoutError):
-                    return await eventually(took, _RETRY_S)
+                due = time.monotonic() + _RETRY_S
+            return await took()
+
+        await self._expect(attempt, "an input to take effect")
 
     async def follow(self, selector, text=None, *, to):
         """Presses a button or link that leads to the screen `to`."""

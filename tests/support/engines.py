@@ -13,6 +13,7 @@ from selenium import webdriver
 from selenium.webdriver.common.proxy import Proxy
 from selenium.webdriver.remote.client_config import ClientConfig
 from selenium.webdriver.remote.remote_connection import RemoteConnection
+from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.support.processes import Process, free_port
 from tests.support.programs import program
@@ -55,6 +56,9 @@ def webkit(folder, width, height):
         arrange = f"{window} windowsize {width} {height + toolbar} windowfocus"
         display = {"DISPLAY": f":{port}", "XAUTHORITY": str(authority)}
         subprocess.run([xdotool, *arrange.split()], env=display, check=True)
+        WebDriverWait(driver, PATIENCE_S, poll_frequency=0.01).until(
+            lambda _: driver.execute_script("return innerWidth") == width
+        )
         yield driver
 
 
