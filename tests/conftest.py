@@ -14,7 +14,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 # The loops are quick. The deadlines stay long unless a test shrinks the one that it is about.
-QUICK = Timings(tick=10, pulse=40, sweep=20, store_timeout=20_000, outage=30_000, stopping=5_000)
+QUICK = Timings(
+    tick=10,
+    pulse=40,
+    check=40,
+    lag_probe=10,
+    sweep=20,
+    store_timeout=20_000,
+    outage=30_000,
+    stopping=5_000,
+)
 
 
 def pytest_configure(config):

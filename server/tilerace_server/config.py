@@ -20,14 +20,17 @@ class Timings:
     tick: int = 100  # between commits of moves, and between standings
     host_away: int = 15 * SECOND  # before a host hands over
     racers_away: int = MINUTE  # before a race with a finisher stops waiting for the rest
+    seat_yields: int = MINUTE  # of absence, before a full room gives the seat to a newcomer
     seat_away: int = 15 * MINUTE  # outside races, before a seat is freed
     room_kept: int = DAY
     record_kept: int = 365 * DAY
     bot_record_kept: int = HOUR
 
-    pulse: int = SECOND  # between a node's renewals of its lease
+    pulse: int = 250  # between a node's renewals of its lease
+    check: int = SECOND  # between comparisons of each live room with the store
     lease: int = 15 * SECOND
-    outage: int = 3 * SECOND  # with no pulse from any node for this long, the store was away
+    outage: int = SECOND  # with no pulse from any node for this long, there was an outage
+    places_held: int = 2 * SECOND  # after an outage, for those who solved during it to come back
     stranded: int = 12 * SECOND  # without the store, before a socket is sent to try another node
     store_timeout: int = 2 * SECOND
 
@@ -36,6 +39,7 @@ class Timings:
     response: int = MINUTE  # to read its response
     entry: int = MINUTE  # for a socket to enter a room
     ping: int = 15 * SECOND  # of silence before a ping
+    lag_probe: int = 100  # between the pings that measure a socket's round trip
     silence: int = 40 * SECOND  # before a socket is dropped
     closing: int = 5 * SECOND  # to answer a close frame
     stopping: int = SECOND  # to store what is pending when the node stops

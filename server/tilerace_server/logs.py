@@ -3,10 +3,12 @@
 import json
 import logging
 from datetime import UTC, datetime
+from time import monotonic
 
 log = logging.getLogger("tilerace")
 
 _BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "websocket"}
+_quiet_until: dict[str, float] = {}
 
 
 class JsonLines(logging.Formatter):
@@ -20,6 +22,13 @@ class JsonLines(logging.Formatter):
         if record.exc_info:
             line["traceback"] = self.formatException(record.exc_info)
         return json.dumps(line, default=str)
+
+
+def warn_sparingly(event: str, **details: object) -> None:
+    """For a warning that any client can cause: each event is logged at most once a minute."""
+    if monotonic() >= _quiet_until.get(event, 0):
+        _quiet_until[event] = monotonic() + 60
+        log.warning(event, extra=details)
 
 
 def start() -> None:

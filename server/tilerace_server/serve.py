@@ -60,7 +60,7 @@ async def running(config: Config, port: socket.socket, store: Store) -> AsyncIte
     """Serves during the block, then stores what is pending and closes every socket."""
     services, number = Services(config, store), port.getsockname()[1]
     node = Node(services)
-    listener = Listener(config, node, Routes(config, number, services))
+    listener = Listener(config, node, Routes(config, number, node))
     loop = asyncio.get_running_loop()
     loops = [asyncio.create_task(node.run()), asyncio.create_task(listener.sweep())]
     server = await loop.create_server(listener.accept, sock=port, backlog=MOST_EXCHANGES)

@@ -4,14 +4,19 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from tilerace.record import Ghost
+
 PROTOCOL = 1
 MAX_LETTERS = 4096
 # A racer's steps may not pass FREE_STEPS + STEPS_PER_S for each second of the race.
 FREE_STEPS = 200
 STEPS_PER_S = 100
+# The longest round trip that the start of a race makes up for.
+MAX_LAG_MS = 500
 
 Phase = Literal["lobby", "countdown", "racing", "finished"]
 Status = Literal["waiting", "racing", "finished", "dnf"]
+_Token = Annotated[str, Meta(pattern=r"^[0-9A-Za-z_-]{22,64}\Z")]
 
 
 # Client to server
@@ -21,6 +26,7 @@ class Create(Struct, tag="create", omit_defaults=True):
     name: str
     settings: dict[str, Any] | None = None
     bot: bool = False
+    token: _Token | None = None
 
 
 class Join(Struct, tag="join", omit_defaults=True):
@@ -28,6 +34,7 @@ class Join(Struct, tag="join", omit_defaults=True):
     name: str | None = None
     watch: bool = False
     bot: bool = False
+    token: _Token | None = None
 
     def __post_init__(self) -> None:
         if self.name is None and not self.watch:
@@ -51,10 +58,11 @@ class Start(Struct, tag="start"):
     pass
 
 
-class Move(Struct, tag="move"):
+class Move(Struct, tag="move", omit_defaults=True):
     race: int
     at: Annotated[int, Meta(ge=0)]
     moves: Annotated[str, Meta(min_length=1, max_length=MAX_LETTERS)]
+    ago_ms: Annotated[int, Meta(ge=0)] | None = None  # since the last letter was played
 
     def __post_init__(self) -> None:
         if self.moves.strip("UDLR"):
@@ -73,6 +81,22 @@ class Kick(Struct, tag="kick"):
     seat: int
 
 
+class SitOut(Struct, tag="sit_out"):
+    sit_out: bool
+
+
+class Rename(Struct, tag="rename", omit_defaults=True):
+    name: str
+    seat: int | None = None
+
+
+class HandOver(Struct, tag="hand_over"):
+    """Gives the absent `seat` to whoever sits in the seat `to`."""
+
+    seat: int
+    to: int
+
+
 class Leave(Struct, tag="leave"):
     pass
 
@@ -86,7 +110,7 @@ class Ping(Struct, tag="ping"):
 
 
 Entry = Create | Join | Resume
-Command = ChangeSettings | Ready | Start | GiveUp | End | Kick | Leave
+Command = ChangeSettings | Ready | Start | GiveUp | End | Kick | SitOut | Rename | HandOver | Leave
 ClientMessage = Entry | Command | Move | AskScore | Ping
 
 
@@ -109,6 +133,10 @@ class Settings(Struct):
     countdown_s: int
     time_limit_s: int
     max_racers: int
+    choice: str | None = None  # "seed", "board" or "challenge"
+    challenge: str | None = None
+    rounds: int | None = None
+    finish_window_s: int | None = None
 
 
 class Previous(Struct, frozen=True):
@@ -130,6 +158,25 @@ class Racer(Struct):
     place: int | None = None
     time_ms: int | None = None
     slides: int | None = None  # counted once the racer's race is over
+    sit_out: bool = False
+
+
+class MatchRacer(Struct):
+    """The latest round brought `gained` points, and took the racer `rose` lines up the table."""
+
+    seat: int
+    points: int
+    wins: int
+    name: str
+    gained: int
+    rose: int
+
+
+class Match(Struct):
+    rounds: int
+    played: int
+    champion: int | None
+    racers: list[MatchRacer]
 
 
 class Room(Struct, tag="room", kw_only=True):
@@ -151,6 +198,24 @@ class Room(Struct, tag="room", kw_only=True):
     record: str | None = None
     previous: Previous | None = None
     racers: list[Racer]
+    ends_in_ms: int | None = None
+    end_reason: str | None = None
+    challenge: str | None = None
+    ghosts: list[Ghost] = []
+    match: Match | None = None
+
+
+class Lag(Struct, tag="lag"):
+    """This socket's round trip, as the server measures it."""
+
+    ms: int
+
+
+class EarlyBoard(Struct, tag="board"):
+    """A racer's board, sent one round trip before the race's clock starts."""
+
+    race: int
+    board: str
 
 
 class Row(Struct, array_like=True, gc=False):
@@ -193,7 +258,7 @@ class RacerScore(Struct):
 
 class PastRace(Struct):
     race: int
-    record: str
+    record: str | None
     size: str
     chosen: bool
     winner: str | None
@@ -217,4 +282,4 @@ class Pong(Struct, tag="pong"):
     id: int
 
 
-ServerMessage = Welcome | Room | Standings | Score | Error | Left | Pong
+ServerMessage = Welcome | Room | Lag | EarlyBoard | Standings | Score | Error | Left | Pong

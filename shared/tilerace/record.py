@@ -21,8 +21,24 @@ class Result(Struct):
     times_ms: list[int]
 
 
-class Record(Struct):
-    """`seed` is None where the board was chosen. `racers` is in standings order."""
+class Ghost(Struct):
+    """How a racer of an earlier race did. `seat` and `place` are those of that race."""
+
+    seat: int
+    name: str
+    bot: bool
+    place: int | None
+    time_ms: int | None
+    steps: int
+    slides: int
+    distance: int
+
+
+class Record(Struct, omit_defaults=True):
+    """`seed` is None where the board was chosen. `racers` is in standings order.
+
+    In a challenge, `ghosts` are the racers of the record with the id `challenge`.
+    """
 
     format: int
     id: str
@@ -33,3 +49,5 @@ class Record(Struct):
     board: str
     started_at: str
     racers: list[Result]
+    challenge: str | None = None
+    ghosts: list[Ghost] = []

@@ -86,7 +86,7 @@ async def test_every_message_keeps_its_fields_and_their_values(old_site, site):
 
 
 async def test_every_route_gives_what_it_gave(old_site, site):
-    host, guest = await site.race()
+    host, guest = await old_site.race()  # so that both servers can read its record
     await host.move(SOLUTION)
     await guest.do("give_up")
     record = (await host.sees(phase="finished"))["record"]

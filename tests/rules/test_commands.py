@@ -11,6 +11,7 @@ from tests.support.wire import BOARD
 from tilerace import messages as m
 from tilerace_server.node import inbound
 from tilerace_server.rules.commands import EntryCommand, SeatCommand, decide
+from tilerace_server.rules.settings import NAMES
 from tilerace_server.rules.state import Connection, Room
 from tilerace_server.rules.view import view
 from tilerace_server.store.formats import read_room
@@ -47,11 +48,9 @@ ANYTHING = st.recursive(
 )
 TEXTS = st.sampled_from(["3x3", "1 2/0 3", BOARD, "corner", "LU", "K7QF2M", "\ud800", ""])
 NUMBERS = st.sampled_from([0, 1, 2, 5, -1, 2**63])
-SETTINGS = st.dictionaries(
-    st.sampled_from(a_room().settings.__struct_fields__), TEXTS | NUMBERS | ANYTHING, max_size=2
-)
-LIKELY = {"settings": SETTINGS, "race": NUMBERS, "seat": NUMBERS}
-LIKELY |= dict.fromkeys(("ready", "watch", "bot"), st.booleans())
+SETTINGS = st.dictionaries(st.sampled_from(NAMES), TEXTS | NUMBERS | ANYTHING, max_size=2)
+LIKELY = {"settings": SETTINGS, "race": NUMBERS, "seat": NUMBERS, "to": NUMBERS, "token": st.none()}
+LIKELY |= dict.fromkeys(("ready", "watch", "bot", "sit_out"), st.booleans())
 
 
 def fields_of(kind):
@@ -84,5 +83,5 @@ def test_any_text_gives_a_documented_refusal_or_a_room_that_can_be_stored(text, 
         assert str(refusal).endswith(".")
     else:
         assert read_room(msgspec.json.encode(room)) == room
-        assert len(view(room, {}, STARTS_AT).racers) == len(room.seats)
+        assert len(view(room, facts).racers) == len(room.seats)
         assert room.seat(room.host)

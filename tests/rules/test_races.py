@@ -23,14 +23,14 @@ from tilerace_server.rules.state import Settings
 
 def test_start_sets_the_deadlines_and_scrambles_the_drawn_seed():
     room = a_room(a_seat(0), settings=Settings(countdown_s=5, time_limit_s=60))
-    race = races.start(room, DRAW, at(1000)).race
+    race = races.start(room, DRAW, 0, at(1000)).race
     assert (race.phase, race.starts_at, race.closes_at) == ("countdown", 6000, 66_000)
     assert (race.id, race.board) == (DRAW.race_id, str(scramble(Size(4, 4), DRAW.seed)))
 
 
 def test_start_uses_a_chosen_board_once_and_names_its_blank_truly():
     room = a_room(a_seat(0), settings=Settings("3x3", "corner", board=BOARD))
-    room = races.start(room, DRAW, at(0))
+    room = races.start(room, DRAW, 0, at(0))
     assert (room.race.board, room.race.blank, room.race.seed) == (BOARD, "anywhere", None)
     assert room.settings == Settings("3x3", "corner")
 
@@ -38,17 +38,17 @@ def test_start_uses_a_chosen_board_once_and_names_its_blank_truly():
 def test_start_forgets_those_who_left_and_the_last_race_s_marks():
     stayed = a_seat(0, ready=True, entered=True, gave_up=True)
     room = a_room(stayed, a_seat(1, token_hash=None), race=a_race(phase="finished"))
-    room = races.start(room, DRAW, at(0))
+    room = races.start(room, DRAW, 0, at(0))
     assert (room.seats, room.race.number) == ((a_seat(0),), 2)
 
 
 def test_the_countdown_ends_at_its_time_and_enters_even_those_away():
     room = a_room(a_seat(0), a_seat(1, away_since=0), race=a_race(phase="countdown"))
-    assert races.deadline(room) == STARTS_AT
+    assert races.deadline(room, at(0)) == (STARTS_AT, None)
     assert races.advance(room, at(STARTS_AT - 1)) is room
     room = races.advance(room, at(STARTS_AT))
     assert (room.phase, [seat.entered for seat in room.seats]) == ("racing", [True, True])
-    assert races.deadline(room) == CLOSES_AT
+    assert races.deadline(room, at(STARTS_AT)) == (CLOSES_AT, "time_limit")
 
 
 def test_a_race_that_is_ended_late_lasted_only_until_its_limit():
@@ -56,7 +56,7 @@ def test_a_race_that_is_ended_late_lasted_only_until_its_limit():
     assert races.advance(room, at(CLOSES_AT - 1)) is room
     room = races.advance(room, at(CLOSES_AT + 5000))
     assert (room.phase, room.race.lasted_ms) == ("finished", CLOSES_AT - STARTS_AT)
-    assert races.deadline(room) is None
+    assert races.deadline(room, at(CLOSES_AT)) is None
 
 
 def test_a_race_ends_when_all_have_finished_or_given_up():
@@ -89,3 +89,56 @@ def test_time_away_in_a_race_does_not_count_toward_freeing_the_seat():
     room = a_room(a_seat(0, entered=True, away_since=0), race=a_race(called_awake=7000))
     (seat,) = races.advance(room, at(CLOSES_AT)).seats
     assert seat.away.freed_at == CLOSES_AT + TIMINGS.seat_away - 7000
+
+
+@pytest.mark.parametrize(("countdown_s", "starts_at"), [(0, 1300), (3, 4000)])
+def test_with_no_countdown_the_clock_starts_one_lag_after_the_start(countdown_s, starts_at):
+    room = a_room(a_seat(0), settings=Settings(countdown_s=countdown_s))
+    assert races.start(room, DRAW, 300, at(1000)).race.starts_at == starts_at
+
+
+def test_one_who_sits_out_is_not_entered_and_someone_must_race():
+    room = a_room(a_seat(0, sit_out=True), a_seat(1), race=a_race(phase="countdown"))
+    assert [seat.entered for seat in races.advance(room, at(STARTS_AT)).seats] == [False, True]
+    with pytest.raises(Refusal, match="Everyone sits out"):
+        races.start(a_room(room.seats[0]), DRAW, 0, at(0))
+
+
+def test_the_host_s_end_first_closes_the_race_and_then_finishes_it():
+    facts = at(STARTS_AT + 700, Progress(), Progress())
+    closed = races.end(racing(), None, facts)
+    assert (closed.phase, closed.race.closes_at) == ("racing", facts.now)
+    race = races.advance(closed, at(facts.now - 1, Progress(), Progress())).race
+    assert (race.phase, race.end_reason) == ("finished", "host")
+
+
+@pytest.mark.parametrize(
+    ("window_s", "expected"),
+    [(30, (STARTS_AT + 34_000, "finish_window")), (3600, (CLOSES_AT, "time_limit"))],
+)
+def test_the_finish_window_runs_from_the_first_finish_unless_the_limit_is_sooner(
+    window_s, expected
+):
+    progress = finished(2, 9000), finished(1, 4000), Progress()
+    room = races.advance(racing(3, finish_window_s=window_s), at(STARTS_AT + 9000, *progress))
+    assert races.deadline(room, at(STARTS_AT + 9000, *progress)) == expected
+    assert races.advance(room, at(expected[0], *progress)).race.end_reason == expected[1]
+
+
+def test_a_limit_that_passed_in_an_outage_waits_for_those_who_solved_meanwhile():
+    room, back = racing(), CLOSES_AT + 5000
+    due = back + TIMINGS.places_held
+    assert races.advance(room, at(due - 1, Progress(), Progress(), outage_ended=back)) is room
+    unplaced = Progress(steps=3, distance=0)
+    assert races.advance(room, at(due, unplaced, Progress(), outage_ended=back)) is room
+    placed = finished(1, 900)
+    assert races.advance(room, at(due, placed, Progress(), outage_ended=back)).phase == "finished"
+
+
+@pytest.mark.parametrize(
+    ("progress", "recorded"),
+    [([Progress()], False), ([Progress(steps=1)], True), ([Progress()] * 2, True)],
+)
+def test_only_a_solo_board_that_nobody_touched_leaves_no_record(progress, recorded):
+    room = races.advance(racing(len(progress)), at(CLOSES_AT, *progress))
+    assert (room.race.recorded, bool(room.previous)) == (recorded, recorded)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.rooms import finished, racing
+from tests.support.rooms import a_result, racing
 from tilerace_server.rules import score
 
 
@@ -21,5 +21,5 @@ def test_the_list_of_past_races_is_bounded():
     kept = score.Score()
     for number in range(1, 151):
         room = racing(1, number=number, phase="finished")
-        kept = score.add(kept, room, room.race, {0: finished(1, 900)})
+        kept = score.add(kept, room, room.race, (a_result(0, place=1, time_ms=900),))
     assert [past.number for past in kept.races] == list(range(150, 50, -1))

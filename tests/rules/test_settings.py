@@ -59,6 +59,12 @@ def test_changes(changes, expected):
         ({"time_limit_s": 4}, "setting_range"),
         ({"max_racers": 101}, "setting_range"),
         ({"max_racers": 1}, "below_seated"),
+        ({"rounds": 1}, "setting_range"),
+        ({"rounds": 26}, "setting_range"),
+        ({"finish_window_s": 4}, "setting_range"),
+        ({"time_limit_s": None}, "setting_range"),
+        ({"challenge": "gone"}, "no_such_record"),
+        ({"challenge": "id", "seed": "x"}, "seed_and_board"),
     ],
 )
 def test_refusals(change, reason):

@@ -60,6 +60,7 @@ async def test_par_is_worked_out_once_and_only_after_the_race(site, monkeypatch)
     (host,) = await site.race(1)
     path = f"api/races/{site.nodes[0].rooms[host.code]._mirror.room.race_id}"
     assert [(await site.get(path + part)).status for part in ("", "/par")] == [404, 404]
+    await host.move("L")
     await host.do("end")
     for _ in range(3):
         assert await site.json(f"{path}/par") == {"moves": SOLUTION, "steps": 3, "optimal": True}
@@ -67,7 +68,8 @@ async def test_par_is_worked_out_once_and_only_after_the_race(site, monkeypatch)
 
 
 async def test_par_is_not_called_optimal_where_that_is_unknown(node):
-    room = await rematch(await node.create(seed="1"))
+    host = await node.create(seed="1")
+    room = await rematch(host, host)
     found = await node.json(f"api/races/{room['record']}/par")
     assert solves(read_board(room["board"]), found["moves"])
     assert found["optimal"] is False
@@ -83,7 +85,7 @@ async def test_the_solver_s_queue_is_bounded(node, monkeypatch):
     monkeypatch.setattr(par, "_solve", held)
     monkeypatch.setattr(par, "_MOST_WAITING", 2)
     host = await node.create()
-    records = [(await rematch(host, board=BOARD))["record"] for _ in range(3)]
+    records = [(await rematch(host, host, board=BOARD))["record"] for _ in range(3)]
     replies = asyncio.as_completed([node.get(f"api/races/{record}/par") for record in records])
     assert (await next(replies)).status == 503
     released.set()

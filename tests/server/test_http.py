@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tilerace_server import logs
 from tilerace_server.net.invitation import is_local
 
 
@@ -92,3 +93,23 @@ def test_local_hosts(host):
 @pytest.mark.parametrize("host", ["example.org", "notlocalhost", "192.168.1.5:80", "[", ""])
 def test_other_hosts(host):
     assert not is_local(host)
+
+
+@pytest.mark.parametrize(
+    ("path", "location"), [("AYJF13", "./?room=AYJF13"), ("ayjf13%E3%80%82/", "../?room=AYJF13")]
+)
+async def test_a_code_as_the_path_leads_to_its_room(node, path, location):
+    reply = await node.get(path)
+    assert (reply.status, reply.getheader("Location")) == (302, location)
+
+
+async def test_a_broken_proxy_can_be_told_apart_and_the_log_names_the_cure(
+    node, caplog, monkeypatch
+):
+    monkeypatch.setattr(logs, "_quiet_until", {})
+    assert await node.json(f"api/origin?origin={node.url}") == {"allowed": True}
+    for _ in range(3):
+        assert await node.json("api/origin?origin=https://race.example") == {"allowed": False}
+        assert (await node.get("ws")).status == 426
+    wrong_host, no_upgrade = (record.cure for record in caplog.records)
+    assert ("--public-url" in wrong_host, "Upgrade" in no_upgrade) == (True, True)

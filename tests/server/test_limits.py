@@ -115,6 +115,24 @@ async def test_guessing_codes_is_stopped_but_a_seat_can_still_be_resumed(node):
 
 
 @BEHIND_A_PROXY
+@pytest.mark.limits(max_wrong_codes_per_address=2)
+async def test_wrong_codes_sent_at_once_are_looked_up_only_within_the_limit(site):
+    headers = {"X-Forwarded-For": "203.0.113.1"}
+    wires = [await site.open(site.url, additional_headers=headers) for _ in range(40)]
+    guesses = (wire.refused("join", room=f"ZZZZ{n:02}", name="A") for n, wire in enumerate(wires))
+    assert (await asyncio.gather(*guesses)).count("no_such_room") == 2
+
+
+@BEHIND_A_PROXY
+@pytest.mark.limits(max_wrong_codes_per_address=2)
+async def test_asking_about_rooms_over_http_shares_the_limit_on_wrong_codes(node):
+    host = await node.create()
+    codes = [host.code] * 3 + ["ZZZZZZ", "nonsense", host.code]
+    replies = [await node.get(f"api/rooms/{code}", X_Forwarded_For="203.0.113.1") for code in codes]
+    assert [reply.status for reply in replies] == [200, 200, 200, 404, 404, 429]
+
+
+@BEHIND_A_PROXY
 @pytest.mark.limits(max_rooms_per_address=1)
 async def test_an_allowance_refills_with_time_and_not_before(node, monkeypatch):
     now = time.monotonic()
@@ -198,6 +216,9 @@ async def test_memory_is_flat_after_10000_rooms(start_site, redis):
 
         def send(self, _):
             self.welcomed.set()
+
+        def measure_lag(self):
+            pass
 
         def set_reading(self, _):
             pass

@@ -19,13 +19,15 @@ async def test_create_is_answered_by_welcome_then_room(site):
         "settings": {
             "size": "4x4", "blank": "anywhere", "chosen": False,
             "countdown_s": 3, "time_limit_s": 3600, "max_racers": 100,
+            "choice": None, "challenge": None, "rounds": None, "finish_window_s": None,
         },
         "starts_in_ms": None, "elapsed_ms": None, "size": None, "blank": None, "chosen": None,
         "board": None, "seed": None, "record": None, "previous": None,
+        "ends_in_ms": None, "end_reason": None, "challenge": None, "ghosts": [], "match": None,
         "racers": [{
             "seat": 0, "name": "Ana", "bot": False, "connected": True, "left": False,
             "ready": False, "status": "waiting", "steps": 0, "distance": None, "board": None,
-            "place": None, "time_ms": None, "slides": None,
+            "place": None, "time_ms": None, "slides": None, "sit_out": False,
         }],
     }  # fmt: skip
 
@@ -109,6 +111,7 @@ async def test_settings_left_out_keep_their_value(site):
     assert host.room["settings"] == {
         "size": "3x3", "blank": "corner", "chosen": True,
         "countdown_s": 0, "time_limit_s": 60, "max_racers": 100,
+        "choice": "seed", "challenge": None, "rounds": None, "finish_window_s": None,
     }  # fmt: skip
     assert "secret" not in str(host.heard)
 

@@ -3,7 +3,8 @@ import asyncio
 import pytest
 
 from tests.support.waiting import eventually
-from tests.support.wire import SOLUTION
+from tests.support.wire import BOARD, SOLUTION
+from tilerace import read_board
 
 
 async def test_resume_gives_back_board_steps_and_clock(site):
@@ -75,16 +76,20 @@ async def test_a_lone_host_who_is_away_keeps_room_seat_and_role(site):
 
 
 @pytest.mark.timings(seat_away=100)
-async def test_a_seat_is_freed_after_a_long_absence_outside_a_race(site):
-    host = await site.create()
-    guest = await site.join(host)
-    await host.sees_racer(1)
+async def test_a_seat_that_absence_freed_comes_back_with_its_score(site):
+    host, guest = await site.race()
+    await guest.move(SOLUTION)
+    await host.sees_racer(1, place=1)
+    await host.do("end")
     await guest.close()
-    await host.until(lambda: not host.racer(1))
-    assert (
-        await (await site.open()).refused("resume", room=host.code, token=guest.token)
-        == "bad_token"
-    )
+    await host.sees_racer(1, left=True)
+    await (await host.do("start")).sees(phase="racing", race=2)
+    await host.move(read_board(host.room["board"]).legal_moves[0])
+    await host.do("end")
+    assert not host.racer(1)
+    back = await site.resume(guest)
+    score = (await back.do("score")).all("score")[0]
+    assert (back.seat, score["racers"][0]["name"], score["racers"][0]["wins"]) == (1, "Guest 1", 1)
 
 
 @pytest.mark.timings(seat_away=400, racers_away=1)
@@ -109,14 +114,35 @@ async def test_a_race_with_a_finisher_ends_once_all_the_rest_are_long_away(site)
     await slow.close()
     await host.sees(phase="finished")
     assert [(r["status"], r["steps"]) for r in host.room["racers"][1:]] == [("dnf", 1), ("dnf", 0)]
+    assert host.room["end_reason"] == "absence"
 
 
-async def test_joining_a_full_room_frees_the_seat_away_longest_but_not_in_a_race(site):
-    host, later, earlier = await site.race(3, max_racers=3)
-    for wire in (earlier, later):
-        await wire.close()
-        await host.sees_racer(wire.seat, connected=False)
-    assert await (await site.open()).refused("join", room=host.code, name="A") == "room_full"
-    await host.do("end")
-    newcomer = await site.join(host)
-    assert [racer["left"] for racer in newcomer.room["racers"]] == [False, False, True, False]
+async def test_a_join_with_one_s_own_token_lists_nobody_twice(site):
+    host, token = await site.create(board=BOARD), "a-token-of-my-own-making"
+    first = await site.join(host, "Bo", token=token)
+    again = await site.join(host, "Bob", token=token)
+    assert (await first.closed(), again.seat, again.token) == (4001, 1, token)
+    await (await host.do("start")).sees(phase="racing")
+    await again.do("leave")
+    await again.do("join", room=host.code, name="Bob", token=token)
+    listed = [(racer["name"], racer["status"], racer["left"]) for racer in again.room["racers"]]
+    assert listed == [("Host", "racing", False), ("Bob", "dnf", False)]
+    short = {"room": host.code, "name": "A", "token": "short"}
+    assert await (await site.open()).refused("join", **short) == "bad_message"
+
+
+async def test_one_who_was_removed_while_away_is_told_so(site):
+    host = await site.create()
+    guest = await site.join(host)
+    await guest.close()
+    await host.do("kick", seat=1)
+    error = await (await site.open()).ask("resume", room=host.code, token=guest.token)
+    assert (error["code"], error["reason"]) == ("bad_token", "kicked")
+
+
+async def test_a_room_tells_an_outsider_whether_it_is_full(site):
+    host = await site.create(max_racers=2)
+    await (await site.join(host)).close()
+    assert await site.json(f"api/rooms/{host.code.lower()}") == {
+        "room": host.code, "phase": "lobby", "racers": 2, "max_racers": 2, "full": True,
+    }  # fmt: skip

@@ -191,7 +191,7 @@ async def test_a_race_ends_when_nobody_is_racing(site):
     assert await guest.refused("give_up") == "not_racing"
     assert await guest.refused("move", race=1, at=0, moves="L") == "not_racing"
     await host.move(SOLUTION)
-    room = await guest.sees(phase="finished")
+    room = await guest.sees(phase="finished", end_reason="all_done")
     assert [(r["seat"], r["status"], r["steps"], r["left"]) for r in room["racers"]] == [
         (0, "finished", 3, False), (2, "dnf", 1, True), (1, "dnf", 0, False),
     ]  # fmt: skip
@@ -205,7 +205,9 @@ async def test_a_race_ends_when_nobody_is_racing(site):
 async def test_a_race_ends_at_the_time_limit(site):
     host = await site.create(board=BOARD, time_limit_s=5)
     await host.do("start")
-    await host.sees(phase="finished", elapsed_ms=1000)
+    room = await host.sees(phase="racing", end_reason="time_limit")
+    assert room["elapsed_ms"] + room["ends_in_ms"] == 1000
+    await host.sees(phase="finished", elapsed_ms=1000, end_reason="time_limit", ends_in_ms=None)
     assert host.racer()["status"] == "dnf"
     assert await host.refused("move", race=1, at=0, moves=SOLUTION) == "not_racing"
 
@@ -215,8 +217,18 @@ async def test_the_host_ends_a_race_and_the_rest_keep_their_steps(site):
     await guest.move("LL")
     await guest.sees_racer(steps=2)
     await host.do("end", race=1)
-    await guest.sees(phase="finished")
+    assert host.room["phase"] == "finished"
+    await guest.sees(phase="finished", end_reason="host")
     assert results(guest) == [(1, "dnf", None, None, 2), (0, "dnf", None, None, 0)]
+
+
+async def test_a_solo_board_that_nobody_touched_counts_for_nothing(start_site, redis):
+    site = await start_site(redis=redis.url)
+    (host,) = await site.race(1)
+    await host.do("end")
+    await host.sees(phase="finished", record=None, previous=None)
+    score = (await host.do("score")).all("score")[0]
+    assert (score["racers"], score["races"], redis.run("KEYS", "*:record:*")) == ([], [], [])
 
 
 async def test_the_record_holds_every_move(site):
@@ -258,6 +270,7 @@ async def test_a_record_of_bots_alone_is_kept_for_less_time(site):
         host = await site.create(bot=bot, board=BOARD)
         await host.do("start")
         await host.sees(phase="racing")
+        await host.move("L")
         await host.do("give_up")
         paths.append(f"api/races/{host.room['record']}")
 

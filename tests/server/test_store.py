@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 import pytest
 from msgspec.structs import replace
 
-from tests.support.rooms import a_race
+from tests.support.rooms import a_race, a_result
 from tests.support.waiting import eventually
 from tilerace_server.rules import records
 from tilerace_server.rules.score import Score
@@ -140,14 +140,22 @@ async def test_a_new_race_clears_progress_and_the_record_stays(store):
     await taken(store, room, append(0, 0, "LLU", solves=True))
     assert await store.record(room.race.id) is None
     ended = replace(room, race=replace(room.race, phase="finished"))
-    head = records.head(ended, ended.race)
-    await write(store, ended, RaceEnd(head, 60_000, Score()))
+    head = records.Head(ended.race, (a_result(0, place=1, time_ms=5),))
+    await write(store, ended, RaceEnd(await store.version(CODE), head, 60_000, Score()))
     assert await taken(store, room, append(1, 0, "L")) == []
     rematch = await racing(store)
     assert (await store.load(CODE)).log == []
     assert await taken(store, rematch, append(0, 0, "LLU", solves=True)) == [(0, "LLU", 1)]
     stored = await store.record(room.race.id)
     assert (stored.head, [stride.moves for stride in read_log(stored.log)]) == (head, ["LLU"])
+
+
+async def test_a_race_s_end_is_not_written_if_a_move_came_after_its_results_were_read(store):
+    room = await racing(store)
+    end = RaceEnd(await store.version(CODE), records.Head(room.race, ()), 60_000, Score())
+    await taken(store, room, append(0, 0, "L"))
+    assert (await write(store, room, end)).state is None
+    assert await store.head(room.race.id) is None
 
 
 async def test_updates_are_published_to_the_room_s_other_nodes(stores):

@@ -13,8 +13,8 @@ serve.Timings = functools.partial(
     serve.Timings,
     tick=tick,
     pulse=200,
+    check=200,
     lease=2000,
-    outage=1200,
     store_timeout=1000,
     stranded=stranded,
 )

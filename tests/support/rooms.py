@@ -6,7 +6,7 @@ from tests.support.wire import BOARD
 from tilerace_server.config import Timings
 from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.races import Draw
-from tilerace_server.rules.state import Away, Connection, Race, Room, Seat
+from tilerace_server.rules.state import Away, Connection, Race, Result, Room, Seat
 
 TIMINGS = Timings()
 DRAW = Draw("race id", "seed")
@@ -34,6 +34,11 @@ def a_seat(number, node="here", away_since=None, **fields):
     return Seat(number, connection=connection, away=away, **known | fields)
 
 
+def a_result(seat, place=None, time_ms=None, steps=5, distance=None):
+    distance = (0 if place else 3) if distance is None else distance
+    return Result(seat, f"Racer {seat}", False, place, time_ms, steps, steps, distance)
+
+
 def a_race(**fields):
     known = {
         "number": 1, "id": "race id", "phase": "racing", "size": "3x3", "blank": "anywhere",
@@ -51,6 +56,6 @@ def racing(count=2, **fields):
     return a_room(*(a_seat(n, entered=True) for n in range(count)), race=a_race(**fields))
 
 
-def at(now, *progress, asleep=0):
+def at(now, *progress, asleep=0, outage_ended=0):
     """The facts at a time, given the progress of seats 0, 1, and so on."""
-    return Facts(now, now - asleep, dict(enumerate(progress)), TIMINGS)
+    return Facts(now, now - asleep, dict(enumerate(progress)), TIMINGS, outage_ended)

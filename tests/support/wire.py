@@ -22,7 +22,7 @@ class Wire:
     def __init__(self, socket):
         self.socket = socket
         self.heard = []
-        self.room = self.code = self.seat = self.token = None
+        self.room = self.code = self.seat = self.token = self.lag = None
         self._pings = itertools.count()
         self._reader = asyncio.create_task(self._read())
 
@@ -34,6 +34,9 @@ class Wire:
         with contextlib.suppress(ConnectionClosed):
             async for text in self.socket:
                 message = json.loads(text)
+                if message["type"] == "lag":  # kept apart, since it may come at any moment
+                    self.lag = message["ms"]
+                    continue
                 self.heard.append(message)
                 if message["type"] == "welcome":
                     self.code, self.seat, self.token = map(message.get, ("room", "seat", "token"))

@@ -24,7 +24,8 @@ for command in (
     clients.bot,
     clients.load,
 ):
-    app.command()(command)
+    # A board may start with a dash, as in "-1 1/3 2", and is then no option.
+    app.command(context_settings={"ignore_unknown_options": command is puzzle.solve})(command)
 
 
 def main() -> NoReturn:

@@ -8,8 +8,10 @@ from urllib.parse import urlsplit
 from websockets.datastructures import Headers
 
 from tilerace_server.config import Config, Networks
+from tilerace_server.logs import warn_sparingly
 
 _FORWARDING = ("X-Forwarded-For", "X-Real-IP", "Forwarded")
+_LONGEST_LOGGED = 200
 _PORTS = {"http": 80, "https": 443}
 
 _Address = IPv4Address | IPv6Address
@@ -67,17 +69,23 @@ def limited_address(peer: str, headers: Headers | None, config: Config) -> str |
     return str(address if address.version == 4 else IPv6Network((int(address), 64), strict=False))
 
 
-def origin_allowed(headers: Headers, config: Config) -> bool:
+def may_open_socket(origins: list[str], headers: Headers, config: Config) -> bool:
     """Scripts send no Origin. A browser's must be this server's own, or one that the host named."""
-    origins = headers.get_all("Origin")
     if not origins or "*" in config.allowed_origins:
         return True
-    site = _site(origins[0])
-    if not site or len(origins) > 1:
-        return False
-    # Behind a TLS proxy the scheme is unknown, so the Host header is read with the Origin's.
-    own = [f"{site[0]}://{host}" for host in headers.get_all("Host")]
-    return site in map(_site, [*own, config.public_url or "", *config.allowed_origins])
+    site, hosts = _site(origins[0]), headers.get_all("Host")
+    if site and len(origins) == 1:
+        # Behind a TLS proxy the scheme is unknown, so the Host header is read with the Origin's.
+        own = [f"{site[0]}://{host}" for host in hosts]
+        if site in map(_site, [*own, config.public_url or "", *config.allowed_origins]):
+            return True
+    warn_sparingly(
+        "a page's Origin is not this server's",
+        origin=origins[0][:_LONGEST_LOGGED],
+        host=",".join(hosts)[:_LONGEST_LOGGED],
+        cure="Have the proxy pass the Host header, or set --public-url or --allowed-origins.",
+    )
+    return False
 
 
 def _site(url: str) -> tuple[str, str, int | None] | None:

@@ -17,7 +17,8 @@ _WORTH_PACKING = 256  # bytes
 _SAFETY = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'none'"
     ),
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
@@ -30,6 +31,7 @@ class Content:
     type: str = "text/plain; charset=utf-8"
     status: int = 200
     cache: str = "no-store"
+    location: str | None = None
 
     @classmethod
     def text(cls, status: int, line: str) -> "Content":
@@ -38,6 +40,10 @@ class Content:
     @classmethod
     def json(cls, value: object, cache: str = "no-store") -> "Content":
         return cls(msgspec.json.encode(value), "application/json", cache=cache)
+
+    @classmethod
+    def redirect(cls, location: str) -> "Content":
+        return cls(b"", status=HTTPStatus.FOUND, location=location)
 
     @cached_property
     def packed(self) -> bytes | None:
@@ -51,6 +57,8 @@ class Content:
         status, body = HTTPStatus(self.status), self.body
         headers = Headers({"Cache-Control": self.cache, "Connection": "close", **_SAFETY})
         headers["Vary"] = "Accept-Encoding"
+        if self.location:
+            headers["Location"] = self.location
         if status is HTTPStatus.METHOD_NOT_ALLOWED:
             headers["Allow"] = "GET, HEAD"
         if status is HTTPStatus.OK and self.cache != "no-store":

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import ifaddr
 import segno
+from websockets.datastructures import Headers
 
 from tilerace_server.config import Config
 
@@ -23,6 +24,12 @@ def lan_url(config: Config, port: int) -> str | None:
     """Where other devices find the server, if it listens for them."""
     host = _lan_address() if config.host in ("0.0.0.0", "::") else config.host
     return own_url(host, port) if host and not is_local(host) else None
+
+
+def page_url(headers: Headers, config: Config) -> str:
+    """Where the sender of a request finds the page. Under a sub-path it takes `--public-url`."""
+    scheme = "https" if "https" in headers.get_all("X-Forwarded-Proto") else "http"
+    return config.public_url or f"{scheme}://{next(iter(headers.get_all('Host')), 'localhost')}/"
 
 
 def is_local(host: str) -> bool:

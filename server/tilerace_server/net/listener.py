@@ -6,8 +6,8 @@ from time import monotonic
 from websockets.http11 import Request
 
 from tilerace_server.config import Config, flag_for
-from tilerace_server.logs import log
-from tilerace_server.net.clients import Census, limited_address, origin_allowed
+from tilerace_server.logs import log, warn_sparingly
+from tilerace_server.net.clients import Census, limited_address, may_open_socket
 from tilerace_server.net.request import Exchange
 from tilerace_server.net.routes import Routes
 from tilerace_server.net.websocket import WebSocket
@@ -69,10 +69,13 @@ class Listener:
         wire = exchange.wire
         if request.path.partition("?")[0] != "/ws":
             self._node.services.spawn(self._answer(exchange, request))
-        elif not origin_allowed(request.headers, self._config):
+        elif not may_open_socket(request.headers.get_all("Origin"), request.headers, self._config):
             setting = flag_for("allowed_origins")
             exchange.respond(wire.reject(403, f"This Origin is not allowed ({setting}).\n"))
         elif (response := wire.accept(request)).status_code != 101:
+            if "Upgrade" not in request.headers:
+                cure = "Have the proxy use HTTP/1.1, and pass the Upgrade and Connection headers."
+                warn_sparingly("a request for the socket is not a websocket's", cure=cure)
             response.body = b"" if request.method == "HEAD" else response.body
             exchange.respond(response)
         else:
@@ -80,7 +83,8 @@ class Listener:
             self._upgrade(exchange, request)
 
     async def _answer(self, exchange: Exchange, request: Request) -> None:
-        exchange.respond(await self._routes.answer(request))
+        address = limited_address(exchange.peer, request.headers, self._config)
+        exchange.respond(await self._routes.answer(request, address))
 
     def _upgrade(self, exchange: Exchange, request: Request) -> None:
         limits = self._config.limits

@@ -1,23 +1,19 @@
 """A finished race over HTTP: its record, its results for a spreadsheet, and its par."""
 
 import asyncio
-import csv
-import io
-import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 
 from tilerace import counted
-from tilerace.record import Record
 from tilerace_server.net.content import REVALIDATE, Content
 from tilerace_server.net.par import Pars
 from tilerace_server.node.services import Services
 from tilerace_server.rules.records import assemble
+from tilerace_server.rules.sheets import race_sheet
 from tilerace_server.store.contract import StoredRecord
 from tilerace_server.store.formats import read_log
 
 _READ_AT_ONCE = 2
-_COLUMNS = ("place", "name", "bot", "status", "time_ms", "steps", "slides", "solution")
 
 
 class Races:
@@ -45,26 +41,11 @@ class Races:
 def _render(stored: StoredRecord, as_csv: bool) -> Content:
     record = assemble(stored.head, read_log(stored.log))
     if as_csv:
-        content = Content(_results_csv(record), "text/csv; charset=utf-8", cache=REVALIDATE)
+        solutions = {racer.seat: counted(racer.moves) for racer in record.racers}
+        content = Content(
+            race_sheet(stored.head, solutions), "text/csv; charset=utf-8", cache=REVALIDATE
+        )
     else:
         content = Content.json(record, REVALIDATE)
     _ = content.packed, content.etag
     return content
-
-
-def _results_csv(record: Record) -> bytes:
-    """With a BOM, or Excel would garble names, and whole numbers, which every locale reads."""
-    sheet = io.StringIO()
-    rows = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
-    rows.writerow(_COLUMNS)
-    for racer in record.racers:
-        solution = counted(racer.moves)
-        who = _inert(racer.name), "yes" if racer.bot else "no"
-        figures = racer.time_ms, racer.steps, sum(map(str.isalpha, solution))
-        rows.writerow((racer.place, *who, racer.status, *figures, solution))
-    return sheet.getvalue().encode("utf-8-sig")
-
-
-def _inert(name: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{name}" if unicodedata.normalize("NFKC", name)[0] in "=+-@" else name

@@ -1,47 +1,68 @@
 """The HTTP routes."""
 
 import re
-from urllib.parse import parse_qs
+from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import parse_qsl
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from websockets.http11 import Request, Response
 
+from tilerace import InputError
+from tilerace.links import read_link
 from tilerace_server.config import Config
-from tilerace_server.logs import log
+from tilerace_server.logs import log, warn_sparingly
+from tilerace_server.net import preview
+from tilerace_server.net.clients import may_open_socket
 from tilerace_server.net.content import FOREVER, Content
-from tilerace_server.net.invitation import is_local, lan_url, qr_svg
+from tilerace_server.net.invitation import is_local, lan_url, page_url, qr_svg
 from tilerace_server.net.page import read_page
 from tilerace_server.net.races import Races
-from tilerace_server.node.services import Services
-from tilerace_server.store.contract import StoreDown
+from tilerace_server.node.node import Node
+from tilerace_server.rules import seats, sheets
+from tilerace_server.rules.refusal import Refusal
+from tilerace_server.store.contract import RACE_ID, StoreDown, Unreadable
 
-_RECORD = re.compile(r"/api/races/([0-9a-f]{25})(?:/(par|results\.csv))?")
+_RECORD = re.compile(rf"/api/races/({RACE_ID.pattern})(?:/(par|results\.csv))?")
+_ROOM = re.compile(r"/api/rooms/([^/]+)(/match\.csv)?")
+_SHORT_LINK = re.compile(r"/[^/]+(/?)")
 _INVITATION = re.compile(r"https?://[!-~]{1,200}\?room=[0-9A-Z]{6}(&[!-~]{1,60})?")
+_STATUSES = {"no_such_room": 404, "rate_limited": 429}
 
 
 class Routes:
-    def __init__(self, config: Config, port: int, services: Services) -> None:
+    def __init__(self, config: Config, port: int, node: Node) -> None:
         self._config = config
         self._port = port
-        self._services = services
+        self._node = node
+        self._services = node.services
         self._page = read_page()
-        self._races = Races(services)
+        self._picture = next((path for path in self._page if path.endswith("/preview.png")), "")
+        self._races = Races(node.services)
 
-    async def answer(self, request: Request) -> Response:
+    async def answer(self, request: Request, address: str | None) -> Response:
+        """`address` is the one that limits count against."""
         try:
-            content = await self._content(request)
+            content = await self._content(request, address)
+        except Refusal as refusal:
+            content = Content.text(_STATUSES[refusal.code], str(refusal))
         except StoreDown:
             content = Content.text(503, "The store is out of reach.")
+        except Unreadable as error:
+            warn_sparingly("request is left to other nodes", cause=str(error))
+            content = Content.text(503, "This node cannot read that. Another may.")
         except Exception:
             log.exception("route failed")
             content = Content.text(500, "The server failed.")
         return content.response(request)
 
-    async def _content(self, request: Request) -> Content:
+    async def _content(self, request: Request, address: str | None) -> Content:
         path, _, query = request.path.partition("?")
         if request.method not in ("GET", "HEAD"):
             return Content.text(405, "Only GET and HEAD are served.")
         match path:
+            case "/":
+                return await self._index(request)
             case "/healthz":
                 return Content.text(200, "ok")
             case "/readyz":
@@ -53,11 +74,55 @@ class Routes:
                 return Content(generate_latest(registry), CONTENT_TYPE_LATEST)
             case "/api/address":
                 return Content.json({"url": self._address(request)})
+            case "/api/origin":
+                origins = [_parameter(query, "origin")]
+                allowed = may_open_socket(origins, request.headers, self._config)
+                return Content.json({"allowed": allowed})
             case "/api/qr":
-                return _qr(parse_qs(query).get("link", [""])[0])
+                return _qr(_parameter(query, "link"))
         if match := _RECORD.fullmatch(path):
             return await self._races.content(*match.groups())
-        return self._page.get(path) or Content.text(404, "There is nothing here.")
+        if match := _ROOM.fullmatch(path):
+            return await (self._match if match[2] else self._room)(match[1], address)
+        return self._page.get(path) or _short_link(path)
+
+    async def _index(self, request: Request) -> Content:
+        page = self._page["/"]
+        picture_url = page_url(request.headers, self._config) + self._picture.removeprefix("/")
+        body = preview.with_preview(page.body, await self._preview(request.path), picture_url)
+        return replace(page, body=body)
+
+    async def _preview(self, target: str) -> preview.Preview:
+        # The page must load whatever is wrong with the link or the store. It says so itself.
+        with suppress(InputError, StoreDown, Unreadable):
+            link = read_link(target if "=" in target else "")
+            race_id = link.replay or link.challenge or ""
+            if link.room:
+                return preview.invitation(link.room)
+            readable = RACE_ID.fullmatch(race_id) and self._services.heartbeat.beating
+            if readable and (head := await self._services.store.head(race_id)) and head.results:
+                return preview.replay(head) if link.replay else preview.challenge(head)
+        return preview.HOME
+
+    async def _room(self, code: str, address: str | None) -> Content:
+        room = await self._node.look_up(code, address)
+        await self._services.heartbeat.fresh()
+        return Content.json(
+            {
+                "room": room.code,
+                "phase": room.phase,
+                "racers": len(room.seated),
+                "max_racers": room.settings.max_racers,
+                "full": seats.is_full(room, self._services.heartbeat.facts({})),
+            }
+        )
+
+    async def _match(self, code: str, address: str | None) -> Content:
+        room = await self._node.look_up(code, address)
+        rounds = (await self._services.store.score(room.code)).rounds
+        if not rounds:
+            return Content.text(404, "This room has not played a round of a match.")
+        return Content(sheets.match_sheet(rounds, room.names), "text/csv; charset=utf-8")
 
     def _address(self, request: Request) -> str | None:
         # The LAN address is for the host's own browser. Others need not learn it.
@@ -65,6 +130,18 @@ class Routes:
         proxied = "X-Forwarded-For" in request.headers
         lan = lan_url(self._config, self._port) if asked_locally and not proxied else None
         return self._config.public_url or lan
+
+
+def _parameter(query: str, name: str) -> str:
+    return dict(parse_qsl(query)).get(name, "")
+
+
+def _short_link(path: str) -> Content:
+    """`/K7QF2M` leads to that room. The address is relative, so it holds under any sub-path."""
+    with suppress(InputError):
+        if (match := _SHORT_LINK.fullmatch(path)) and (code := read_link(path).room):
+            return Content.redirect(f"{'..' if match[1] else '.'}/?room={code}")
+    return Content.text(404, "There is nothing here. 这里什么也没有。")
 
 
 def _qr(link: str) -> Content:

@@ -8,6 +8,7 @@ from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import OPEN
 from websockets.server import ServerProtocol
 
+from tilerace_server.net.lag import LagMeter
 from tilerace_server.node import inbound
 from tilerace_server.node.node import Node
 from tilerace_server.node.peer import Close
@@ -34,6 +35,7 @@ class WebSocket(asyncio.Protocol):
         "_drop_at",
         "_fragments",
         "_heard_at",
+        "_lag",
         "_lost",
         "_opened_at",
         "_pinged_at",
@@ -63,10 +65,19 @@ class WebSocket(asyncio.Protocol):
         self._binary = False
         self._opened_at = self._heard_at = self._pinged_at = monotonic()
         self._drop_at = 0.0
+        self._lag = LagMeter(self._ping, self.send, node.services.timings.lag_probe)
         transport.set_protocol(self)
         transport.set_write_buffer_limits(_MOST_UNSENT_BYTES)
+        self._lag.ping()  # so that it is known by the time that a solo racer starts
 
     # What the node calls
+
+    @property
+    def lag_ms(self) -> int:
+        return self._lag.ms
+
+    def measure_lag(self) -> None:
+        self._lag.measure()
 
     def send(self, framed: bytes) -> None:
         if self._session and not self._transport.is_closing():
@@ -123,12 +134,16 @@ class WebSocket(asyncio.Protocol):
         elif now - stranded_since >= timings.stranded / 1000:
             self.close(Close.OVERLOAD, "This node cannot reach the store. Another may.")
         elif now - max(self._heard_at, self._pinged_at) >= timings.ping / 1000:
-            self._pinged_at = now
-            self._wire.send_ping(b"")
-            self._flush()
+            self._lag.ping()
 
     def abort(self) -> None:
         self._transport.abort()
+
+    def _ping(self, payload: bytes) -> None:
+        if self._session:
+            self._pinged_at = monotonic()
+            self._wire.send_ping(payload)
+            self._flush()
 
     def _parse(self, now: float, data: bytes) -> None:
         self._unparsed += len(data)
@@ -139,7 +154,10 @@ class WebSocket(asyncio.Protocol):
             if part.opcode in (Opcode.TEXT, Opcode.BINARY):
                 self._fragments, self._binary = bytearray(), part.opcode is Opcode.BINARY
             elif part.opcode is not Opcode.CONT:
-                self._allowed(now)  # `websockets` answers pings and closes, but they count
+                # `websockets` answers pings and closes itself. They count toward the rate limit,
+                # as does any pong that the server did not ask for.
+                if not (part.opcode is Opcode.PONG and self._lag.pong(bytes(part.data), now)):
+                    self._allowed(now)
                 continue
             assert self._fragments is not None
             self._fragments += part.data

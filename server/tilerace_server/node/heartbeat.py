@@ -4,12 +4,13 @@ Each pulse renews this node's lease, and tells it the store's time and which nod
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from time import monotonic
 
 from tilerace_server.config import Timings
 from tilerace_server.logs import log
 from tilerace_server.node.shared_call import SharedCall
+from tilerace_server.rules.facts import Facts, Progress
 from tilerace_server.store.contract import Pulse, Store, StoreDown
 
 
@@ -25,15 +26,23 @@ class Heartbeat:
 
     @property
     def beating(self) -> bool:
-        return monotonic() < self._fresh_until
+        return self.down_since is None and self.last.now > 0
 
     def now(self) -> int:
         """An estimate of the store's time. It errs low, so that no deadline fires early."""
         return int(monotonic() * 1000 + self._offset)
 
+    def at(self, moment: float) -> int:
+        """The store's time at a moment of this machine's monotonic clock."""
+        return int(moment * 1000 + self._offset)
+
+    def facts(self, progress: Mapping[int, Progress]) -> Facts:
+        now, pulse = self.now(), self.last
+        return Facts(now, now - pulse.asleep, progress, self._timings, pulse.outage_ended)
+
     async def fresh(self) -> None:
-        """Waits until what the last pulse said is recent enough to act on."""
-        while not self.beating:
+        """Waits for the next pulse if there may have been an outage since the last."""
+        if monotonic() >= self._fresh_until:
             await self._call.next()
 
     async def beat(self, codes: Sequence[str]) -> list[int] | None:

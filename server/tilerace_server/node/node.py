@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from contextlib import suppress
 from functools import partial
+from time import monotonic
 from typing import NamedTuple
 
 from tilerace import InputError
@@ -14,7 +15,8 @@ from tilerace_server.node.room.live_room import LiveRoom
 from tilerace_server.node.room.member import Member
 from tilerace_server.node.services import Services
 from tilerace_server.rules.commands import CodeTaken
-from tilerace_server.rules.refusal import Refusal
+from tilerace_server.rules.refusal import Refusal, no_such_room
+from tilerace_server.rules.state import Room
 from tilerace_server.store.contract import Update
 
 
@@ -42,26 +44,41 @@ class Node:
 
     async def enter(self, newcomer: Member, message: m.Entry, address: str | None) -> Inside:
         if isinstance(message, m.Create):
-            with self._new_rooms.spending(address):
+            with self._new_rooms.charging_success(address):
                 return await self._create(newcomer, message)
-        # `resume` is not held to this limit, so that a racer gets back to a seat even if someone
-        # at the same address has been guessing codes.
         if isinstance(message, m.Join):
             self._wrong_codes.require(address)
+            # A room that is live here needs no looking up, so its code cannot be a wrong one.
+            live = (room := self.rooms.get(message.room)) and room.version
+            with self._wrong_codes.charging_refusal(None if live else address, "no_such_room"):
+                return await self._enter(newcomer, message)
+        # `resume` is charged only after it fails, so that a racer gets back to a seat even if
+        # someone at the same address has been guessing codes.
         try:
-            room = self._room(_code(message.room))
-            return Inside(room, await room.enter(newcomer, message))
+            return await self._enter(newcomer, message)
         except Refusal as refusal:
             if refusal.code in ("no_such_room", "bad_token"):
                 self._wrong_codes.spend(address)
             raise
 
+    async def look_up(self, code: str, address: str | None) -> Room:
+        """A room's stored state, for one who is not in it. A miss counts as a wrong code."""
+        with self._wrong_codes.charging_refusal(address, "no_such_room"):
+            room = await self.services.store.state(_code(code))
+            if not room.exists:
+                raise no_such_room(room.code)
+            return room
+
     async def command(
         self, room: LiveRoom, member: Member, message: m.Command, address: str | None
     ) -> None:
         # Each race leaves a record for a year, so a script that loops must not fill the store.
-        with self._new_races.spending(address if isinstance(message, m.Start) else None):
+        with self._new_races.charging_success(address if isinstance(message, m.Start) else None):
             await room.command(member, message)
+
+    async def _enter(self, newcomer: Member, message: m.Join | m.Resume) -> Inside:
+        room = self._room(_code(message.room))
+        return Inside(room, await room.enter(newcomer, message))
 
     async def _create(self, newcomer: Member, message: m.Create) -> Inside:
         while True:
@@ -84,12 +101,15 @@ class Node:
             room.deliver(update)
 
     async def _pulse(self) -> None:
-        timings = self.services.timings
+        timings, check_at = self.services.timings, 0.0
         while True:
-            asked = [(room, room.version) for room in self.rooms.values()]
+            checking = monotonic() >= check_at
+            asked = [(room, room.version) for room in self.rooms.values()] if checking else []
             versions = await self.services.heartbeat.beat([room.code for room, _ in asked])
-            for (room, asked_at), version in zip(asked, versions or (), strict=False):
-                room.check(version, asked_at)
+            if checking and versions is not None:
+                check_at = monotonic() + timings.check / 1000
+                for (room, asked_at), version in zip(asked, versions, strict=True):
+                    room.check(version, asked_at)
             await asyncio.sleep((timings.tick if versions is None else timings.pulse) / 1000)
 
 

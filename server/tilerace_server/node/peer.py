@@ -23,6 +23,13 @@ class Close(IntEnum):
 class Peer(Protocol):
     """A socket. Once it is closed, each of these does nothing."""
 
+    @property
+    def lag_ms(self) -> int:
+        """The round trip as last measured, or 0 if it has not been."""
+
+    def measure_lag(self) -> None:
+        """Measures the round trip anew, and from now on tells the client when it changes."""
+
     def send(self, framed: bytes) -> None: ...
 
     def close(self, code: Close, reason: str) -> None: ...

@@ -41,16 +41,31 @@ class RateLimit:
         self._per_second = self._most * 1000 / timings.allowance
         self._buckets: OrderedDict[str, TokenBucket] = OrderedDict()
 
+    # Both of these charge before the block and refund after it, so a burst cannot overdraw.
+
     @contextmanager
-    def spending(self, address: str | None) -> Iterator[None]:
-        """Charges before the block, so that a burst cannot overdraw, and refunds a refusal."""
+    def charging_success(self, address: str | None) -> Iterator[None]:
         self.spend(address)
         try:
             yield
         except Refusal:
-            if bucket := self._buckets.get(address or ""):
-                bucket.give_back()
+            self._refund(address)
             raise
+
+    @contextmanager
+    def charging_refusal(self, address: str | None, code: str) -> Iterator[None]:
+        self.spend(address)
+        try:
+            yield
+        except Exception as error:
+            if not (isinstance(error, Refusal) and error.code == code):
+                self._refund(address)
+            raise
+        self._refund(address)
+
+    def _refund(self, address: str | None) -> None:
+        if bucket := self._buckets.get(address or ""):
+            bucket.give_back()
 
     def require(self, address: str | None) -> None:
         bucket = self._buckets.get(address) if address else None

@@ -18,6 +18,8 @@ from tilerace_server.store.contract import StoreDown, Unreadable
 
 _BACKLOG = 64  # messages that wait behind a request before the socket is read no further
 
+_Backlog = deque[tuple[Inbound, float]]  # each message with the monotonic time of its arrival
+
 
 class Session:
     __slots__ = (
@@ -37,26 +39,26 @@ class Session:
         self._peer = peer
         self._address = address
         self._inside: Inside | None = None
-        self._backlog: deque[Inbound] | None = None  # set while a request is with the store
+        self._backlog: _Backlog | None = None  # set while a request is with the store
         self._token: str | None = None
         self._closed = False
 
     def receive(self, message: Inbound) -> None:
         """Moves and pings need no task, so they are handled at once unless others wait."""
+        inside, heartbeat = self._inside, self._node.services.heartbeat
         if self._backlog is not None:
-            self._backlog.append(message)
+            self._backlog.append((message, monotonic()))
             if len(self._backlog) == _BACKLOG:
                 self._peer.set_reading(False)
-        elif type(message) is m.Move and self._inside:
-            room, member = self._inside
+        elif type(message) is m.Move and inside and not inside.room.counting_down:
             try:
-                room.move(member, message)
+                inside.room.move(inside.member, message, heartbeat.now())
             except Exception as error:
                 self._answer_failure(message, error)
         elif type(message) is m.Ping:
             self._peer.send(frame(m.Pong(message.id)))
         else:
-            self._backlog = deque([message])
+            self._backlog = deque([(message, monotonic())])
             self._node.services.spawn(self._work_through(self._backlog))
 
     def close(self, by_client: bool) -> None:
@@ -67,11 +69,11 @@ class Session:
         if self._backlog is None or not by_client:
             self._step_out()
 
-    async def _work_through(self, backlog: deque[Inbound]) -> None:
+    async def _work_through(self, backlog: _Backlog) -> None:
         while backlog:
-            message = backlog.popleft()
+            message, arrived = backlog.popleft()
             try:
-                await self._handle(message)
+                await self._handle(message, arrived)
             except Exception as error:
                 self._answer_failure(message, error)
         self._backlog = None
@@ -79,7 +81,7 @@ class Session:
         if self._closed:
             self._step_out()
 
-    async def _handle(self, message: Inbound) -> None:
+    async def _handle(self, message: Inbound, arrived: float) -> None:
         if isinstance(message, Malformed):
             raise message.refusal
         if isinstance(message, m.Ping):
@@ -90,8 +92,12 @@ class Session:
             raise Refusal("not_in_room", "Create or join a room first.")
         elif isinstance(message, m.AskScore):
             self._peer.send(frame(await self._inside.room.score(message.size)))
+        elif isinstance(message, m.Move):
+            room, member = self._inside
+            await room.started()
+            room.move(member, message, self._node.services.heartbeat.at(arrived))
         else:
-            await self._act(*self._inside, message)
+            await self._command(*self._inside, message)
 
     async def _enter(self, message: m.Entry) -> None:
         if self._inside:
@@ -103,7 +109,7 @@ class Session:
         else:
             # An entry that fails with `unavailable` may still have been stored. Trying again with
             # the same token then finds that seat, and does not take a second.
-            token = self._token = self._token or secrets.token_urlsafe(24)
+            token = self._token = message.token or self._token or secrets.token_urlsafe(24)
         services = self._node.services
         await services.heartbeat.fresh()
         connection = Connection(secrets.token_hex(6), services.store.node, services.heartbeat.now())
@@ -111,10 +117,10 @@ class Session:
         self._inside = await self._node.enter(newcomer, message, self._address)
         self._token = self.outside_since = None
 
-    async def _act(self, room: LiveRoom, member: Member, message: m.Command | m.Move) -> None:
-        if isinstance(message, m.Move):
-            room.move(member, message)
-        elif member.seat is not None:
+    async def _command(self, room: LiveRoom, member: Member, message: m.Command) -> None:
+        if isinstance(message, m.GiveUp | m.End):
+            await room.started()
+        if member.seat is not None:
             await self._node.command(room, member, message, self._address)
         elif not isinstance(message, m.Leave):
             raise refuse_watcher(message)

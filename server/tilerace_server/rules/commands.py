@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from tilerace import messages as m
 from tilerace_server.rules import presence, races, seats, settings
 from tilerace_server.rules.facts import Facts
-from tilerace_server.rules.refusal import Refusal
+from tilerace_server.rules.records import Head
+from tilerace_server.rules.refusal import Refusal, no_such_room
 from tilerace_server.rules.state import Connection, Room
 
 Rule = Callable[[Room, Facts], Room]
@@ -27,32 +28,36 @@ class EntryCommand:
     connection: Connection
     token_hash: str
     max_watchers: int
+    challenged: Head | None = None  # the record that the message's settings name
 
     def __call__(self, room: Room, facts: Facts) -> Room:
         message, connection = self.message, self.connection
         if isinstance(message, m.Create):
             if room.exists:
                 raise CodeTaken
-            room = seats.join(room, message.name, message.bot, self.token_hash, connection)
-            room = settings.change(room, message.settings or {})
+            room = seats.join(room, message.name, message.bot, self.token_hash, connection, facts)
+            room = settings.change(room, message.settings or {}, self.challenged)
         elif not room.exists:
-            raise Refusal("no_such_room", f"There is no room {room.code}. Check the code.")
+            raise no_such_room(room.code)
         elif isinstance(message, m.Resume):
-            room = seats.resume(room, self.token_hash, connection)
+            room = seats.resume(room, self.token_hash, connection, facts)
         elif message.watch:
             return presence.add_watcher(room, connection.node, facts.now, self.max_watchers)
         else:
-            room = seats.join(room, message.name or "", message.bot, self.token_hash, connection)
+            name = message.name or ""
+            room = seats.join(room, name, message.bot, self.token_hash, connection, facts)
         return presence.add_node(room, connection.node, facts.now)
 
 
 @dataclass(frozen=True, slots=True)
 class SeatCommand:
-    """The rule for a message from a seat. `draw` is used only if the message starts a race."""
+    """The rule for a message from a seat. `draw` and `lag_ms` matter only to `start`."""
 
     message: m.Command
     connection: Connection
     draw: races.Draw
+    lag_ms: int = 0
+    challenged: Head | None = None  # the record that the message's settings name
 
     def __call__(self, room: Room, facts: Facts) -> Room:
         message = self.message
@@ -65,23 +70,32 @@ class SeatCommand:
             case m.GiveUp():
                 return races.give_up(room, seat, message.race, facts)
             case m.Leave():
-                return seats.leave(room, seat)
+                return seats.free(room, seat, "left")
+            case m.SitOut():
+                return room.with_seat(seat, sit_out=message.sit_out, ready=False)
+            case m.Rename():
+                number = seat.number if message.seat is None else message.seat
+                if seat.number not in (number, room.host):
+                    raise _not_host()
+                return seats.rename(room, number, message.name)
             case _ if seat.number != room.host:
                 raise _not_host()
             case m.Kick():
                 return seats.kick(room, message.seat)
+            case m.HandOver():
+                return seats.hand_over(room, message.seat, message.to, facts)
             case m.End():
                 return races.end(room, message.race, facts)
             case _ if room.in_race:
                 raise Refusal("wrong_phase", "A race is under way. Wait until it is over.")
             case m.ChangeSettings():
-                return settings.change(room, message.settings)
+                return settings.change(room, message.settings, self.challenged)
             case m.Start():
-                return races.start(room, self.draw, facts)
+                return races.start(room, self.draw, self.lag_ms, facts)
 
 
 def refuse_watcher(message: m.Command) -> Refusal:
-    if isinstance(message, m.Ready):
+    if isinstance(message, m.Ready | m.SitOut | m.Rename):
         return Refusal("not_in_room", "A watcher has no seat. Join to race.")
     return races.not_racing() if isinstance(message, m.GiveUp) else _not_host()
 
@@ -89,8 +103,8 @@ def refuse_watcher(message: m.Command) -> Refusal:
 def decide(room: Room, rules: Iterable[Rule], facts: Facts) -> tuple[Room, list[Refusal | None]]:
     """Applies what time has made due, then the rules in order, and gives each one's outcome.
 
-    It stops when the phase changes, because `facts.progress` is then out of date. The rules that
-    are left get no outcome, and are to be tried again once that change is stored.
+    It stops when the race reaches a new stage, because `facts.progress` may then be out of date.
+    The rules that are left get no outcome, and are to be tried again once that stage is stored.
     """
     stage = room.stage
 

@@ -30,6 +30,7 @@ class Facts:
     awake: int  # `now`, less all the time for which no node could reach the store
     progress: Mapping[int, Progress]  # of each seat in the room's current race
     timings: Timings
+    outage_ended: int = 0  # when the latest outage ended
 
     @property
     def finishes(self) -> dict[int, int]:

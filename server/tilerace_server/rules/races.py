@@ -1,14 +1,15 @@
 """A race from its countdown to its end."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from tilerace import read_size, scramble
-from tilerace_server.rules.facts import Facts
+from tilerace_server.rules import matches, standings
+from tilerace_server.rules.facts import Facts, Progress
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.standings import status
-from tilerace_server.rules.state import Away, FinishedRace, Race, Room, Seat
+from tilerace_server.rules.state import Away, EndReason, FinishedRace, Match, Race, Room, Seat
 
 
 class Draw(NamedTuple):
@@ -18,14 +19,23 @@ class Draw(NamedTuple):
     seed: str
 
 
-def start(room: Room, draw: Draw, facts: Facts) -> Room:
-    settings, second = room.settings, facts.timings.second
+class Deadline(NamedTuple):
+    at: int
+    reason: EndReason | None  # None for the end of a countdown
+
+
+def start(room: Room, draw: Draw, lag_ms: int, facts: Facts) -> Room:
+    """`lag_ms` is the round trip of whoever starts the race."""
+    settings, match, second = room.settings, room.match, facts.timings.second
+    if all(seat.sit_out for seat in room.seated):
+        raise Refusal("wrong_phase", "Everyone sits out, so nobody would race.", reason="no_racers")
     if settings.board:
         seed, board = None, settings.board
     else:
         seed = settings.seed or draw.seed
         board = str(scramble(read_size(settings.size), seed, settings.blank))
-    starts_at = facts.now + settings.countdown_s * second
+    # Even with no countdown, the starter's board gets its round trip before the clock runs.
+    starts_at = facts.now + (settings.countdown_s * second or lag_ms)
     race = Race(
         number=room.race.number + 1 if room.race else 1,
         id=draw.race_id,
@@ -38,40 +48,76 @@ def start(room: Room, draw: Draw, facts: Facts) -> Room:
         called_awake=facts.awake,
         starts_at=starts_at,
         closes_at=starts_at + settings.time_limit_s * second,
+        finish_window_s=settings.finish_window_s,
+        challenge=settings.challenge,
     )
-    seats = tuple(replace(seat, ready=False, entered=False, gave_up=False) for seat in room.seated)
-    return replace(room, race=race, seats=seats, settings=replace(settings, seed=None, board=None))
+    return replace(
+        room,
+        race=race,
+        seats=tuple(replace(s, ready=False, entered=False, gave_up=False) for s in room.seated),
+        settings=replace(settings, seed=None, board=None, challenge=None),
+        match=Match(match.rounds) if match and match.over else match,
+    )
 
 
 def give_up(room: Room, seat: Seat, number: int | None, facts: Facts) -> Room:
-    if not _current(room, number) or seat not in _racing(room, facts):
+    if not _current(room, number) or seat not in _solving(room, facts):
         raise not_racing()
     return room.with_seat(seat, gave_up=True)
 
 
 def end(room: Room, number: int | None, facts: Facts) -> Room:
+    """Only closes the race to moves. Once that is stored its results are final, and it finishes."""
     race = _current(room, number)
     if not race or race.phase != "racing":
         raise Refusal("wrong_phase", "That race is not running.")
-    return _finish(room, race, facts)
+    closes_at = min(facts.now, race.closes_at - 1)
+    return replace(room, race=replace(race, closes_at=closes_at, end_reason="host"))
 
 
 def advance(room: Room, facts: Facts) -> Room:
-    """Takes the race into its next phase, if that is due."""
-    race = room.race
-    if race and race.phase == "countdown" and facts.now >= race.starts_at:
-        seats = tuple(replace(seat, entered=True) for seat in room.seats)
+    """Takes the race one stage on, if that is due."""
+    race, due = room.race, deadline(room, facts)
+    if not race or not due:
+        return room
+    if race.phase == "countdown":
+        if facts.now < due.at:
+            return room
+        seats = tuple(replace(seat, entered=not seat.sit_out) for seat in room.seats)
         return replace(room, seats=seats, race=replace(race, phase="racing"))
-    if race and race.phase == "racing" and _is_over(room, race, facts):
-        return _finish(room, race, facts)
-    return room
+    if any(not each.distance and not each.place for each in facts.progress.values()):
+        return room  # the store is holding back a place, and the results need it
+    if not _solving(room, facts):
+        return _finish(room, race, "all_done", facts)
+    if race.finish_window_s and (finishes := facts.finishes):
+        window = race.finish_window_s * facts.timings.second
+        if (closes_at := race.starts_at + min(finishes.values()) + window) < race.closes_at:
+            closing = replace(race, closes_at=closes_at, end_reason="finish_window")
+            return replace(room, race=closing)
+    return _finish(room, race, due.reason, facts) if facts.now >= due.at else room
 
 
-def deadline(room: Room) -> int | None:
+def deadline(room: Room, facts: Facts) -> Deadline | None:
     """When the clock alone will next change the phase."""
-    if not room.race or not room.in_race:
+    race = room.race
+    if not race or race.phase == "finished":
         return None
-    return room.race.starts_at if room.phase == "countdown" else room.race.closes_at
+    if race.phase == "countdown":
+        return Deadline(race.starts_at, None)
+    at, reason = race.closes_at, race.end_reason or "time_limit"
+    if reason == "host":
+        at = min(at, facts.now)  # due even on a node whose estimate of the time is a little behind
+    if (abandoned_at := _abandoned_at(room, facts)) is not None and abandoned_at < at:
+        at, reason = abandoned_at, "absence"
+    if race.starts_at < facts.outage_ended:
+        # Someone may have solved in time during the outage, so the race waits for them to return.
+        at = max(at, facts.outage_ended + facts.timings.places_held)
+    return Deadline(at, reason)
+
+
+def counts(progress: Mapping[int, Progress]) -> bool:
+    """False for a solo board that nobody touched. It leaves no record, no DNF and no round."""
+    return len(progress) > 1 or any(each.steps for each in progress.values())
 
 
 def not_racing() -> Refusal:
@@ -82,19 +128,23 @@ def _current(room: Room, number: int | None) -> Race | None:
     return room.race if room.race and number in (None, room.race.number) else None
 
 
-def _racing(room: Room, facts: Facts) -> list[Seat]:
-    return [s for s in room.seats if status(room, s, facts.progress.get(s.number)) == "racing"]
+def _solving(room: Room, facts: Facts) -> list[Seat]:
+    """Those who may still move."""
+    solved = {seat for seat, progress in facts.progress.items() if not progress.distance}
+    racing = room.seats if room.phase == "racing" else ()
+    return [seat for seat in racing if seat.may_move and seat.number not in solved]
 
 
-def _is_over(room: Room, race: Race, facts: Facts) -> bool:
-    racing = _racing(room, facts)
-    if not racing or facts.now >= race.closes_at:
-        return True
-    long_ago = facts.awake - facts.timings.racers_away
-    return bool(facts.finishes) and all(s.away and s.away.since <= long_ago for s in racing)
+def _abandoned_at(room: Room, facts: Facts) -> int | None:
+    """When a race that has a finisher stops waiting for the rest, if all of them are away."""
+    solving = _solving(room, facts) if facts.finishes else []
+    absences = [seat.away.since for seat in solving if seat.away]
+    if not absences or len(absences) < len(solving):
+        return None
+    return max(absences) + facts.timings.racers_away + (facts.now - facts.awake)
 
 
-def _finish(room: Room, race: Race, facts: Facts) -> Room:
+def _finish(room: Room, race: Race, reason: EndReason | None, facts: Facts) -> Room:
     def excused(seat: Seat) -> Seat:
         """Time away during the race does not count toward freeing the seat."""
         if not seat.away:
@@ -103,9 +153,13 @@ def _finish(room: Room, race: Race, facts: Facts) -> Room:
         return replace(seat, away=Away(seat.away.since, seat.away.freed_at + missed))
 
     lasted = max(min(facts.now, race.closes_at) - race.starts_at, 0, *facts.finishes.values())
-    return replace(
-        room,
-        race=replace(race, phase="finished", lasted_ms=lasted),
-        previous=FinishedRace(race.number, race.id),
-        seats=tuple(map(excused, room.seats)),
-    )
+    recorded = race.recorded and counts(facts.progress)
+    race = replace(race, phase="finished", end_reason=reason, lasted_ms=lasted, recorded=recorded)
+    room = replace(room, race=race, seats=tuple(map(excused, room.seats)))
+    if recorded:
+        room = replace(room, previous=FinishedRace(race.number, race.id))
+    if room.match and counts(facts.progress):
+        latest = matches.round_of(room, race, standings.results(room, facts.progress))
+        seated = {seat.number for seat in room.seated}
+        room = replace(room, match=matches.add_round(room.match, latest, seated))
+    return room

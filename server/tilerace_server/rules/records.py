@@ -1,47 +1,33 @@
-"""A finished race is stored as a head and the log of its strides. Its record is made from both."""
+"""A finished race is stored as a head and a log of its moves. Its record is made from both."""
 
 import itertools
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
-from tilerace import read_board
-from tilerace.record import FORMAT, Record, Result
-from tilerace_server.rules.standings import Standing, in_order
-from tilerace_server.rules.state import Race, Room, Stride
+from tilerace import record
+from tilerace_server.rules.state import Race, Result, Stride
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
-class Entrant(Struct, frozen=True):
-    seat: int
-    name: str
-    bot: bool
-
-
 class Head(Struct, frozen=True):
-    """All of a stored record but its moves."""
+    """All of a stored record but its moves. `results` are in standings order."""
 
     race: Race
-    entrants: tuple[Entrant, ...]
+    results: tuple[Result, ...]
 
 
-def head(room: Room, race: Race) -> Head:
-    entered = (seat for seat in room.seats if seat.entered)
-    return Head(race, tuple(Entrant(seat.number, seat.name, seat.bot) for seat in entered))
-
-
-def assemble(head: Head, log: Iterable[Stride]) -> Record:
-    race, entrants = head.race, {entrant.seat: entrant for entrant in head.entrants}
-    strides: dict[int, list[Stride]] = {seat: [] for seat in entrants}
+def assemble(head: Head, log: Iterable[Stride]) -> record.Record:
+    race = head.race
+    strides: dict[int, list[Stride]] = {result.seat: [] for result in head.results}
     for stride in log:
         strides[stride.seat].append(stride)
-    start = read_board(race.board).distance
-    ordered = in_order(_standing(seat, start, strides[seat]) for seat in entrants)
     started = _EPOCH + timedelta(milliseconds=race.starts_at)
-    return Record(
-        format=FORMAT,
+    return record.Record(
+        format=record.FORMAT,
         id=race.id,
         size=race.size,
         seed=race.seed,
@@ -49,38 +35,36 @@ def assemble(head: Head, log: Iterable[Stride]) -> Record:
         chosen=race.chosen,
         board=race.board,
         started_at=started.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-        racers=[_result(entrants[each.seat], each, strides[each.seat]) for each in ordered],
+        racers=[_racer(result, strides[result.seat]) for result in head.results],
+        challenge=race.challenge.race_id if race.challenge else None,
+        ghosts=ghosts(race),
     )
 
 
-def _standing(seat: int, start_distance: int, strides: list[Stride]) -> Standing:
-    if not strides:
-        return Standing(seat, "dnf", distance=start_distance)
-    last = strides[-1]
-    figures = last.at + len(last.moves), last.distance, last.place, last.time_ms
-    return Standing(seat, "finished" if last.place else "dnf", *figures)
+def ghosts(race: Race) -> list[record.Ghost]:
+    return [record.Ghost(*astuple(result)) for result in race.ghosts]
 
 
-def _result(entrant: Entrant, standing: Standing, strides: list[Stride]) -> Result:
+def _racer(result: Result, strides: list[Stride]) -> record.Result:
     moves: list[str] = []
     times: list[int] = []
     for stride in strides:
         known = len(moves) - stride.at
         moves += stride.moves[known:]
         times += stride.times_ms[known:]
-    # Each node times moves by its own estimate of the store's clock. A racer who changed nodes
-    # could thus seem to go back in time, or to move after the finish, so both are evened out.
+    # Moves are timed on arrival at a node, and the finish by the store. So a racer who changed
+    # nodes, or solved during an outage, could seem to go back in time or to move after the finish.
     times = list(itertools.accumulate(times, max))
-    if standing.time_ms is not None:
-        times = [*(min(time, standing.time_ms) for time in times[:-1]), standing.time_ms]
-    return Result(
-        seat=entrant.seat,
-        name=entrant.name,
-        bot=entrant.bot,
-        status="finished" if standing.place else "dnf",
-        place=standing.place,
-        time_ms=standing.time_ms,
-        steps=standing.steps,
+    if result.time_ms is not None:
+        times = [*(min(time, result.time_ms) for time in times[:-1]), result.time_ms]
+    return record.Result(
+        seat=result.seat,
+        name=result.name,
+        bot=result.bot,
+        status="finished" if result.place else "dnf",
+        place=result.place,
+        time_ms=result.time_ms,
+        steps=result.steps,
         moves="".join(moves),
         times_ms=times,
     )

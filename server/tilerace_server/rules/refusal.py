@@ -29,5 +29,9 @@ def refusing(code: str) -> Iterator[None]:
         raise Refusal(code, str(error), reason=error.reason, args=error.details) from None
 
 
+def no_such_room(code: str) -> Refusal:
+    return Refusal("no_such_room", f"There is no room {code}. Check the code.")
+
+
 def unavailable() -> Refusal:
     return Refusal("unavailable", "The store is out of reach. Try again in a moment.")

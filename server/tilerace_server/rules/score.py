@@ -1,15 +1,13 @@
 """A room's running score. It is stored beside the state, so that `room` does not carry it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import field
 
 from tilerace import messages as m
-from tilerace_server.rules import standings
-from tilerace_server.rules.facts import Progress
-from tilerace_server.rules.standings import Standing
-from tilerace_server.rules.state import Race, Room, Stored
+from tilerace_server.rules import matches, standings
+from tilerace_server.rules.state import Race, Result, Room, Stored
 
 _RACES_LISTED = 100
 _AVERAGED = 5
@@ -24,7 +22,7 @@ class Tally(Stored, frozen=True):
     fewest_steps: int | None = None
     latest: tuple[int | None, ...] = ()
 
-    def after(self, result: Standing, won: bool, chosen: bool) -> "Tally":
+    def after(self, result: Result, won: bool, chosen: bool) -> "Tally":
         races, wins = self.races + 1, self.wins + won
         if chosen:  # someone may have practised this board
             return Tally(races, wins, self.best_ms, self.fewest_steps, self.latest)
@@ -35,7 +33,7 @@ class Tally(Stored, frozen=True):
 
 class PastRace(Stored, frozen=True):
     number: int = field(name="race")
-    id: str = field(name="record")
+    id: str | None = field(name="record")
     size: str
     chosen: bool
     winner: str | None
@@ -45,23 +43,27 @@ class PastRace(Stored, frozen=True):
 class Score(Stored, frozen=True):
     tallies: dict[str, dict[int, Tally]] = field(default_factory=dict)  # by size, then seat
     races: tuple[PastRace, ...] = ()  # the latest first
+    rounds: tuple[matches.Round, ...] = ()  # those of the latest match
 
 
-def add(score: Score, room: Room, race: Race, progress: Mapping[int, Progress]) -> Score:
-    """Counts a finished race, and forgets the seats that the room no longer lists."""
-    names = {seat.number: seat.name for seat in room.seats}
+def add(score: Score, room: Room, race: Race, results: tuple[Result, ...]) -> Score:
+    """Counts a finished race, and forgets the seats that the room no longer remembers."""
+    known = room.names
     tallies = {
-        size: {seat: tally for seat, tally in by_seat.items() if seat in names}
+        size: {seat: tally for seat, tally in by_seat.items() if seat in known}
         for size, by_seat in {race.size: {}, **score.tallies}.items()
     }
-    results = [each for each in standings.of_room(room, progress) if each.status != "waiting"]
-    winner = results[0] if results and results[0].place else None
+    winner = standings.winner(race, results)
     for result in results:
         tally = tallies[race.size].get(result.seat, Tally())
         tallies[race.size][result.seat] = tally.after(result, result is winner, race.chosen)
-    name, time_ms = (names[winner.seat], winner.time_ms) if winner else (None, None)
-    past = PastRace(race.number, race.id, race.size, race.chosen, name, time_ms)
-    return Score(tallies, (past, *score.races)[:_RACES_LISTED])
+    name, time_ms = (winner.name, winner.time_ms) if winner else (None, None)
+    race_id = race.id if race.recorded else None
+    past = PastRace(race.number, race_id, race.size, race.chosen, name, time_ms)
+    rounds = score.rounds
+    if room.match:
+        rounds = (*rounds[: room.match.played - 1], matches.round_of(room, race, results))
+    return Score(tallies, (past, *score.races)[:_RACES_LISTED], rounds)
 
 
 def view(score: Score, room: Room, size: str | None) -> m.Score:

@@ -10,52 +10,74 @@ from tilerace.board import require_solvable
 from tilerace.errors import quoted
 from tilerace.scramble import read_blank
 from tilerace.text import read_seed
+from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import refusing
-from tilerace_server.rules.state import Room, Settings
+from tilerace_server.rules.state import Challenge, Match, Room, Settings
 
-_RANGES = {"countdown_s": (0, 30), "time_limit_s": (5, 3600), "max_racers": (1, 100)}
-_CLEARABLE = ("seed", "board")
+NAMES = (*Settings.__struct_fields__, "rounds")
+
+_RANGES = {
+    "countdown_s": (0, 30),
+    "time_limit_s": (5, 3600),
+    "max_racers": (1, 100),
+    "finish_window_s": (5, 3600),
+    "rounds": (2, 25),
+}
+_CHOICES = ("seed", "board", "challenge")  # each picks the next board, and so drops the others
+_CLEARABLE = (*_CHOICES, "finish_window_s", "rounds")
 
 
-def change(room: Room, changes: Mapping[str, Any]) -> Room:
+def change(room: Room, changes: Mapping[str, Any], challenged: Head | None = None) -> Room:
+    """`challenged` is the record that the `challenge` setting names, if the store has it."""
     with refusing("bad_settings"):
         for name, value in changes.items():
             _check_kind(name, value)
-        settings = _merged(room.settings, dict(changes))
+        named = {name: value for name, value in changes.items() if name != "rounds"}
+        settings = _merged(room.settings, named, challenged)
         seated = len(room.seated)
         if settings.max_racers < seated:
             message = f"`max_racers` cannot be below the {seated} who are seated."
             raise InputError(message, "below_seated", seated=seated)
+    if "rounds" in changes:
+        room = replace(room, match=Match(changes["rounds"]) if changes["rounds"] else None)
     return replace(room, settings=settings)
 
 
 def _check_kind(name: str, value: object) -> None:
-    if name not in Settings.__struct_fields__:
-        known = ", ".join(Settings.__struct_fields__)
-        message = f"{quoted(name)} is not a setting. The settings are {known}."
+    if name not in NAMES:
+        message = f"{quoted(name)} is not a setting. The settings are {', '.join(NAMES)}."
         raise InputError(message, "unknown_setting", setting=name[:24])
+    if value is None and name in _CLEARABLE:
+        return
     if name in _RANGES:
         low, high = _RANGES[name]
         if type(value) is not int or not low <= value <= high:
             message = f"`{name}` must be a whole number from {low} to {high}."
             raise InputError(message, "setting_range", setting=name, min=low, max=high)
-    elif not isinstance(value, str) and not (value is None and name in _CLEARABLE):
+    elif not isinstance(value, str):
         raise InputError(f"`{name}` must be text.", "setting_type", setting=name)
 
 
-def _merged(old: Settings, changes: dict[str, Any]) -> Settings:
-    seed, text = changes.get("seed"), changes.get("board")
-    if seed is not None and text is not None:
-        raise InputError("Choose a seed or a board, not both.", "seed_and_board")
+def _merged(old: Settings, changes: dict[str, Any], challenged: Head | None) -> Settings:
+    seed, text, challenge = choices = [changes.get(name) for name in _CHOICES]
+    if len(choices) - choices.count(None) > 1:
+        raise InputError("Choose only one of a seed, a board and a challenge.", "seed_and_board")
     if "blank" in changes:
         read_blank(changes["blank"])
     size = read_size(changes["size"]) if "size" in changes else None
     if size:
         changes["size"] = str(size)
-        if changes["size"] != old.size:
-            changes["board"] = None
+    # A challenge is nothing without its board, nor its board without the challenge.
+    drops_challenge = old.challenge and ("board" in changes or "challenge" in changes)
+    if drops_challenge or changes.get("size", old.size) != old.size:
+        changes.update(board=None, challenge=None)
     if seed is not None:
-        changes.update(seed=read_seed(seed), board=None)
+        changes.update(seed=read_seed(seed), board=None, challenge=None)
+    if challenge is not None:
+        if not challenged:
+            raise InputError("There is no such race. It may have expired.", "no_such_record")
+        changes["challenge"] = Challenge(challenged.race.id, challenged.results)
+        text = challenged.race.board
     if text is not None:
         board = read_board(text, size)
         require_solvable(board)

@@ -11,6 +11,8 @@ from msgspec.structs import replace
 
 Phase = Literal["lobby", "countdown", "racing", "finished"]
 Blank = Literal["anywhere", "corner"]
+EndReason = Literal["time_limit", "finish_window", "host", "absence", "all_done"]
+WhyFreed = Literal["absent", "left", "kicked", "handed_over"]
 
 
 class Stored(Struct, frozen=True, forbid_unknown_fields=True):
@@ -21,6 +23,26 @@ class Stored(Struct, frozen=True, forbid_unknown_fields=True):
     """
 
 
+class Result(Stored, frozen=True, array_like=True):
+    """How one racer did in a finished race. `place` is among the live racers, not the ghosts."""
+
+    seat: int
+    name: str
+    bot: bool
+    place: int | None
+    time_ms: int | None
+    steps: int
+    slides: int
+    distance: int
+
+
+class Challenge(Stored, frozen=True):
+    """An earlier race on the same board. Its racers run again as ghosts."""
+
+    race_id: str
+    ghosts: tuple[Result, ...]
+
+
 class Settings(Stored, frozen=True):
     size: str = "4x4"
     blank: Blank = "anywhere"
@@ -29,6 +51,8 @@ class Settings(Stored, frozen=True):
     countdown_s: int = 3
     time_limit_s: int = 3600
     max_racers: int = 100
+    finish_window_s: int | None = None
+    challenge: Challenge | None = None
 
     @property
     def chosen(self) -> bool:
@@ -60,6 +84,7 @@ class Seat(Stored, frozen=True, omit_defaults=True):
     ready: bool = False
     entered: bool = False  # in the room's current race
     gave_up: bool = False
+    sit_out: bool = False
 
     @property
     def left(self) -> bool:
@@ -72,6 +97,16 @@ class Seat(Stored, frozen=True, omit_defaults=True):
     @property
     def may_move(self) -> bool:
         return self.entered and not self.gave_up and not self.left
+
+
+class FreedSeat(Stored, frozen=True, array_like=True):
+    """What a room remembers of a seat that was freed, in case its racer comes back."""
+
+    number: int
+    name: str
+    bot: bool
+    token_hash: str
+    why: WhyFreed
 
 
 class Race(Stored, frozen=True, kw_only=True):
@@ -89,12 +124,41 @@ class Race(Stored, frozen=True, kw_only=True):
     called_awake: int  # when the countdown began, in awake time
     starts_at: int
     closes_at: int
+    end_reason: EndReason | None = None  # why it ended, or until then what set `closes_at`
     lasted_ms: int | None = None
+    finish_window_s: int | None = None
+    challenge: Challenge | None = None
+    recorded: bool = True
+
+    @property
+    def ghosts(self) -> tuple[Result, ...]:
+        return self.challenge.ghosts if self.challenge else ()
 
 
 class FinishedRace(Stored, frozen=True):
     number: int = field(name="race")
     id: str = field(name="record")
+
+
+class MatchEntry(Stored, frozen=True, array_like=True):
+    """A line of a match's table. `gained` and `rose` are what the latest round changed."""
+
+    seat: int
+    name: str
+    points: int = 0
+    wins: int = 0
+    gained: int = 0
+    rose: int = 0
+
+
+class Match(Stored, frozen=True):
+    rounds: int
+    played: int = 0
+    table: tuple[MatchEntry, ...] = ()  # the leader first
+
+    @property
+    def over(self) -> bool:
+        return self.played == self.rounds
 
 
 class NodePresence(Stored, frozen=True):
@@ -114,6 +178,8 @@ class Room(Stored, frozen=True, tag_field="format", tag=2):
     previous: FinishedRace | None = None
     nodes: dict[str, NodePresence] = field(name="posts", default_factory=dict)
     kicked: tuple[str, ...] = ()  # the ids of the latest connections that a host removed
+    freed: tuple[FreedSeat, ...] = ()  # the latest last
+    match: Match | None = None
 
     @property
     def exists(self) -> bool:
@@ -128,9 +194,9 @@ class Room(Stored, frozen=True, tag_field="format", tag=2):
         return self.race.id if self.race else ""
 
     @property
-    def stage(self) -> tuple[str, Phase]:
-        """Differs between two rooms if a race has begun, or moved to another phase."""
-        return self.race_id, self.phase
+    def stage(self) -> tuple[str, Phase, int]:
+        """Differs between two rooms if a race has begun, or has another phase or closing time."""
+        return self.race_id, self.phase, self.race.closes_at if self.race else 0
 
     @property
     def in_race(self) -> bool:
@@ -143,6 +209,12 @@ class Room(Stored, frozen=True, tag_field="format", tag=2):
     @property
     def watchers(self) -> int:
         return sum(node.watchers for node in self.nodes.values())
+
+    @property
+    def names(self) -> dict[int, str]:
+        """The name of every seat that the room lists or remembers."""
+        freed = {seat.number: seat.name for seat in self.freed}
+        return freed | {seat.number: seat.name for seat in self.seats}
 
     def seat(self, number: int | None) -> Seat | None:
         """The seat with this number, unless it was freed."""
@@ -157,8 +229,11 @@ class Room(Stored, frozen=True, tag_field="format", tag=2):
 class Stride(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
     """A run of one seat's moves from step `at`, with the time of each and the distance after all.
 
-    It may begin with moves that an earlier stride holds. The store adds `place` and `time_ms` to
-    the stride that solves the board.
+    It may begin with moves that an earlier stride holds.
+
+    On its way to the store, the stride that solves the board has the `time_ms` that its racer
+    claims. The store sets the real one, and the `place`. If an outage makes it hold the place
+    back, it sets both later, in a stride with no moves.
     """
 
     seat: int

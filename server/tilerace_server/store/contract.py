@@ -9,6 +9,7 @@ Version 0 is a room that does not exist. A room's *revision* is its version at t
 room rules can see, which is a change of state or a finish. Moves leave it alone.
 """
 
+import re
 import secrets
 import zlib
 from collections.abc import Callable, Sequence
@@ -19,6 +20,8 @@ from msgspec import Struct
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Room, Stride
+
+RACE_ID = re.compile("[0-9a-f]{25}")
 
 _SHARDS = 16
 
@@ -70,9 +73,13 @@ class Gate(Struct):
 
 
 class RaceEnd(Struct):
-    """What is written, in the same step, when a race ends."""
+    """What is written, in the same step, when a race ends. With no `head` there is no record.
 
-    head: Head
+    All of it rests on the moves up to `version`, so it is written only if no move has come since.
+    """
+
+    version: int
+    head: Head | None
     kept_ms: int
     score: Score
 
@@ -109,6 +116,7 @@ class Pulse(Struct):
     asleep: int
     nodes: frozenset[str]  # those that hold a lease
     versions: list[int]
+    outage_ended: int = 0  # the latest one
 
 
 class StoredRecord(Struct, frozen=True):
@@ -138,6 +146,8 @@ class Store(Protocol):
 
     async def version(self, code: str) -> int: ...
 
+    async def state(self, code: str) -> Room: ...
+
     async def load(self, code: str) -> Snapshot: ...
 
     async def write(self, change: Change) -> Update:
@@ -147,10 +157,17 @@ class Store(Protocol):
         """Gives an update for each batch, with the strides that were taken.
 
         A stride is taken if it is for the gate's race, comes in time from its seat's connection,
-        leaves no gap, and adds a step to a seat that has no place yet.
+        leaves no gap, and adds a step to a seat that has not solved.
+
+        A solve gets the next place and the store's time. But during an outage, and for a while
+        after it, places are held back. Then a solve counts with the time that it claims, though
+        not from before the outage or before the last place. The first batch after that while,
+        even an empty one, gives the held places in the order of those times.
         """
 
     async def score(self, code: str) -> Score: ...
+
+    async def head(self, race_id: str) -> Head | None: ...
 
     async def record(self, race_id: str) -> StoredRecord | None: ...
 

@@ -5,15 +5,19 @@ the first release drops the fields that it does not know, but it cannot read a r
 "code", and so it never rewrites one of format 2.
 """
 
+import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import msgspec
 
+from tilerace import read_board
 from tilerace_server.logs import log
+from tilerace_server.rules import standings
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
-from tilerace_server.rules.state import Room, Stride
+from tilerace_server.rules.state import Race, Result, Room, Stride
 from tilerace_server.store.contract import Unreadable, Update
 
 _updates = msgspec.json.Decoder(Update)
@@ -41,9 +45,27 @@ def read_score(data: bytes) -> Score:
         return msgspec.json.decode(data, type=Score)
 
 
-def read_head(data: bytes) -> Head:
+def read_head(data: bytes, log: bytes) -> Head:
     with _reading("record"):
-        return msgspec.json.decode(data, type=Head)
+        fields = msgspec.json.decode(data, type=dict[str, Any])
+        if "results" not in fields:  # format 1 has only names, so the results come from the log
+            moves = {entrant["seat"]: "" for entrant in fields["entrants"]}
+            last = {}
+            for stride in read_log(log):
+                moves[stride.seat] = moves[stride.seat][: stride.at] + stride.moves
+                last[stride.seat] = stride.place, stride.time_ms, stride.distance
+            start = read_board(fields["race"]["board"]).distance
+            results = {}
+            for entrant in fields["entrants"]:
+                seat = entrant["seat"]
+                place, time_ms, distance = last.get(seat, (None, None, start))
+                slides = len(list(itertools.groupby(moves[seat])))
+                figures = place, time_ms, len(moves[seat]), slides, distance
+                results[seat] = Result(seat, entrant["name"], entrant["bot"], *figures)
+            ordered = standings.in_order(map(standings.of_result, results.values()))
+            race = msgspec.convert(fields["race"], Race)
+            return Head(race, tuple(results[each.seat] for each in ordered))
+        return msgspec.convert(fields, Head)
 
 
 def read_log(data: bytes | bytearray) -> list[Stride]:

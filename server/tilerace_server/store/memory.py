@@ -1,4 +1,7 @@
-"""The store for a machine with no Redis. It forgets everything when the process ends."""
+"""The store for a machine with no Redis. It forgets everything when the process ends.
+
+It cannot be out of reach, and no race outlives its node, so it has no outages to make up for.
+"""
 
 import asyncio
 import time
@@ -9,6 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tilerace_server.config import Timings
+from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Room, Stride
 from tilerace_server.store.contract import (
@@ -114,24 +118,28 @@ class MemoryStore:
     async def version(self, code: str) -> int:
         return self._room(code).version
 
+    async def state(self, code: str) -> Room:
+        return self._room(code).state
+
     async def load(self, code: str) -> Snapshot:
         room = self._room(code)
         return Snapshot(room.version, room.revision, room.state, read_log(room.progress.log))
 
     async def write(self, change: Change) -> Update:
-        state, now = change.state, _now()
+        state, end, now = change.state, change.race_end, _now()
         room = self._room(state.code)
         if now > change.expires_at:
             raise StoreDown("the write came too late")
-        if room.revision != change.revision:
+        if room.revision != change.revision or (end and end.version != room.version):
             return room.unchanged()
         gate = Gate.of(state)
         if gate.race_id != room.gate.race_id:
             room.progress = _Progress()
-        if race_end := change.race_end:
-            stored = StoredRecord(race_end.head, bytes(room.progress.log))
-            self._memory.records[gate.race_id] = _Record(stored, now + race_end.kept_ms)
-            room.score = race_end.score
+        if end:
+            room.score = end.score
+        if end and end.head:
+            stored = StoredRecord(end.head, bytes(room.progress.log))
+            self._memory.records[gate.race_id] = _Record(stored, now + end.kept_ms)
         room.state, room.gate, room.expires_at = state, gate, now + self._timings.room_kept
         self._memory.rooms[state.code] = room
         return self._publish(room, now, state, [])
@@ -142,6 +150,9 @@ class MemoryStore:
 
     async def score(self, code: str) -> Score:
         return self._room(code).score
+
+    async def head(self, race_id: str) -> Head | None:
+        return kept.stored.head if (kept := self._record(race_id)) else None
 
     async def record(self, race_id: str) -> StoredRecord | None:
         return kept.stored if (kept := self._record(race_id)) else None

@@ -12,6 +12,7 @@ from redis.commands.core import AsyncScript
 from redis.exceptions import RedisError
 
 from tilerace_server.config import Timings
+from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Room
 from tilerace_server.store import formats
@@ -43,11 +44,14 @@ class RedisStore:
         self._client = client
         self._timings = timings
         lua = files("tilerace_server.store") / "lua"
-        prelude = (lua / "prelude.lua").read_text()
-        self._write, self._append, self._pulse, self._load, self._par = (
-            client.register_script(prelude + (lua / f"{name}.lua").read_text())
-            for name in ("write", "append", "pulse", "load", "par")
-        )
+
+        def script(*names: str) -> AsyncScript:
+            parts = ((lua / f"{name}.lua").read_text() for name in ("prelude", *names))
+            return client.register_script("".join(parts))
+
+        self._write, self._load, self._par = script("write"), script("load"), script("par")
+        self._append, self._pulse = script("outage", "append"), script("outage", "pulse")
+        self._outage_rules = timings.outage, timings.places_held
 
     async def listen(self, deliver: Callable[[Update], None]) -> None:
         while True:
@@ -66,12 +70,14 @@ class RedisStore:
         timings = self._timings
         keys = [_LEASES.encode(), *(key for code in codes for key in _keys(code))]
         try:
-            now, asleep, leases, versions = await self._run(
-                self._pulse, keys, timings.lease, timings.outage, timings.room_kept
+            now, asleep, leases, versions, outage_ended = await self._run(
+                self._pulse, keys, *self._outage_rules, timings.lease, timings.room_kept
             )
         except Unreadable as error:  # the script passes over a bad room, so it is the leases
             raise StoreDown(f"{_LEASES} has the wrong type") from error
-        return Pulse(now, asleep, frozenset(node.decode() for node in leases), versions)
+        return Pulse(
+            now, asleep, frozenset(node.decode() for node in leases), versions, outage_ended
+        )
 
     async def resign(self) -> None:
         await self._ask(self._client.hdel(_LEASES, f"node:{self.node}"))
@@ -79,6 +85,10 @@ class RedisStore:
     async def version(self, code: str) -> int:
         (version,) = await self._read(_keys(code)[0], "version")
         return int(version or 0)
+
+    async def state(self, code: str) -> Room:
+        (state,) = await self._read(_keys(code)[0], "state")
+        return formats.read_room(state) if state else Room(code)
 
     async def load(self, code: str) -> Snapshot:
         held = await self._run(self._load, _keys(code))
@@ -89,40 +99,37 @@ class RedisStore:
         return Snapshot(int(version), int(revision), room, formats.read_log(log))
 
     async def write(self, change: Change) -> Update:
-        state, race_end, gate = change.state, change.race_end, Gate.of(change.state)
-        reply = await self._run(
-            self._write,
-            [*_keys(state.code), *([_record_key(gate.race_id)] if race_end else [])],
-            state.code,
-            change.revision,
-            change.expires_at,
-            self._timings.room_kept,
-            _encode(state),
-            _encode(gate),
-            " ".join(state.nodes),
-            *(
-                (_encode(race_end.head), race_end.kept_ms, _encode(race_end.score))
-                if race_end
-                else ()
-            ),
-        )
-        return formats.read_updates(reply)[0]
+        state, end = change.state, change.race_end
+        keys: list[str | bytes] = [*_keys(state.code)]
+        args: list[str | bytes | int] = [state.code, change.revision, change.expires_at]
+        args += self._timings.room_kept, _encode(state), _encode(Gate.of(state))
+        args.append(" ".join(state.nodes))
+        if end:
+            args += end.version, _encode(end.score)
+        if end and end.head:
+            keys.append(_record_key(state.race_id))
+            args += _encode(end.head), end.kept_ms
+        return formats.read_updates(await self._run(self._write, keys, *args))[0]
 
     async def append(self, batches: Sequence[Batch]) -> list[Update]:
-        keys = [key for batch in batches for key in _keys(batch.code)]
-        return formats.read_updates(await self._run(self._append, keys, _encode(batches)))
+        keys = [_LEASES.encode(), *(key for batch in batches for key in _keys(batch.code))]
+        reply = await self._run(self._append, keys, *self._outage_rules, _encode(batches))
+        return formats.read_updates(reply)
 
     async def score(self, code: str) -> Score:
         (score,) = await self._read(_keys(code)[0], "score")
         return formats.read_score(score) if score else Score()
 
+    async def head(self, race_id: str) -> Head | None:
+        return stored.head if (stored := await self.record(race_id)) else None
+
     async def record(self, race_id: str) -> StoredRecord | None:
         head, log = await self._read(_record_key(race_id), "head", "log")
-        return StoredRecord(formats.read_head(head), log) if head else None
+        return StoredRecord(formats.read_head(head, log), log) if head else None
 
     async def par(self, race_id: str) -> tuple[str, str | None] | None:
-        head, par = await self._read(_record_key(race_id), "head", "par")
-        return (formats.read_head(head).race.board, par and par.decode()) if head else None
+        head, (par,) = await self.head(race_id), await self._read(_record_key(race_id), "par")
+        return (head.race.board, par and par.decode()) if head else None
 
     async def keep_par(self, race_id: str, moves: str) -> None:
         await self._run(self._par, [_record_key(race_id)], moves)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from time import monotonic
 
 from tilerace.messages import PROTOCOL, Row, Standings, Welcome
+from tilerace_server.node.heartbeat import Heartbeat
 from tilerace_server.node.peer import Close, frame
 from tilerace_server.node.room.member import Member
 from tilerace_server.node.room.mirror import Mirror
@@ -20,9 +21,9 @@ CallLater = Callable[[float, Callable[[], None]], asyncio.TimerHandle]
 
 
 class Audience:
-    def __init__(self, mirror: Mirror, now: Callable[[], int], call_later: CallLater) -> None:
+    def __init__(self, mirror: Mirror, heartbeat: Heartbeat, call_later: CallLater) -> None:
         self._mirror = mirror
-        self._now = now
+        self._heartbeat = heartbeat
         self._call_later = call_later
         self._members: set[Member] = set()
         self._outdated: set[Member] = set()  # those who have not had the latest `room`
@@ -71,7 +72,7 @@ class Audience:
         if not outdated:
             return 0
         self._outdated -= outdated
-        framed = frame(view(self._mirror.room, self._mirror.lanes, self._now()))
+        framed = frame(view(self._mirror.room, self._heartbeat.facts(self._mirror.lanes)))
         for member in outdated:
             member.peer.send(framed)
         return len(framed)

@@ -9,11 +9,11 @@ from tilerace_server.node.room.feed import Feed
 from tilerace_server.node.room.member import Member
 from tilerace_server.node.room.mirror import Mirror
 from tilerace_server.node.services import Services
-from tilerace_server.rules import presence, records, score
+from tilerace_server.rules import presence, races, score, standings
 from tilerace_server.rules.commands import Rule, decide
-from tilerace_server.rules.facts import Facts
+from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Room
+from tilerace_server.rules.state import Race, Room
 from tilerace_server.store.contract import Change, RaceEnd
 
 
@@ -77,8 +77,7 @@ class CommandQueue:
 
     def _decide(self, members: Iterable[Member]) -> tuple[Room, list[Refusal | None]]:
         services, mirror = self._services, self._mirror
-        now, pulse = services.heartbeat.now(), services.heartbeat.last
-        facts = Facts(now, now - pulse.asleep, mirror.lanes, services.timings)
+        facts, pulse = services.heartbeat.facts(mirror.lanes), services.heartbeat.last
         seats = {member.connection.id: member.seat for member in members}
         racers = {connection for connection, seat in seats.items() if seat is not None}
         here = presence.LocalSockets(services.store.node, racers, len(seats) - len(racers))
@@ -86,13 +85,23 @@ class CommandQueue:
         return decide(room, [request.rule for request in self._requests], facts)
 
     async def _change(self, room: Room) -> Change:
-        mirror, services, timings = self._mirror, self._services, self._services.timings
-        change = Change(room, mirror.revision, services.heartbeat.now() + timings.store_timeout)
+        mirror, services = self._mirror, self._services
+        expires_at = services.heartbeat.now() + services.timings.store_timeout
+        change = Change(room, mirror.revision, expires_at)
         if room.race and room.phase == "finished" and mirror.room.phase == "racing":
-            head, lanes = records.head(room, room.race), mirror.lanes
-            bots_alone = all(entrant.bot for entrant in head.entrants)
-            kept = timings.bot_record_kept if bots_alone else timings.record_kept
-            # A change to the score during this await also changes the revision, so the write fails.
-            so_far = await services.store.score(room.code)
-            change.race_end = RaceEnd(head, kept, score.add(so_far, room, room.race, lanes))
+            change.race_end = await self._race_end(room, room.race)
         return change
+
+    async def _race_end(self, room: Room, race: Race) -> RaceEnd:
+        # The mirror may move on during the await, so it is read first.
+        mirror, services, timings = self._mirror, self._services, self._services.timings
+        version, counts = mirror.version, races.counts(mirror.lanes)
+        results = standings.results(room, mirror.lanes)
+        so_far = await services.store.score(room.code)
+        bots_alone = all(result.bot for result in results)
+        return RaceEnd(
+            version,
+            head=Head(race, results) if race.recorded else None,
+            kept_ms=timings.bot_record_kept if bots_alone else timings.record_kept,
+            score=score.add(so_far, room, race, results) if counts else so_far,
+        )

@@ -13,6 +13,7 @@ from tilerace_server.node.batcher import MovePath
 from tilerace_server.node.peer import Close
 from tilerace_server.node.room.audience import Audience
 from tilerace_server.node.room.commands import CommandQueue
+from tilerace_server.node.room.countdown import Countdown, head_start_ms
 from tilerace_server.node.room.feed import Feed
 from tilerace_server.node.room.member import Member
 from tilerace_server.node.room.mirror import Mirror
@@ -20,10 +21,11 @@ from tilerace_server.node.room.moves import MoveBuffer
 from tilerace_server.node.services import Services
 from tilerace_server.rules import races, score
 from tilerace_server.rules.commands import EntryCommand, Rule, SeatCommand
+from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal, refusing, unavailable
 from tilerace_server.rules.seats import hash_token
 from tilerace_server.rules.state import Room
-from tilerace_server.store.contract import StoreDown, Unreadable, Update, new_race_id
+from tilerace_server.store.contract import RACE_ID, StoreDown, Unreadable, Update, new_race_id
 
 
 class LiveRoom:
@@ -40,7 +42,8 @@ class LiveRoom:
         self._feed = Feed(self._mirror, services.store, self._changed, self._wake)
         self._moves = MoveBuffer(self._mirror, services.limits.max_pending_moves)
         self._commands = CommandQueue(self._mirror, self._feed, services)
-        self._audience = Audience(self._mirror, services.heartbeat.now, self._call_later)
+        self._audience = Audience(self._mirror, services.heartbeat, self._call_later)
+        self._countdown = Countdown(self._mirror, self._audience, services, self._call_later)
         self._path = MovePath(self._moves, self._feed, self._audience, self._fail)
         self._live = True
         self._working = False
@@ -52,17 +55,32 @@ class LiveRoom:
     async def enter(self, newcomer: Member, message: m.Entry) -> Member:
         """Gives the member with its seat."""
         token_hash, limits = hash_token(newcomer.token or ""), self._services.limits
-        rule = EntryCommand(message, newcomer.connection, token_hash, limits.max_watchers)
-        return await self._request(newcomer, rule)
+        connection, challenged = newcomer.connection, await self._challenged(message)
+        rule = EntryCommand(message, connection, token_hash, limits.max_watchers, challenged)
+        member = await self._request(newcomer, rule)
+        member.peer.measure_lag()
+        return member
 
-    def move(self, member: Member, move: m.Move) -> None:
-        services = self._services
-        if self._moves.accept(member, move, services.heartbeat.now()):
-            services.batcher.hurry(self._path)  # a finish is timed when it reaches the store
+    @property
+    def counting_down(self) -> bool:
+        return self._countdown.running
+
+    async def started(self) -> None:
+        """Waits out the last moments of a countdown, in which racers may have the board."""
+        await self._countdown.last_moments()
+
+    def move(self, member: Member, move: m.Move, arrived_at: int) -> None:
+        if self._moves.accept(member, move, arrived_at):
+            self._services.batcher.hurry(self._path)  # a finish is timed when it reaches the store
 
     async def command(self, member: Member, message: m.Command) -> None:
         draw = races.Draw(new_race_id(self.code), secrets.token_hex(16))
-        await self._request(member, SeatCommand(message, member.connection, draw))
+        lag_ms, challenged = head_start_ms(member), await self._challenged(message)
+        rule = SeatCommand(message, member.connection, draw, lag_ms, challenged)
+        await self._request(member, rule)
+        if isinstance(message, m.End):
+            # `end` only closes the race to moves. A request behind it waits for the results too.
+            await self._request(member, lambda room, _: room)
 
     async def score(self, size: str | None) -> m.Score:
         with refusing("bad_message"):
@@ -93,6 +111,14 @@ class LiveRoom:
         self._guarded(check)
 
     # Deciding requests, in one task at a time
+
+    async def _challenged(self, message: m.Entry | m.Command) -> Head | None:
+        """Rules do no I/O, so the record that a message's settings name is fetched for them."""
+        settings = message.settings if isinstance(message, m.Create | m.ChangeSettings) else None
+        race_id = (settings or {}).get("challenge")
+        if isinstance(race_id, str) and RACE_ID.fullmatch(race_id):
+            return await self._services.store.head(race_id)
+        return None
 
     async def _request(self, member: Member, rule: Rule) -> Member:
         if not self._live:
@@ -149,12 +175,14 @@ class LiveRoom:
             answered.append(member)
         self._audience.close_displaced(answered)
         self._audience.send_room(answered)
+        self._countdown.follow_room()
 
     def _set_deadline(self) -> None:
         if self._deadline:
             self._deadline.cancel()
-        if deadline := races.deadline(self._mirror.room):
-            wait_ms = deadline - self._services.heartbeat.now()
+        facts = self._services.heartbeat.facts(self._mirror.lanes)
+        if deadline := races.deadline(self._mirror.room, facts):
+            wait_ms = deadline.at - facts.now
             # A deadline in the past means that the store was down when it fell due. Retry soon.
             wait_ms = wait_ms if wait_ms >= 0 else self._services.timings.tick
             self._deadline = self._call_later((wait_ms + 1) / 1000, self._wake)
@@ -180,6 +208,7 @@ class LiveRoom:
                 member.peer.close(Close.RESTART, "The store lost moves. Resume and resend.")
         if reloaded or replace(room, nodes=before.nodes) != before:
             audience.room_changed(at_once=reloaded or room.stage != before.stage)
+        self._countdown.follow_room()
         self._wake()
 
     # Faults, and the end
@@ -213,6 +242,7 @@ class LiveRoom:
         if self._live:
             self._live = False
             self._services.batcher.remove(self._path)
+            self._countdown.stop()
             if self._deadline:
                 self._deadline.cancel()
             self._retired(stale)

@@ -14,6 +14,7 @@ class Mirror:
         self.version = 0
         self.revision = 0
         self.lanes: dict[int, Lane] = {}
+        self.awaiting_place: set[int] = set()  # seats that solved while places are held back
 
     def apply(self, update: Update) -> None:
         """The update must follow this mirror's version."""
@@ -41,7 +42,7 @@ class Mirror:
     def _adopt(self, room: Room, new_lanes: bool) -> None:
         self.room = room
         if new_lanes:
-            self.lanes = {}
+            self.lanes, self.awaiting_place = {}, set()
         if room.race and room.phase != "countdown" and not self.lanes:
             start = read_board(room.race.board)
             self.lanes = {seat.number: Lane(start) for seat in room.seats if seat.entered}
@@ -49,5 +50,8 @@ class Mirror:
     def _extend(self, strides: list[Stride]) -> None:
         for stride in strides:
             self.lanes[stride.seat].extend(stride)
-            if stride.time_ms is not None:
+            if not stride.distance:
                 self.revision = self.version
+                self.awaiting_place.add(stride.seat)
+                if stride.place:
+                    self.awaiting_place.remove(stride.seat)

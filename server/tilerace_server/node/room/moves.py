@@ -35,8 +35,12 @@ class MoveBuffer:
         return solved
 
     def batch(self) -> Batch | None:
-        """All moves that the mirror does not show yet, including any from a call that failed."""
-        if not self._unstored:
+        """All moves that the mirror does not show yet, including any from a call that failed.
+
+        While the store holds a place back, even an empty batch goes, to ask for it.
+        """
+        awaiting_place = self._mirror.awaiting_place
+        if not self._unstored and not awaiting_place:
             return None
         appends = []
         for runner in list(self._unstored):
@@ -44,7 +48,8 @@ class MoveBuffer:
                 appends.append(Append(runner.connection, stride))
             else:
                 del self._unstored[runner]
-        return Batch(self._mirror.room.code, self._gate.race_id, appends) if appends else None
+        batch = Batch(self._mirror.room.code, self._gate.race_id, appends)
+        return batch if appends or awaiting_place else None
 
     def follow_room(self) -> set[str]:
         """After a change of state, drops the moves that the store would no longer take.

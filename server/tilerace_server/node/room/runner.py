@@ -17,6 +17,7 @@ class Runner:
         "_at",
         "_letters",
         "_most_pending",
+        "_solved_ms",
         "_times",
         "board",
         "connection",
@@ -33,6 +34,7 @@ class Runner:
         self._at = len(lane.moves)  # the step at which `_letters` begin
         self._letters = ""
         self._times: tuple[int, ...] = ()
+        self._solved_ms: int | None = None  # as the racer claims it
 
     def accept(self, move: Move, elapsed_ms: int, may_move: bool) -> bool:
         """Takes all of a message's new letters, or none. False if it brought nothing new."""
@@ -59,6 +61,8 @@ class Runner:
             raise self._too_fast(move) if too_fast else self._too_many_pending()
         self._letters += letters[:played]
         self._times += (elapsed_ms,) * played
+        if not board.distance:
+            self._solved_ms = max(elapsed_ms - (move.ago_ms or 0), 0)
         return True
 
     def pending(self) -> Stride | None:
@@ -69,7 +73,8 @@ class Runner:
             self._times = self._times[stored:]
         if not self._letters:
             return None
-        return Stride(self.seat, self._at, self._letters, self._times, self.board.distance)
+        moves, distance = self._letters, self.board.distance
+        return Stride(self.seat, self._at, moves, self._times, distance, None, self._solved_ms)
 
     def _holds(self, at: int, letters: str) -> bool:
         """Whether these are the letters that were accepted from that step on."""

@@ -1,5 +1,5 @@
 -- Appends strides to many rooms and gives places. Returns an update for each room, one a line.
--- KEYS holds each batch's room and log, and ARGV[3] the batches as JSON.
+-- After the leases, KEYS holds each batch's room and log. ARGV[5] has the batches as JSON.
 
 local SEAT, AT, MOVES, DISTANCE, PLACE, TIME = 1, 2, 3, 5, 6, 7 -- where a stride has them
 
@@ -12,42 +12,77 @@ local function read(key, fields)
   return named
 end
 
+-- If places in this race are being held back, gives the earliest time that a solve may claim.
+local function earliest_claim(gate)
+  local began, ended = latest_outage()
+  return gate.opens_at < ended and now < ended + places_held and began - gate.opens_at
+end
+
 local function append(room, log, code, race_id, appends)
-  local fields = { 'version', 'gate', 'nodes', 'last:place', 'last:time' }
+  local fields = { 'version', 'gate', 'nodes', 'last:place', 'last:time', 'held:solves' }
   for _, item in ipairs(appends) do
-    item.seat = tostring(item[2][SEAT])
-    table.insert(fields, 'steps:' .. item.seat)
-    table.insert(fields, 'place:' .. item.seat)
+    table.insert(fields, 'steps:' .. item[2][SEAT])
+    table.insert(fields, 'place:' .. item[2][SEAT])
   end
   local held = read(room, fields)
   local after, gate = tonumber(held.version) or 0, held.gate and cjson.decode(held.gate)
-  if not gate or gate.race_id ~= race_id or now >= gate.closes_at then
+  if not gate or gate.race_id ~= race_id then
     return update(code, after, after, '')
   end
 
   local version = math.max(after + 1, now)
-  local place = tonumber(held['last:place']) or 0
-  local time_ms = math.max(tonumber(held['last:time']) or 0, now - gate.opens_at)
   local lines, writes = {}, { 'version', version }
   local function set(field, value)
     table.insert(writes, field)
     table.insert(writes, value)
   end
+  local last_place, last_time = tonumber(held['last:place']) or 0, tonumber(held['last:time']) or 0
+  local function give_place(stride, time)
+    last_place, last_time = last_place + 1, math.max(last_time, time)
+    stride[PLACE], stride[TIME] = last_place, last_time
+    set('place:' .. stride[SEAT], last_place)
+    set('last:place', last_place)
+    set('last:time', last_time)
+    set('revision', version)
+  end
+
+  -- Solves that wait for a place, as { seat, steps, time }, the earliest first.
+  local waiting = held['held:solves'] and cjson.decode(held['held:solves']) or {}
+  if #waiting > 0 and not earliest_claim(gate) then
+    for _, solve in ipairs(waiting) do
+      local stride = { solve[1], solve[2], '', {}, 0 }
+      give_place(stride, solve[3])
+      table.insert(lines, (string.gsub(cjson.encode(stride), '{}', '[]')))
+    end
+    set('held:solves', '[]')
+  end
+  local function hold(seat, steps, time)
+    local index = #waiting + 1
+    while index > 1 and waiting[index - 1][3] > time do
+      index = index - 1
+    end
+    table.insert(waiting, index, { seat, steps, time })
+    set('held:solves', cjson.encode(waiting))
+    set('place:' .. seat, 0)
+    set('revision', version)
+  end
+
   for _, item in ipairs(appends) do
-    local seat, connection, stride = item.seat, unpack(item)
-    local at, ends = stride[AT], stride[AT] + #stride[MOVES]
-    local steps = tonumber(held['steps:' .. seat]) or 0
+    local connection, stride = unpack(item)
+    local seat, at, ends = tostring(stride[SEAT]), stride[AT], stride[AT] + #stride[MOVES]
+    local steps, solves = tonumber(held['steps:' .. seat]) or 0, stride[DISTANCE] == 0
+    local time, earliest = now - gate.opens_at, solves and earliest_claim(gate)
+    if earliest then
+      time = math.max(math.min(tonumber(stride[TIME]) or time, time), earliest, last_time)
+    end
     local may_move = gate.fences[seat] == connection and not held['place:' .. seat]
-    if may_move and at <= steps and steps < ends then
+    if may_move and at <= steps and steps < ends and time < gate.closes_at - gate.opens_at then
       set('steps:' .. seat, ends)
       stride[PLACE], stride[TIME] = nil, nil
-      if stride[DISTANCE] == 0 then
-        place = place + 1
-        stride[PLACE], stride[TIME] = place, time_ms
-        set('place:' .. seat, place)
-        set('last:place', place)
-        set('last:time', time_ms)
-        set('revision', version)
+      if earliest then
+        hold(stride[SEAT], ends, time)
+      elseif solves then
+        give_place(stride, time)
       end
       table.insert(lines, cjson.encode(stride))
     end
@@ -64,9 +99,9 @@ local function append(room, log, code, race_id, appends)
 end
 
 local updates = {}
-for i, batch in ipairs(cjson.decode(ARGV[3])) do
+for i, batch in ipairs(cjson.decode(ARGV[5])) do
   -- A room whose keys are damaged must not fail the call for the other rooms.
-  local done, result = pcall(append, KEYS[2 * i - 1], KEYS[2 * i], unpack(batch))
+  local done, result = pcall(append, KEYS[2 * i], KEYS[2 * i + 1], unpack(batch))
   if not done then
     local cause = type(result) == 'table' and result.err or tostring(result)
     result = update(batch[1], 0, 0, ',"fault":' .. cjson.encode(cause))

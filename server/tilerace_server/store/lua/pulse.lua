@@ -1,25 +1,36 @@
--- Renews a node's lease and the life of its rooms. KEYS holds the leases, then each room and log.
--- Leases run on awake time, which stands still while no node at all reaches the store.
+-- Renews a node's lease and the life of its rooms. After the leases, KEYS holds each room and log.
+-- Leases run on awake time, which stands still during an outage.
 
-local leases = KEYS[1]
-local lease, outage, room_kept = tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5])
+local lease, room_kept = tonumber(ARGV[5]), tonumber(ARGV[6])
 
-local clock = redis.call('HMGET', leases, 'pulsed', 'asleep')
-local silence, asleep = now - (tonumber(clock[1]) or now), tonumber(clock[2]) or 0
-if silence > outage then
-  asleep = asleep + silence
-end
-local awake = now - asleep
-redis.call('HSET', leases, 'pulsed', now, 'asleep', asleep, 'node:' .. node, awake + lease)
-redis.call('PEXPIRE', leases, 2 * room_kept)
-
-local live, fields = {}, redis.call('HGETALL', leases)
+local held, expiries = {}, {}
+local fields = redis.call('HGETALL', leases)
 for i = 1, #fields, 2 do
   local holder = string.match(fields[i], '^node:(.*)')
-  if holder and tonumber(fields[i + 1]) > awake then
+  if holder then
+    expiries[holder] = tonumber(fields[i + 1])
+  else
+    held[fields[i]] = tonumber(fields[i + 1])
+  end
+end
+
+local asleep = held.asleep or 0
+local began, ended = latest_outage(next(expiries) == nil)
+if ended == now then
+  asleep = asleep + now - held.pulsed
+  redis.call('HSET', leases, 'outage_began', began, 'outage_ended', ended, 'asleep', asleep)
+end
+local awake = now - asleep
+expiries[node] = awake + lease
+redis.call('HSET', leases, 'pulsed', now, 'node:' .. node, expiries[node])
+redis.call('PEXPIRE', leases, 2 * room_kept)
+
+local live = {}
+for holder, expiry in pairs(expiries) do
+  if expiry > awake then
     table.insert(live, holder)
-  elseif holder then
-    redis.call('HDEL', leases, fields[i])
+  else
+    redis.call('HDEL', leases, 'node:' .. holder)
   end
 end
 
@@ -33,4 +44,4 @@ for i = 2, #KEYS, 2 do
     redis.call('PEXPIRE', KEYS[i + 1], room_kept)
   end
 end
-return { now, asleep, live, versions }
+return { now, asleep, live, versions, ended }

@@ -2,19 +2,19 @@
 
 local room, log, record = KEYS[1], KEYS[2], KEYS[3]
 local code, revision, expires_at, room_kept, state, gate, nodes = unpack(ARGV, 3, 9)
-local head, record_kept, score = unpack(ARGV, 10) -- only when a race ends
+local final_version, score, head, record_kept = unpack(ARGV, 10) -- only when a race ends
 
 if now > tonumber(expires_at) then
   return redis.error_reply('LATE the write came too late')
 end
 local held = redis.call('HMGET', room, 'version', 'revision', 'gate')
 local after = tonumber(held[1]) or 0
-if (tonumber(held[2]) or 0) ~= tonumber(revision) then
+if (tonumber(held[2]) or 0) ~= tonumber(revision) or after ~= tonumber(final_version or after) then
   return update(code, after, after, '')
 end
 
 -- A new race clears the last one's fields by name, so that any which a later release added stay.
-local PER_RACE = { steps = true, place = true, last = true }
+local PER_RACE = { steps = true, place = true, last = true, held = true }
 local old_gate = held[3] and cjson.decode(held[3]) or {}
 if (old_gate.race_id or old_gate.race) ~= cjson.decode(gate).race_id then -- format 1 has `race`
   for _, field in ipairs(redis.call('HKEYS', room)) do
@@ -24,8 +24,10 @@ if (old_gate.race_id or old_gate.race) ~= cjson.decode(gate).race_id then -- for
   end
   redis.call('SET', log, '')
 end
-if head then
+if score then
   redis.call('HSET', room, 'score', score)
+end
+if head then
   redis.call('HSET', record, 'head', head, 'log', redis.call('GET', log) or '')
   redis.call('PEXPIRE', record, record_kept)
 end

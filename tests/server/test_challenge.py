@@ -1,0 +1,77 @@
+import csv
+import io
+
+import pytest
+
+from tests.support.wire import BOARD, SOLUTION
+from tilerace.proof import faults, read_record
+
+
+@pytest.fixture
+async def challenge(site):
+    """A record in which Ana solves at once, and Bo does not finish."""
+    ana = await site.create("Ana", board=BOARD)
+    bo = await site.join(ana, "<Bo>")
+    await (await ana.do("start")).sees(phase="racing")
+    await ana.move(SOLUTION)
+    await bo.sees(phase="racing")
+    await bo.move("L")
+    await bo.do("give_up")
+    return await ana.sees(phase="finished")
+
+
+async def test_everyone_races_the_ghosts_and_one_who_loses_to_them_has_no_win(site, challenge):
+    record, ana_ms = challenge["record"], challenge["racers"][0]["time_ms"]
+    host = await site.create("Cy", size="5x5")
+    guest = await site.join(host, "Di")
+    await host.do("settings", settings={"challenge": record})
+    expected = {"choice": "challenge", "challenge": record, "size": "3x3"}
+    assert expected.items() <= host.room["settings"].items()
+    await host.do("start")
+    room = await guest.sees(phase="racing", board=BOARD, challenge=record, chosen=True)
+    assert room["settings"]["challenge"] is None
+    assert room["ghosts"] == [
+        {"seat": 0, "name": "Ana", "bot": False, "place": 1, "time_ms": ana_ms,
+         "steps": 3, "slides": 2, "distance": 0},
+        {"seat": 1, "name": "<Bo>", "bot": False, "place": None, "time_ms": None,
+         "steps": 1, "slides": 1, "distance": 2},
+    ]  # fmt: skip
+    while (await site.watch(host)).room["elapsed_ms"] <= ana_ms:
+        pass
+    await host.move(SOLUTION)
+    await guest.do("give_up")
+    room = await host.sees(phase="finished")
+
+    score = (await guest.do("score")).all("score")[0]
+    assert ([racer["wins"] for racer in score["racers"]], score["races"][0]["winner"]) == (
+        [0, 0],
+        "Ana",
+    )
+    body = (await site.get(f"api/races/{room['record']}")).body
+    kept = await site.json(f"api/races/{room['record']}")
+    assert (kept["challenge"], kept["ghosts"]) == (record, room["ghosts"])
+    assert list(faults(read_record(body))) == []
+    sheet = (await site.get(f"api/races/{room['record']}/results.csv")).body.decode("utf-8-sig")
+    rows = csv.DictReader(io.StringIO(sheet))
+    assert [(row["place"], row["name"], row["ghost"]) for row in rows] == [
+        ("1", "Ana", "yes"), ("2", "Cy", "no"), ("", "<Bo>", "yes"), ("", "Di", "no"),
+    ]  # fmt: skip
+    await host.do("start")
+    await host.sees(race=2, challenge=None, ghosts=[])
+
+
+async def test_another_choice_of_board_drops_a_challenge(site, challenge):
+    host = await site.create(challenge=challenge["record"])
+    for change, choice in [
+        ({"time_limit_s": 60, "size": "3", "seed": None}, "challenge"),
+        ({"size": "4"}, None),
+        ({"seed": "x"}, "seed"),
+        ({"board": "1 2/0 3"}, "board"),
+        ({"board": None}, None),
+        ({"challenge": None}, None),
+    ]:
+        await host.do("settings", settings={"challenge": challenge["record"]})
+        await host.do("settings", settings=change)
+        assert host.room["settings"]["choice"] == choice, change
+    error = await host.ask("settings", settings={"challenge": "0" * 25})
+    assert (error["code"], error["reason"]) == ("bad_settings", "no_such_record")
