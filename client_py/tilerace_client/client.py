@@ -10,14 +10,15 @@ from typing import Any
 from tilerace import Board
 from tilerace import messages as m
 from tilerace_client.errors import Closed, Refused
-from tilerace_client.line import Line
 from tilerace_client.progress import Progress
+from tilerace_client.socket import ReconnectingSocket
 
 _EVENTS_KEPT = 1000
 _RETRY_S = 0.25
 _LEAVE_S = 2.0
 
 Listener = Callable[[m.ServerMessage], None]
+_Request = m.Command | m.AskScore
 
 
 class Client:
@@ -29,17 +30,19 @@ class Client:
     def __init__(self, server: str, entry: m.Entry, patience_s: float) -> None:
         self.seat: int | None = None
         self.token: str | None = None
-        self._line = Line(server, entry, patience_s, self._hear, self._dropped)
-        self._progress = Progress(self._line.send)
+        self.lag_ms: int | None = None
+        self._socket = ReconnectingSocket(server, entry, patience_s, self._hear, self._dropped)
+        self._progress = Progress(self._socket.send)
         self._patience_s = patience_s
         self._listeners: list[Listener] = []
         self._waiting: dict[asyncio.Future[m.Room], Callable[[m.Room], object]] = {}
         self._asking: dict[int, asyncio.Future[m.Error | Closed | None]] = {}
         self._refusal: m.Error | None = None
         self._pings = itertools.count(1)
+        self._score: m.Score | None = None
         self._new_socket = True
         self._dealt = 0
-        self._task = asyncio.create_task(self._line.run())
+        self._task = asyncio.create_task(self._socket.run())
 
     @property
     def room(self) -> m.Room:
@@ -53,11 +56,11 @@ class Client:
 
     @property
     def online(self) -> bool:
-        return self._line.online
+        return self._socket.online
 
     @property
     def invitation(self) -> str:
-        return f"{self._line.server}?room={self.room.room}"
+        return f"{self._socket.server}?room={self.room.room}"
 
     def board_of(self, seat: int) -> Board | None:
         """That seat's stored board, if it is in the race."""
@@ -98,6 +101,8 @@ class Client:
             return False
         run.play(moves)
         self._progress.flush_soon()
+        if run.board.solved:
+            self._socket.hurry(True)
         return True
 
     async def stored(self) -> None:
@@ -138,20 +143,33 @@ class Client:
         await self._command(m.End(self.room.race), lambda: self.room.phase != "racing")
 
     async def kick(self, seat: int) -> None:
-        def gone() -> bool:
-            return all(racer.left or racer.seat != seat for racer in self.room.racers)
+        await self._command(m.Kick(seat), lambda: self._is_gone(seat))
 
-        await self._command(m.Kick(seat), gone)
+    async def sit_out(self, sit_out: bool = True) -> None:
+        await self._command(m.SitOut(sit_out))
+
+    async def rename(self, name: str, seat: int | None = None) -> None:
+        await self._command(m.Rename(name, seat))
+
+    async def hand_over(self, seat: int, to: int) -> None:
+        """Gives an absent racer's seat and points to whoever sits in the seat `to`."""
+        await self._command(m.HandOver(seat, to), lambda: self._is_gone(to))
+
+    async def score(self, size: str | None = None) -> m.Score:
+        """The running score on that size, or on the latest race's."""
+        await self._command(m.AskScore(size))
+        assert self._score  # it came before the pong that ended the command
+        return self._score
 
     def send(self, message: m.ClientMessage) -> None:
         """For testing a server: sends a message as it is, after any moves, if online."""
         self._progress.flush()
-        self._line.send(message)
+        self._socket.send(message)
 
     def drop(self) -> None:
         """For testing a server: breaks the connection, as a network might."""
-        if self._line.wire:
-            self._line.wire.drop("The connection was dropped on purpose.")
+        if self._socket.wire:
+            self._socket.wire.drop("The connection was dropped on purpose.")
 
     async def _leave(self, keep_seat: bool) -> None:
         try:
@@ -167,7 +185,10 @@ class Client:
     def _racing(self) -> bool:
         return self.me is not None and self.me.status == "racing"
 
-    async def _command(self, message: m.Command, done: Callable[[], bool] = lambda: False) -> None:
+    def _is_gone(self, seat: int) -> bool:
+        return all(racer.left or racer.seat != seat for racer in self.room.racers)
+
+    async def _command(self, message: _Request, done: Callable[[], bool] = lambda: False) -> None:
         """Sends it again after a drop or `unavailable`, unless it turns out to be `done`."""
         loop = asyncio.get_running_loop()
         give_up_at, in_doubt = loop.time() + self._patience_s, False
@@ -182,7 +203,7 @@ class Client:
             in_doubt = True
             await asyncio.sleep(_RETRY_S)
 
-    async def _ask(self, message: m.Command) -> m.Error | Closed | None:
+    async def _ask(self, message: _Request) -> m.Error | Closed | None:
         """Messages are handled in order, so a pong shows that the one before it is done."""
         if not self.online:
             return Closed("The connection was lost.")
@@ -211,6 +232,13 @@ class Client:
         elif isinstance(message, m.Room):
             self._progress.take_room(message, self.seat, self._new_socket)
             self._new_socket = False
+            self._socket.hurry(self._progress.holds_a_solve)
+        elif isinstance(message, m.EarlyBoard):
+            self._progress.take_board(message)
+        elif isinstance(message, m.Lag):
+            self.lag_ms = message.ms
+        elif isinstance(message, m.Score):
+            self._score = message
         elif isinstance(message, m.Welcome):
             self.seat, self.token, self._new_socket = message.seat, message.token, True
         elif isinstance(message, m.Error) and message.request == "move":

@@ -14,7 +14,7 @@ from tilerace_client.client import Client
 
 _PATIENCE_S = 60.0
 
-Visit = AbstractAsyncContextManager[Client]
+Entering = AbstractAsyncContextManager[Client]
 
 
 def create(
@@ -25,9 +25,9 @@ def create(
     bot: bool = True,
     keep_seat: bool = False,
     patience_s: float = _PATIENCE_S,
-) -> Visit:
+) -> Entering:
     """Opens a room, as its host."""
-    return _visit(read_server(server), m.Create(name, settings, bot), keep_seat, patience_s)
+    return _entering(read_server(server), m.Create(name, settings, bot), keep_seat, patience_s)
 
 
 def join(
@@ -37,26 +37,26 @@ def join(
     bot: bool = True,
     keep_seat: bool = False,
     patience_s: float = _PATIENCE_S,
-) -> Visit:
+) -> Entering:
     server, code = read_invitation(invitation)
-    return _visit(server, m.Join(code, name, bot=bot), keep_seat, patience_s)
+    return _entering(server, m.Join(code, name, bot=bot), keep_seat, patience_s)
 
 
 def resume(
     invitation: str, token: str, *, keep_seat: bool = False, patience_s: float = _PATIENCE_S
-) -> Visit:
+) -> Entering:
     """Takes back the seat of an earlier client."""
     server, code = read_invitation(invitation)
-    return _visit(server, m.Resume(code, token), keep_seat, patience_s)
+    return _entering(server, m.Resume(code, token), keep_seat, patience_s)
 
 
-def watch(invitation: str, *, patience_s: float = _PATIENCE_S) -> Visit:
+def watch(invitation: str, *, patience_s: float = _PATIENCE_S) -> Entering:
     server, code = read_invitation(invitation)
-    return _visit(server, m.Join(code, watch=True), True, patience_s)
+    return _entering(server, m.Join(code, watch=True), True, patience_s)
 
 
 @asynccontextmanager
-async def _visit(
+async def _entering(
     server: str, entry: m.Entry, keep_seat: bool, patience_s: float
 ) -> AsyncIterator[Client]:
     client = Client(server, entry, patience_s)

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable
 from time import monotonic
 
+from msgspec.structs import replace
+
 from tilerace import Board, read_board
 from tilerace import messages as m
 from tilerace_client.run import Run
@@ -25,10 +27,15 @@ class Progress:
         self._zero = self._flushed_at = 0.0
         self._resend = False  # whether the next flush goes back to the acknowledged step
         self._sending: asyncio.Handle | None = None
+        self._early: m.EarlyBoard | None = None
 
     @property
     def unacknowledged(self) -> int:
         return len(self.run.letters) - self.me.steps if self.run and self.me else 0
+
+    @property
+    def holds_a_solve(self) -> bool:
+        return bool(self.run and self.run.board.solved and self.unacknowledged)
 
     def board_of(self, seat: int) -> Board | None:
         racer = self._racers.get(seat)
@@ -40,10 +47,14 @@ class Progress:
 
     def take_room(self, room: m.Room, seat: int | None, new_socket: bool) -> None:
         self._resend |= new_socket
+        if room.phase == "countdown" and self._early and self._early.race == room.race:
+            room = _begun(room, self._early.board)
+            self._zero = monotonic() + m.MAX_LAG_MS / 1000  # never earlier than the server's
+        else:
+            self._early, self._zero = None, monotonic() - (room.elapsed_ms or 0) / 1000
         self.room = room
         self._racers = {racer.seat: racer for racer in room.racers}
         self._since_room = dict.fromkeys(self._racers, "")
-        self._zero = monotonic() - (room.elapsed_ms or 0) / 1000
         me = self.me = None if seat is None else self._racers.get(seat)
         if not me or not me.board or not room.board:
             self.run = None
@@ -55,6 +66,11 @@ class Progress:
         else:
             self.run.reconcile(me.steps, me.board)
         self.flush()
+
+    def take_board(self, early: m.EarlyBoard) -> None:
+        if self.me and self.room.phase == "countdown":
+            self._early = early
+            self.take_room(self.room, self.me.seat, new_socket=False)
 
     def take_standings(self, standings: m.Standings) -> None:
         for row in standings.rows:
@@ -94,7 +110,7 @@ class Progress:
         if self._resend:
             self.run.sent, self._resend = self.me.steps, False
         self._flushed_at = monotonic()
-        allowed = m.FREE_STEPS + int((self._flushed_at - self._zero) * m.STEPS_PER_S)
+        allowed = m.FREE_STEPS + int(max(self._flushed_at - self._zero, 0) * m.STEPS_PER_S)
         for move in self.run.unsent(allowed):
             self._send(move)
         if self.run.sent < len(self.run.letters):
@@ -104,3 +120,15 @@ class Progress:
         if self._sending:
             self._sending.cancel()
             self._sending = None
+
+
+def _begun(room: m.Room, board: str) -> m.Room:
+    """A room in its countdown, as it will be at zero. For one who has the board, the race is on."""
+    distance = read_board(board).distance
+    racers = [
+        racer if racer.sit_out else replace(racer, status="racing", board=board, distance=distance)
+        for racer in room.racers
+    ]
+    return replace(
+        room, phase="racing", starts_in_ms=None, elapsed_ms=0, board=board, racers=racers
+    )

@@ -1,6 +1,7 @@
 """A racer's own moves in one race."""
 
 from collections.abc import Iterator
+from time import monotonic
 
 from tilerace import Board, read_board
 from tilerace.messages import Move
@@ -16,9 +17,12 @@ class Run:
         self.board: Board = read_board(start)
         self.letters = ""
         self.sent = 0  # the steps that this socket has been given
+        self.solved_at: float | None = None  # on the monotonic clock
 
     def play(self, moves: str) -> None:
         self.letters += moves[: self.board.play(moves)]
+        if self.board.solved:
+            self.solved_at = monotonic()
 
     def reconcile(self, steps: int, board: str) -> None:
         """Keeps the later letters if the earlier ones lead to that board, and adopts it if not."""
@@ -31,10 +35,18 @@ class Run:
 
     def adopt(self, steps: int, board: str) -> None:
         self.letters, self.board, self.sent = _UNKNOWN * steps, read_board(board), steps
+        self.solved_at = None
 
     def unsent(self, most_steps: int) -> Iterator[Move]:
         while self.sent < min(len(self.letters), most_steps):
             at = self.sent
             moves = self.letters[at : min(at + _LETTERS_PER_MESSAGE, most_steps)]
             self.sent += len(moves)
-            yield Move(self.race, at, moves)
+            yield Move(
+                self.race, at, moves, self._ago_ms if self.sent == len(self.letters) else None
+            )
+
+    @property
+    def _ago_ms(self) -> int | None:
+        """Lets the server give a solve that was made during an outage its own time."""
+        return None if self.solved_at is None else round((monotonic() - self.solved_at) * 1000)

@@ -148,6 +148,25 @@ async def test_letters_for_an_ended_race_do_not_reach_the_next(node):
         assert (await ana.until(finished)).racers[0].place == 1
 
 
+async def test_the_commands_of_an_evening(node):
+    async with create(node.url, "Ana", {**QUICK, "rounds": 2}) as ana:
+        async with join(ana.invitation, "Bo", keep_seat=True):
+            await ana.sit_out()
+            await ana.rename("Bob", seat=1)
+        await ana.until(lambda room: not room.racers[1].connected)
+        async with join(ana.invitation, "Laptop") as laptop:
+            await ana.hand_over(1, to=laptop.seat)
+            await laptop.until(lambda _: laptop.seat == 1)
+            await ana.start()
+            await laptop.next_board()
+            laptop.move(SOLUTION)
+            room = await ana.until(finished)
+            assert [(racer.name, racer.points) for racer in room.match.racers] == [("Bob", 1)]
+            assert [racer.name for racer in (await ana.score("3x3")).racers] == ["Bob"]
+            with pytest.raises(Refused, match="bad_message"):
+                await ana.score("1")
+
+
 async def test_a_kept_seat_can_be_resumed_and_any_other_is_freed(node):
     host = await node.create()
     link = f"{node.url}?room={host.code}"

@@ -5,7 +5,10 @@ import os
 import random
 from collections import Counter
 
+from tests.support.cluster import CLEAR_GAP_S
+
 ROOMS = 3
+SETTLING_S = 2.5  # after an outage, until the places that were held back are given
 
 
 async def kill(cluster, process, pause):
@@ -39,6 +42,23 @@ async def restart_all(cluster):
         await cluster.restart(node)
 
 
+async def kill_all(cluster, pause):
+    for node in cluster.nodes:
+        node.kill()
+    with cluster.in_outage():
+        await asyncio.sleep(1 + pause)
+    await asyncio.gather(*map(cluster.start, cluster.nodes))
+    await asyncio.sleep(SETTLING_S)
+
+
+async def freeze_redis_long(cluster, pause):
+    cluster.redis.freeze()
+    with cluster.in_outage():
+        await asyncio.sleep(1.5 + pause)
+    cluster.redis.thaw()
+    await asyncio.sleep(SETTLING_S)
+
+
 def draw_fault(cluster, chance):
     which, pause = chance.randrange(2), chance.uniform(0.1, 1.5)
     node, link, redis = cluster.nodes[which], cluster.links[which], cluster.redis
@@ -46,6 +66,8 @@ def draw_fault(cluster, chance):
         "node killed": lambda: kill(cluster, node, pause),
         "node frozen": lambda: freeze(node, pause),
         "rolling restart": lambda: restart_all(cluster),
+        "all nodes killed": lambda: kill_all(cluster, pause),
+        "Redis frozen long": lambda: freeze_redis_long(cluster, pause),
         "Redis killed": lambda: kill(cluster, redis, pause),
         "Redis frozen": lambda: freeze(redis, pause),
         "Redis full": lambda: fill(redis, pause),
@@ -67,8 +89,9 @@ async def test_a_random_mix_of_faults_breaks_no_promise(cluster):
         for _ in range(races // ROOMS):
             await party.begin(chance)
             while any(party.played[racer] < len(plan) for racer, plan in party.plans.items()):
+                solves = len(party.outage_solves)
                 party.play(chance.randint(1, 3), [chance.choice(party.racers)])
-                await asyncio.sleep(0.02)
+                await asyncio.sleep(0.02 + CLEAR_GAP_S * (len(party.outage_solves) - solves))
             violations.extend(await party.finish())
             party.violations = []
 
@@ -88,4 +111,5 @@ async def test_a_random_mix_of_faults_breaks_no_promise(cluster):
         over.set()
         await harassing
     print(f"{races} races, {faults.total()} faults, {len(violations)} violations: {dict(faults)}")
+    print(f"{cluster.ordered_pairs} pairs of solves during an outage were checked for order")
     assert violations == []

@@ -1,10 +1,12 @@
 """Two real nodes on a real Redis, racers spread over them, and what must hold after any fault."""
 
 import asyncio
+import itertools
 import json
 import random
 import sys
-from contextlib import AsyncExitStack, suppress
+import time
+from contextlib import AsyncExitStack, contextmanager, suppress
 from http.client import HTTPException
 
 from tests.support.processes import ROOT, RedisProcess, ServerProcess
@@ -16,6 +18,8 @@ from tilerace_client import create, join, watch
 
 NODE = (sys.executable, ROOT / "tests/support/quick_node.py")
 PATIENCE_S = 60
+# Solves that are closer than this may swap, since a busy machine delays messages unevenly.
+CLEAR_GAP_S = 0.5
 
 
 class Cluster(AsyncExitStack):
@@ -24,6 +28,8 @@ class Cluster(AsyncExitStack):
     def __init__(self, folder):
         super().__init__()
         self.folder = folder
+        self.outage = None  # stands for the one under way
+        self.ordered_pairs = 0
 
     async def __aenter__(self):
         # With `always`, Redis keeps all that it has answered, so any loss would be the nodes'.
@@ -52,6 +58,13 @@ class Cluster(AsyncExitStack):
         await self.start(process)
         return code
 
+    @contextmanager
+    def in_outage(self):
+        """Marks a time in which no node reaches Redis, long enough for the server to know of it."""
+        self.outage = object()
+        yield
+        self.outage = None
+
     async def room(self, racers=4, **settings):
         room = Party(self)
         await room.gather(racers, {"size": "3x3", "countdown_s": 0, **settings})
@@ -76,6 +89,7 @@ class Party:
         self.cluster = cluster
         self.racers, self.clients = [], []
         self.played = {}
+        self.outage_solves = []
         self.violations = []
         self.store_may_forget = False
         self._seen = {}
@@ -113,7 +127,7 @@ class Party:
     async def deal(self, chance=None):
         """Waits for the board, and plans for each racer a different way to solve it."""
         chance = chance or random.Random(0)
-        self.plans = {}
+        self.plans, self.outage_solves = {}, []
         for racer in self.racers:
             async with asyncio.timeout(PATIENCE_S):
                 board = await racer.next_board()
@@ -137,6 +151,18 @@ class Party:
             self.played[racer] += len(moves)
             if moves and not racer.move(moves):
                 self.violations.append(f"seat {racer.seat} was put out of the race")
+            if moves and self.played[racer] == len(self.plans[racer]) and self.cluster.outage:
+                self.outage_solves.append((self.cluster.outage, racer.seat, time.monotonic()))
+
+    def _check_outage_solves(self, record):
+        """Those who solved in one outage are placed in that order, as far apart as they were."""
+        times = {result["seat"]: result["time_ms"] or 0 for result in record}
+        for first, second in itertools.combinations(self.outage_solves, 2):
+            gap_s, recorded_s = second[2] - first[2], (times[second[1]] - times[first[1]]) / 1000
+            if first[0] is second[0] and gap_s > CLEAR_GAP_S:
+                self.cluster.ordered_pairs += 1
+                if abs(recorded_s - gap_s) >= CLEAR_GAP_S:
+                    self.violations.append(f"solves {gap_s:.2f} s apart in an outage got {times}")
 
     async def all_seen(self):
         wanted = {racer.seat: steps for racer, steps in self.played.items()}
@@ -156,5 +182,6 @@ class Party:
         stored = {result["seat"]: result["moves"] for result in record}
         if stored != {racer.seat: plan for racer, plan in self.plans.items()}:
             self.violations.append(f"steps were lost or doubled: {stored}")
+        self._check_outage_solves(record)
         self._seen.clear()
         return self.violations + self.cluster.complaints()

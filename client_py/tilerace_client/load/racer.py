@@ -9,17 +9,17 @@ from tilerace import Board
 from tilerace import messages as m
 from tilerace_client.client import Client
 from tilerace_client.errors import Closed, Refused
-from tilerace_client.load.bench import Bench, micros
+from tilerace_client.load.state import WorkerState, micros
 
 _STEPS_PER_ILLEGAL_MOVE = 10
 
 
 class Racer:
-    def __init__(self, client: Client, bench: Bench, drops: bool, cheats: bool) -> None:
+    def __init__(self, client: Client, worker: WorkerState, drops: bool, cheats: bool) -> None:
         self.client = client
         self.steps = 0
         self.unrefused = 0  # illegal moves that are still to be answered
-        self._bench = bench
+        self._worker = worker
         self._drops = drops
         self._cheats = cheats
         self._race = 0
@@ -40,7 +40,7 @@ class Racer:
         self._race, self._moves, self.steps = self.client.room.race, moves, 0
         self._illegal = "D" * board.size.height  # too many for any board, and never solving
         self._drop_at = random.randrange(len(moves)) if self._drops else -1
-        self._schedule(monotonic() + random.random() / self._bench.plan.tps)
+        self._schedule(monotonic() + random.random() / self._worker.plan.tps)
 
     def stop(self) -> None:
         if self._timer:
@@ -49,18 +49,18 @@ class Racer:
     def write_off(self) -> None:
         """A move that never showed counts as at least as late as it is by now."""
         if self._unseen:
-            self._bench.fail("moves never showed in the standings")
+            self._worker.fail("moves never showed in the standings")
             self._acknowledge(self.steps, really=False)
         if self.unrefused:
-            self._bench.fail("an illegal move was not refused")
+            self._worker.fail("an illegal move was not refused")
             self.unrefused = 0
 
     def _schedule(self, due: float) -> None:
-        if self.steps < len(self._moves) and due < self._bench.ends:
+        if self.steps < len(self._moves) and due < self._worker.ends:
             self._timer = asyncio.get_running_loop().call_later(due - monotonic(), self._move, due)
 
     def _move(self, due: float) -> None:
-        bench, client, now = self._bench, self.client, monotonic()
+        worker, client, now = self._worker, self.client, monotonic()
         if self.steps == self._drop_at and client.online:
             self._drop()
         if self._cheats and self.steps % _STEPS_PER_ILLEGAL_MOVE == 1 and not self._resuming:
@@ -73,18 +73,18 @@ class Racer:
             return  # the client has ended, which its room reports
         self.steps += 1
         self._unseen.append((min(due, now), not self._resuming))
-        if due >= bench.measured_from:
-            bench.slice.lags.append(micros(max(now - due, 0)))
-        self._schedule(due + 1 / bench.plan.tps)
+        if due >= worker.measured_from:
+            worker.slice.lags.append(micros(max(now - due, 0)))
+        self._schedule(due + 1 / worker.plan.tps)
 
     def _drop(self) -> None:
         self._resuming = True
         self._unseen = deque((due, False) for due, _ in self._unseen)
-        self._bench.slice.counts["drops"] += 1
+        self._worker.slice.counts["drops"] += 1
         self.client.drop()
 
     def _hear(self, message: m.ServerMessage) -> None:
-        me, news = self.client.me, self._bench.slice
+        me, news = self.client.me, self._worker.slice
         if isinstance(message, m.Standings | m.Room):
             if me and self.client.room.race == self._race:
                 self._acknowledge(me.steps)
@@ -99,15 +99,15 @@ class Racer:
                 news.errors[message.code] += 1
 
     def _acknowledge(self, steps: int, really: bool = True) -> None:
-        unseen, bench = self._unseen, self._bench
+        unseen, worker = self._unseen, self._worker
         if steps > self.steps:
-            bench.fail("a racer was shown with more steps than it sent")
+            worker.fail("a racer was shown with more steps than it sent")
         while unseen and self.steps - len(unseen) < steps:
             due, timed = unseen.popleft()
             latency = micros(monotonic() - due)
-            if due >= bench.measured_from:
-                bench.slice.counts["moves"] += really
+            if due >= worker.measured_from:
+                worker.slice.counts["moves"] += really
                 if timed:
-                    bench.slice.latencies.append(latency)
+                    worker.slice.latencies.append(latency)
             if timed and really:
-                bench.slice.shown.append(latency)
+                worker.slice.shown.append(latency)

@@ -8,36 +8,36 @@ from time import monotonic
 from tilerace import messages as m
 from tilerace import solve
 from tilerace_client.client import Client
-from tilerace_client.entering import Visit, create, join, watch
+from tilerace_client.entering import Entering, create, join, watch
 from tilerace_client.errors import Closed, Refused
-from tilerace_client.load.bench import Bench, micros
 from tilerace_client.load.plan import DRAIN_S, PATIENCE_S
 from tilerace_client.load.racer import Racer
+from tilerace_client.load.state import WorkerState, micros
 
 
 class Room:
-    def __init__(self, bench: Bench, number: int) -> None:
-        self._bench = bench
+    def __init__(self, worker: WorkerState, number: int) -> None:
+        self._worker = worker
         self._number = number
         self._racers: list[Racer] = []
         self._clients: list[Client] = []
         self._exits: list[AsyncExitStack] = []
 
     async def run(self) -> None:
-        bench, plan = self._bench, self._bench.plan
-        opens = bench.began + plan.ramp_s * self._number / plan.rooms
+        worker, plan = self._worker, self._worker.plan
+        opens = worker.began + plan.ramp_s * self._number / plan.rooms
         with suppress(TimeoutError):
-            await asyncio.wait_for(bench.over.wait(), opens - monotonic())
+            await asyncio.wait_for(worker.over.wait(), opens - monotonic())
         try:
             async with asyncio.TaskGroup() as tasks:
                 playing = tasks.create_task(self._play(tasks))
-                await bench.over.wait()
+                await worker.over.wait()
                 await self._wind_down(playing)
                 raise _Done
         except* _Done:
             pass
         except* (Closed, Refused) as errors:
-            bench.abort(str(errors.exceptions[0]))
+            worker.abort(str(errors.exceptions[0]))
         finally:
             for racer in self._racers:
                 racer.stop()
@@ -45,17 +45,17 @@ class Room:
             await asyncio.gather(*leaving, return_exceptions=True)  # failures are counted by now
 
     async def _play(self, tasks: asyncio.TaskGroup) -> None:
-        if self._bench.over.is_set():
+        if self._worker.over.is_set():
             return
         await self._fill(tasks)
-        while self._bench.plan.tps and not self._bench.over.is_set():
+        while self._worker.plan.tps and not self._worker.over.is_set():
             await self._race()
 
     async def _wind_down(self, playing: asyncio.Task[None]) -> None:
         """Lets the last moves show, then ends the race so that it too is checked."""
         for racer in self._racers:
             racer.stop()
-        if self._bench.aborted:
+        if self._worker.aborted:
             return
         deadline = monotonic() + DRAIN_S
         while not playing.done() and monotonic() < deadline:
@@ -67,10 +67,10 @@ class Room:
         for racer in self._racers:
             racer.write_off()
         if not playing.done():
-            self._bench.fail("the server stopped answering")
+            self._worker.fail("the server stopped answering")
 
     async def _fill(self, tasks: asyncio.TaskGroup) -> None:
-        plan = self._bench.plan
+        plan = self._worker.plan
         first = self._number * plan.room_size
         numbers = range(first, min(first + plan.room_size, plan.racers))
         # A room's sockets take the URLs in turn, so that it is split between the nodes.
@@ -78,40 +78,40 @@ class Room:
         settings = {"size": plan.size, "countdown_s": 0}
         host = await self._enter(create(next(urls), "load 0", settings, patience_s=PATIENCE_S))
         links = (f"{url}?room={host.room.room}" for url in urls)
-        visits = [
+        ways_in = [
             *(
                 join(next(links), f"load {n}", patience_s=PATIENCE_S)
                 for n in range(1, len(numbers))
             ),
             *(watch(next(links), patience_s=PATIENCE_S) for _ in range(plan.watchers)),
         ]
-        entering = [tasks.create_task(self._enter(visit)) for visit in visits]
+        entering = [tasks.create_task(self._enter(way_in)) for way_in in ways_in]
         self._clients = [host, *[await each for each in entering]]
         for number, client in zip(numbers, self._clients, strict=False):
             drops, cheats = _among(number, plan.drop_share), _among(number + 1, plan.illegal_share)
-            self._racers.append(Racer(client, self._bench, drops, cheats))
+            self._racers.append(Racer(client, self._worker, drops, cheats))
         for client in self._clients:
             tasks.create_task(client.wait_closed())
 
-    async def _enter(self, visit: Visit) -> Client:
+    async def _enter(self, way_in: Entering) -> Client:
         began = monotonic()
         self._exits.append(stack := AsyncExitStack())
         try:
-            client = await stack.enter_async_context(visit)
+            client = await stack.enter_async_context(way_in)
         except (Closed, Refused) as error:
-            self._bench.slice.errors[str(error.code)] += 1
+            self._worker.slice.errors[str(error.code)] += 1
             raise
-        self._bench.slice.joins.append(micros(monotonic() - began))
+        self._worker.slice.joins.append(micros(monotonic() - began))
         return client
 
     async def _race(self) -> None:
-        bench, host, began = self._bench, self._clients[0], monotonic()
+        worker, host, began = self._worker, self._clients[0], monotonic()
         race = host.room.race + 1
         await host.start()
         boards = [await racer.client.next_board() for racer in self._racers]
-        bench.slice.starts.append(micros(monotonic() - began))
+        worker.slice.starts.append(micros(monotonic() - began))
         if any(board != boards[0] for board in boards):
-            bench.abort("racers in one room got different boards")
+            worker.abort("racers in one room got different boards")
             return
         moves = solve(boards[0], quick=True)
         for racer in self._racers:
@@ -127,21 +127,21 @@ class Room:
         self._check(rooms, len(moves))
 
     def _check(self, rooms: list[m.Room], solution_steps: int) -> None:
-        bench, racers = self._bench, rooms[0].racers
+        worker, racers = self._worker, rooms[0].racers
         views = {
             (room.board, *((r.seat, r.place, r.time_ms, r.steps) for r in room.racers))
             for room in rooms
         }
         if len(views) > 1:
-            bench.fail("clients in one room saw different results")
+            worker.fail("clients in one room saw different results")
         sent = {racer.client.seat: racer.steps for racer in self._racers}
         if sent != {racer.seat: racer.steps for racer in racers}:
-            bench.fail("the steps in the results differ from those sent")
+            worker.fail("the steps in the results differ from those sent")
         places = [racer.place for racer in racers if racer.place is not None]
         if places != list(range(1, sum(steps == solution_steps for steps in sent.values()) + 1)):
-            bench.fail("places are not 1, 2, 3… for those who solved")
-        bench.slice.counts["races_finished"] += len(places) == len(racers)
-        bench.slice.counts["races_checked"] += 1
+            worker.fail("places are not 1, 2, 3… for those who solved")
+        worker.slice.counts["races_finished"] += len(places) == len(racers)
+        worker.slice.counts["races_checked"] += 1
 
 
 class _Done(Exception):

@@ -5,9 +5,9 @@ import time
 from multiprocessing.connection import Connection
 
 from tilerace_client import process
-from tilerace_client.load.bench import Bench
 from tilerace_client.load.plan import Plan, Slice
 from tilerace_client.load.room import Room
+from tilerace_client.load.state import WorkerState
 
 _LOOK_S = 0.05
 
@@ -20,18 +20,18 @@ def work(plan: Plan, share: int, parent: Connection) -> None:
 
 
 async def _play(plan: Plan, share: int, began: float, parent: Connection) -> None:
-    bench = Bench(plan, began)
-    rooms = [Room(bench, number) for number in range(share, plan.rooms, plan.processes)]
+    worker = WorkerState(plan, began)
+    rooms = [Room(worker, number) for number in range(share, plan.rooms, plan.processes)]
     playing = asyncio.gather(*(room.run() for room in rooms))
     cpu_s = time.process_time()
     while not playing.done():
         await asyncio.wait([playing], timeout=_LOOK_S - (time.monotonic() - began) % _LOOK_S)
         now = time.monotonic()
-        if now >= bench.ends or parent.poll():
-            bench.stop()
-        if int(now - began) > bench.slice.second or playing.done():
-            news, bench.slice = bench.slice, Slice(int(now - began))
+        if now >= worker.ends or parent.poll():
+            worker.stop()
+        if int(now - began) > worker.slice.second or playing.done():
+            news, worker.slice = worker.slice, Slice(int(now - began))
             news.cpu_s, cpu_s = time.process_time() - cpu_s, time.process_time()
-            news.aborted = bench.aborted
+            news.aborted = worker.aborted
             parent.send(news)
     playing.result()

@@ -6,7 +6,7 @@ from time import monotonic
 from tilerace_client.load.plan import Plan, Slice
 
 
-class Bench:
+class WorkerState:
     """Times are on this process's monotonic clock."""
 
     def __init__(self, plan: Plan, began: float) -> None:

@@ -1,8 +1,9 @@
-"""A way into a room that comes back by itself."""
+"""A socket that enters a room, and connects and resumes again whenever it is lost."""
 
 import asyncio
 import random
 from collections.abc import Callable
+from contextlib import suppress
 from time import monotonic
 
 from tilerace import messages as m
@@ -11,10 +12,11 @@ from tilerace_client.wire import Wire
 
 _FINAL_CODES = (1008, 1009, 4001, 4002)
 _FIRST_RETRY_S, _LONGEST_RETRY_S = 0.1, 3.0
+_HURRIED_RETRY_S = 0.2
 _LONGEST_QUIET_S = 10.0
 
 
-class Line:
+class ReconnectingSocket:
     """`online` is true from the `room` that follows a `welcome` until the socket ends."""
 
     def __init__(
@@ -36,10 +38,15 @@ class Line:
         self._refusal: m.Error | None = None
         self._welcomed = False
         self._lost_at = monotonic()
+        self._hurried = asyncio.Event()
 
     def send(self, message: m.ClientMessage) -> None:
         if self.wire and self.online:
             self.wire.send(message)
+
+    def hurry(self, hurried: bool) -> None:
+        """While hurried it retries often: a solve keeps its own time only if it is back soon."""
+        (self._hurried.set if hurried else self._hurried.clear)()
 
     async def run(self) -> None:
         """Ends only by raising `Closed` or `Refused`. The first connection is not tried again."""
@@ -56,8 +63,13 @@ class Line:
                 hopeless = closed.code in _FINAL_CODES or not self._welcomed
             if hopeless or self._out_of_patience:
                 raise Refused(refusal) if refusal else closed
-            await asyncio.sleep(retry_s * random.uniform(0.5, 1))
+            await self._pause(retry_s * random.uniform(0.5, 1))
             retry_s = min(2 * retry_s, _LONGEST_RETRY_S)
+
+    async def _pause(self, seconds: float) -> None:
+        await asyncio.sleep(min(seconds, _HURRIED_RETRY_S))
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._hurried.wait(), seconds - _HURRIED_RETRY_S)
 
     async def _hold_a_socket(self) -> Closed:
         wire = self.wire = Wire(self.server, self._entry, self._hear)
