@@ -3,10 +3,11 @@ import os
 import signal
 import socket
 import subprocess
+import tomllib
 
 import pytest
 
-from tests.support.processes import RedisProcess, ServerProcess, free_port, program, tilerace
+from tests.support.processes import ROOT, RedisProcess, ServerProcess, free_port, program, tilerace
 from tests.support.waiting import eventually
 from tests.support.wire import SOLUTION, Site, fetch
 from tilerace_server.store.private import socket_path
@@ -79,6 +80,25 @@ def test_every_flag_is_also_an_environment_variable(tmp_path):
         assert "in memory" in server.output
         assert "can join at https://example.org/puzzle/" in server.output
     assert server.process.returncode == 0
+
+
+def test_the_variables_that_kubernetes_sets_for_services_are_no_settings(tmp_path):
+    variables = {}
+    for service in ("TILERACE", "TILERACE_REDIS", "TILERACE_DATA"):
+        variables |= {
+            f"{service}_SERVICE_HOST": "127.0.0.9",
+            f"{service}_SERVICE_PORT": "80",
+            f"{service}_PORT": "tcp://127.0.0.9:80",
+            f"{service}_PORT_80_TCP": "tcp://127.0.0.9:80",
+        }
+    # The next mistake is found only once all variables have been read.
+    assert "not both" in refusal("--memory", "--redis", "x", env={**os.environ, **variables})
+    assert "--port" in refusal(env={**os.environ, "TILERACE_PORT": "eighty"})
+
+
+def test_version_prints_the_version_of_the_project():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert tilerace("--version") == (0, f"tilerace {version}\n", "")
 
 
 def test_a_taken_port_gets_one_line():

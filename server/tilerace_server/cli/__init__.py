@@ -2,7 +2,8 @@
 
 import io
 import sys
-from typing import NoReturn
+from importlib import metadata
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -28,9 +29,25 @@ for command in (
     app.command(context_settings={"ignore_unknown_options": command is puzzle.solve})(command)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"tilerace {metadata.version('tilerace')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    """Declares the options that come before any command."""
+
+
 def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for names that a console cannot show
+    serve.ignore_service_link()
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="tilerace", standalone_mode=False))
     except InputError as error:

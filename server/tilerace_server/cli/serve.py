@@ -1,5 +1,6 @@
 """The `serve` command: flags and environment variables become a `Config`."""
 
+import os
 from functools import partial
 from ipaddress import ip_network
 from pathlib import Path
@@ -101,6 +102,15 @@ def serve(
     logs.start()
     process.allow_files(max_sockets + _SPARE_FILES)
     process.run(serve(config, partial(print, flush=True)))
+
+
+def ignore_service_link() -> None:
+    """Kubernetes gives every pod NAME_PORT=tcp://ADDRESS for each service, whatever its name.
+
+    For a service named tilerace that is our own variable, though no host has set it.
+    """
+    if os.environ.get("TILERACE_PORT", "").startswith(("tcp://", "udp://", "sctp://")):
+        del os.environ["TILERACE_PORT"]
 
 
 def _items(text: str) -> list[str]:

@@ -28,14 +28,14 @@ _FORGETS = "in memory, so a restart forgets every room and record"
 @asynccontextmanager
 async def open_store(config: Config) -> AsyncIterator[tuple[Store, str]]:
     """Gives the store, and a line that tells the host which it is."""
-    program = shutil.which("redis-server") or shutil.which("valkey-server")
+    programs = [path for name in ("redis-server", "valkey-server") if (path := shutil.which(name))]
     async with AsyncExitStack() as stack:
         if config.redis:
             url, told = config.redis, f"Redis at {_without_secrets(config.redis)}"
         elif config.memory:
             yield MemoryStore(config.timings), f"{_FORGETS}. To keep them, leave out --memory."
             return
-        elif not program or os.name != "posix":
+        elif not programs or os.name != "posix":
             cure = "To keep them, install redis-server or pass --redis URL."
             yield MemoryStore(config.timings), f"{_FORGETS}. {cure}"
             return
@@ -43,8 +43,9 @@ async def open_store(config: Config) -> AsyncIterator[tuple[Store, str]]:
             from tilerace_server.store.private import private_redis  # it needs POSIX
 
             folder = _data_folder(config)
-            path = await stack.enter_async_context(private_redis(program, folder))
-            url, told = f"unix://{quote(str(path))}", f"a private {Path(program).name} in {folder}"
+            private = await stack.enter_async_context(private_redis(programs, folder))
+            url = f"unix://{quote(str(private.socket))}"
+            told = f"a private {Path(private.program).name} in {folder}"
         client = await stack.enter_async_context(connect(url))
         if trouble := await _trouble(client, told, config):
             told += f" does not answer ({trouble}). Check the address; this server keeps trying."

@@ -21,14 +21,14 @@ _WATCH_S = 1
 
 
 @asynccontextmanager
-async def private_redis(program: str, folder: Path) -> AsyncIterator[Path]:
-    """Keeps Redis running, and gives its socket. One that a killed server left is taken over."""
+async def private_redis(programs: list[str], folder: Path) -> AsyncIterator["PrivateRedis"]:
+    """Keeps Redis running. One that a killed server left is taken over."""
     with _locked(folder):
-        child = _Child(program, folder)
+        child = PrivateRedis(programs[0], folder)
         await child.start()
         watch = asyncio.create_task(child.watch())
         try:
-            yield child.socket
+            yield child
         finally:
             watch.cancel()
             await child.stop()
@@ -50,8 +50,9 @@ def _locked(folder: Path) -> Iterator[None]:
         yield
 
 
-class _Child:
+class PrivateRedis:
     def __init__(self, program: str, folder: Path) -> None:
+        self.program = program
         self.socket = socket_path(folder)
         self._log = folder / "redis.log"
         self._command = [
