@@ -8,11 +8,14 @@ from pathlib import Path
 from tilerace_server.net.content import FOREVER, REVALIDATE, Content
 
 _STATIC_IMPORT = re.compile(r'^(?:import|export)\s(?:[^";]*\sfrom\s)?"(\.[^"]+)";', re.MULTILINE)
+_COMMENT_LINES = re.compile(rb"^ *(?://.*|/\*(?:[^*]|\*(?!/))*\*/)$", re.MULTILINE)
 _TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
     ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".webmanifest": "application/manifest+json",
 }
 
 
@@ -25,7 +28,7 @@ def read_page() -> dict[str, Content]:
     package = Path(__file__).resolve().parent.parent
     folder = package / "web" if (package / "web").is_dir() else package.parents[1] / "client_web"
     files = {
-        path.relative_to(folder).as_posix(): path.read_bytes()
+        path.relative_to(folder).as_posix(): _read(path)
         for path in sorted(folder.rglob("*"))
         if path.suffix in _TYPES
     }
@@ -40,6 +43,17 @@ def read_page() -> dict[str, Content]:
         f"/{prefix}{path}": Content(body, _TYPES[Path(path).suffix], cache=FOREVER)
         for path, body in files.items()
     }
+
+
+def _read(path: Path) -> bytes:
+    """Comments are a quarter of the page's weight, so lines with nothing else are served empty.
+
+    The lines stay, so that a browser's error names the same line as the source has.
+    """
+    body = path.read_bytes()
+    if path.suffix not in (".js", ".css"):
+        return body
+    return _COMMENT_LINES.sub(lambda comment: b"\n" * comment[0].count(b"\n"), body)
 
 
 def _imported_by(entry: str, files: dict[str, bytes]) -> list[str]:
