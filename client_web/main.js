@@ -1,6 +1,7 @@
 // Starts the page: gives the views their actions, and draws the screen that the state calls for.
 
 import * as actions from "./app/actions.js";
+import { keepAwake } from "./app/effects.js";
 import { OnDemand } from "./app/on-demand.js";
 import { listenToKeys, listenToPointers } from "./game/input.js";
 import { unlockSound } from "./game/sound.js";
@@ -12,7 +13,12 @@ import { lobbyView } from "./views/lobby.js";
 import { drawToast, drawWaiting } from "./views/notices.js";
 import { optionsView } from "./views/options.js";
 import { raceView } from "./views/race.js";
+import { guardAgainstStrayInput, settle } from "./views/settle.js";
+import { speak, t } from "./words/words.js";
 
+const languages = { en: new OnDemand("words/en.js"), zh: new OnDemand("words/zh.js") };
+/** @type {OnDemand<typeof import("./host/index.js")>} */
+const host = new OnDemand("host/index.js");
 /** @type {OnDemand<typeof import("./challenge/index.js")>} */
 const challenge = new OnDemand("challenge/index.js");
 /** @type {OnDemand<typeof import("./replay/index.js")>} */
@@ -21,6 +27,7 @@ const replay = new OnDemand("replay/index.js");
 const results = new OnDemand("results/index.js");
 
 const [drawHeader, drawOptions] = [headerView(actions), optionsView(actions)];
+const drawLobby = lobbyView(actions, () => host.get()?.showRefusedField());
 
 /** Each screen's drawing, and the element that takes the focus when it opens. */
 const SCREENS = {
@@ -28,7 +35,7 @@ const SCREENS = {
   invited: { draw: invitedView(actions), focus: "invited-name" },
   waiting: { draw: drawWaiting, focus: "" },
   stopped: { draw: stoppedView(actions), focus: "come-back" },
-  room: { draw: lobbyView(actions), focus: "go" },
+  room: { draw: drawRoom, focus: "go" },
   race: { draw: raceView(actions), focus: "board" },
   replay: { draw: () => replay.get()?.draw(), focus: "" },
   challenge: { draw: () => challenge.get()?.draw(), focus: "" },
@@ -36,26 +43,47 @@ const SCREENS = {
 
 /** @returns {keyof typeof SCREENS} */
 function screen() {
-  const { client, code, problem, stopped } = state;
+  const { client, entering, invitation } = state;
   if (state.replay) return replay.get() ? "replay" : "waiting";
-  if (state.challenge && !code && !client) return challenge.get() ? "challenge" : "waiting";
-  if (stopped) return "stopped";
-  if (!client) return code && problem?.code !== "no_such_room" ? "invited" : "home";
+  if (entering) return "waiting";
+  if (state.challenge) return challenge.get() ? "challenge" : "waiting";
+  if (state.stopped) return "stopped";
+  if (invitation && invitation.status !== "unknown") return "invited";
+  if (!client) return invitation ? "waiting" : "home";
   const phase = client.room?.phase;
   if (!phase || (client.alone && phase === "lobby")) return "waiting";
   return client.underway || client.alone || client.lingering ? "race" : "room";
 }
 
-function draw() {
+function drawRoom() {
   const { client } = state;
+  const form = client?.hosting ? host.get() : null;
+  $("next-race").hidden = !form;
+  if (client?.room) form?.draw(client, client.room.settings);
+  drawLobby();
+}
+
+/** @param {keyof typeof SCREENS} name */
+function open(name) {
+  const { body, documentElement } = document;
+  if (body.dataset.screen) settle(body);
+  body.dataset.screen = name;
+  documentElement.classList.toggle("racing", name === "race");
+  for (const id of Object.keys(SCREENS)) $(id).hidden = id !== name;
+  scrollTo(0, 0);
+}
+
+function draw() {
+  const { client, preferences } = state;
   const name = screen();
+  // Until a language is here, the page stays in the one before it, or blank.
+  const language = preferences.language === "zh" ? "zh" : "en";
+  if (languages[language].get()) speak(language);
+  if (!t("title")) return;
+
   const opening = document.body.dataset.screen !== name;
-  if (opening) {
-    document.body.dataset.screen = name;
-    for (const id of Object.keys(SCREENS)) $(id).hidden = id !== name;
-    scrollTo(0, 0);
-  }
-  if (client && state.challenge) challenge.get()?.addGhosts(client);
+  if (opening) open(name);
+  if (client?.room?.challenge && name === "race") challenge.get()?.moveGhosts(client);
   drawOptions();
   drawHeader(name);
   SCREENS[name].draw();
@@ -78,10 +106,19 @@ const game = {
 };
 listenToKeys(game);
 listenToPointers(game);
-for (const event of ["pointerup", "keydown"]) {
-  addEventListener(event, () => state.preferences.muted || unlockSound());
+guardAgainstStrayInput();
+
+// Sound, and in Safari a wake lock, are granted only in answer to a tap or a key.
+function touched() {
+  if (!state.preferences.muted) unlockSound();
+  keepAwake();
 }
-const wake = () => document.hidden || state.client?.wake();
+for (const event of ["pointerup", "keydown"]) addEventListener(event, touched);
+
+function wake() {
+  if (!document.hidden) for (const client of [state.client, state.entering]) client?.wake();
+  keepAwake();
+}
 for (const event of ["online", "offline", "pageshow"]) addEventListener(event, wake);
 document.addEventListener("visibilitychange", wake);
 addEventListener("popstate", actions.followAddress);

@@ -20,6 +20,10 @@ export const state = {
   challenge: "",
   /** @type {Client | null} */
   client: null,
+  /** @type {Client?} One that the server has not let in yet. It then replaces `client`. */
+  entering: null,
+  /** @type {{ status: "unknown" | "open" | "full" }?} The offer of a seat in the address's room. */
+  invitation: null,
   /** The room in which this browser still has a seat. */
   recentRoom: "",
   /** @type {Refusal | null} Why the last try to get in failed. */

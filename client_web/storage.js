@@ -3,23 +3,25 @@
 const PREFIX = "tilerace:";
 const SEATS_KEPT = 20;
 
+/** @typedef {"localStorage" | "sessionStorage"} Area The second is one tab's own. */
+
 /** @type {Map<string, string>} */
 const fallback = new Map();
 
-/** @type {<T>(key: string, otherwise: T) => T} */
-export function recall(key, otherwise) {
+/** @type {<T>(key: string, otherwise: T, area?: Area) => T} */
+export function recall(key, otherwise, area = "localStorage") {
   try {
-    const text = fallback.get(key) ?? localStorage.getItem(PREFIX + key);
+    const text = fallback.get(key) ?? window[area].getItem(PREFIX + key);
     return JSON.parse(text ?? "null") ?? otherwise;
   } catch {
     return otherwise;
   }
 }
 
-/** @type {(key: string, value: unknown) => void} */
-export function remember(key, value) {
+/** @type {(key: string, value: unknown, area?: Area) => void} */
+export function remember(key, value, area = "localStorage") {
   try {
-    localStorage.setItem(PREFIX + key, JSON.stringify(value));
+    window[area].setItem(PREFIX + key, JSON.stringify(value));
     fallback.delete(key);
   } catch {
     fallback.set(key, JSON.stringify(value));
@@ -44,28 +46,34 @@ export function keepPreferences(changes) {
 }
 
 /**
- * @typedef {object} Seat
- * @property {string} room
- * @property {string?} token
- * @property {boolean} solo
- * @property {number} seen When it was last in use, on the device's clock.
- * @property {import("./net/run.js").SavedRun} [run]
+ * @typedef {import("./net/client.js").Saved & { room: string, token: string?, vacant?: boolean }} Seat
+ * A vacant one was left, or not yet granted. Joining with its token gives back the same seat.
  */
 
-/** @returns {Seat[]} The latest first. */
-export const seats = () => recall("seats", []);
+/** @returns {(Seat & { seen: number })[]} The latest first. `seen` is when it was last in use. */
+const seats = () => recall("seats", []);
 
-/** @param {Omit<Seat, "seen">} seat A watcher's has no token, and is not kept. */
+/** @param {unknown} token */
+export const seatWith = (token) => seats().find((seat) => seat.token === token);
+
+/** The seats to go back to. This tab's own comes first, so that it never takes another tab's. */
+export function heldSeats() {
+  const own = recall("token", "", "sessionStorage");
+  const held = seats().filter(({ vacant }) => !vacant);
+  return held.sort((a, b) => Number(b.token === own) - Number(a.token === own));
+}
+
+/** @param {string} room */
+export const vacantToken = (room) =>
+  seats().find((seat) => seat.vacant && seat.room === room)?.token;
+
+/** @param {Seat} seat A watcher's has no token, and is not kept. */
 export function keepSeat(seat) {
+  if (!seat.token) return;
   const others = seats().filter(({ token }) => token !== seat.token);
-  if (seat.token)
-    remember("seats", [{ ...seat, seen: Date.now() }, ...others].slice(0, SEATS_KEPT));
+  remember("seats", [{ ...seat, seen: Date.now() }, ...others].slice(0, SEATS_KEPT));
+  remember("token", seat.token, "sessionStorage");
 }
 
-/** @param {string | null} token */
-export function forgetSeat(token) {
-  remember(
-    "seats",
-    seats().filter((seat) => seat.token !== token),
-  );
-}
+/** @param {{ room: string, token: string? }} seat */
+export const vacateSeat = ({ room, token }) => keepSeat({ room, token, vacant: true });

@@ -7,12 +7,14 @@ import { playTune, TUNES } from "../game/sound.js";
 import { redraw, state } from "../state.js";
 import { confetti } from "../views/confetti.js";
 import { $, write } from "../views/dom.js";
-import { verdict } from "../views/results.js";
+import { ending, verdict } from "../views/results.js";
 import { t } from "../words/words.js";
 
 const TOAST_MS = 4000;
 
 let toastTimer = 0;
+/** @type {Promise<WakeLockSentinel | undefined | null>?} */
+let wakeLock = null;
 
 /** @param {string | Refusal | null} news A word's key, or a refusal. Null shows nothing. */
 export function toast(news) {
@@ -28,16 +30,36 @@ export function markChange(client, before) {
   const { room, me } = client;
   const newPhase = room?.phase !== before.phase || room.race !== before.race ? room?.phase : null;
   const placed = me?.place && !before.racers.find(({ seat }) => seat === me.seat)?.place;
+  if (newPhase && client.underway && me) /** @type {HTMLDialogElement} */ ($("options")).close();
   if (newPhase === "racing") {
     play("go");
     announce(t("go"));
-  } else if (placed || newPhase === "finished") announce(verdict(client));
+  } else if (placed || newPhase === "finished") announce(`${verdict(client)} ${ending(client)}`);
 }
 
 /** @param {number} seconds Those left in the countdown. */
 export function markCount(seconds) {
   play("count");
   announce(seconds);
+}
+
+/** @param {number} ms The time left in the race. */
+export function markWarning(ms) {
+  play("count");
+  announce(`${t("timeLeft")} ${t("seconds", { count: Math.ceil(ms / 1000) })}`);
+}
+
+/** Keeps the screen on while the page is in a room and in view. Browsers may refuse. */
+export function keepAwake() {
+  if (!state.client || document.hidden) {
+    wakeLock?.then((lock) => lock?.release());
+    wakeLock = null;
+  } else {
+    wakeLock ??= Promise.resolve(navigator.wakeLock?.request("screen")).catch(() => {
+      wakeLock = null;
+      return null;
+    });
+  }
 }
 
 /** @param {boolean} solved */

@@ -1,13 +1,11 @@
 // What can be done outside a room: choosing a name and options, and the ways in.
 
+import { readName } from "../game/names.js";
 import { refusal } from "../net/client.js";
-import { readCode } from "../net/links.js";
+import { readLink } from "../net/links.js";
 import { redraw, state } from "../state.js";
-import { keepPreferences } from "../storage.js";
-import { t } from "../words/words.js";
-import { enter, go } from "./navigation.js";
-
-const LONGEST_NAME = 24;
+import { keepPreferences, vacantToken, vacateSeat } from "../storage.js";
+import { enter, enterSolo, go } from "./navigation.js";
 
 /** @param {Partial<typeof state.preferences>} changes */
 export function prefer(changes) {
@@ -24,8 +22,8 @@ export function typeName(text) {
 
 /** @returns {boolean} Whether the typed name will do. It is then remembered. */
 function takeName() {
-  const name = state.name.trim().normalize();
-  if (!name || [...name].length > LONGEST_NAME) return false;
+  const name = readName(state.name);
+  if (!name) return false;
   prefer({ name });
   typeName(name);
   return true;
@@ -51,14 +49,21 @@ export function createRoom(settings = { size: state.preferences.size }) {
 /** @returns {boolean} False if the name must be mended first. */
 export function joinRoom() {
   if (!takeName()) return complain("bad_name");
-  enter({ type: "join", room: state.code, name: state.name });
+  // The token is made here and stored first, so that a join whose answer is lost can be repeated.
+  const seat = { room: state.code, token: vacantToken(state.code) ?? newToken() };
+  vacateSeat(seat);
+  enter({ type: "join", ...seat, name: state.name });
   return true;
 }
 
+const newToken = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(40)), (byte) => (byte % 16).toString(16)).join(
+    "",
+  );
+
 export function playSolo() {
   takeName();
-  const { name, size } = state.preferences;
-  enter({ type: "create", name: name || t("nameless"), settings: { size, countdown_s: 0 } }, true);
+  enterSolo();
 }
 
 /**
@@ -66,10 +71,10 @@ export function playSolo() {
  * @returns {boolean} False if it is neither.
  */
 export function openTyped(text) {
-  const code = readCode(text);
-  const [race] = /(replay|challenge)=\w+/.exec(text) ?? [];
-  if (!code && !race) return complain("bad_code");
-  go(`?${[code && `room=${code}`, race].filter(Boolean).join("&")}`);
-  if (code && !state.client && takeName()) joinRoom();
+  const [kind, value] = Object.entries(readLink(text)).find(([, named]) => named) ?? [];
+  if (!kind) return complain("bad_code");
+  go(`?${kind}=${value}`).then(() => {
+    if (state.invitation?.status === "open" && !state.problem && takeName()) joinRoom();
+  });
   return true;
 }

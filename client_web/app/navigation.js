@@ -2,13 +2,16 @@
 
 /** @import { Outgoing, Refusal, Room } from "../net/protocol.js" */
 
+import { readName } from "../game/names.js";
 import { Client, refusal } from "../net/client.js";
-import { readCode } from "../net/links.js";
+import { readLink } from "../net/links.js";
 import { redraw, state } from "../state.js";
-import { forgetSeat, keepSeat, seats } from "../storage.js";
-import { markChange, toast } from "./effects.js";
+import { heldSeats, keepSeat, seatWith, vacantToken, vacateSeat } from "../storage.js";
+import { t } from "../words/words.js";
+import { keepAwake, markChange, toast } from "./effects.js";
 
-const RECENT_MS = 15 * 60_000; // as long as the server holds a seat
+const RECENT_MS = 24 * 3600_000; // as long as the server keeps an empty room
+const LOOK_UP_MS = 3000; // the longest wait for an answer, and the pause between two
 
 /**
  * @param {string} query Like "?room=K7QF2M", or "" for the home page.
@@ -16,27 +19,25 @@ const RECENT_MS = 15 * 60_000; // as long as the server holds a seat
  */
 export function go(query, seat = null) {
   history.pushState(seat, "", location.pathname + query);
-  followAddress();
+  return followAddress();
 }
 
-/** Makes the page agree with its address. */
-export function followAddress() {
-  const query = new URLSearchParams(location.search);
-  const named = query.get("room");
-  state.code = readCode(named ?? "");
-  state.replay = query.get("replay") ?? "";
-  state.challenge = query.get("challenge") ?? "";
-  state.problem = named && !state.code ? refusal("no_such_room") : null;
-  state.stopped = 0;
+/** Makes the page agree with its address. It is done once an invitation has been looked up. */
+export async function followAddress() {
+  const { room, replay, challenge } = readLink(location.search);
+  Object.assign(state, { code: room, replay, challenge: room ? "" : challenge });
+  Object.assign(state, { problem: null, stopped: 0 });
+  stopEntering();
   // The seat in the tab's history comes before any in storage. It tells two tabs apart, works
   // where storage is blocked, and lets a racer look at a replay without leaving the room.
-  const seat = history.state ?? seats().find(({ room }) => room === state.code);
+  const seat = history.state ?? heldSeats().find((held) => held.room === room);
   if (!seat?.room || state.client?.code !== seat.room) {
     closeClient();
     if (seat?.token) enter({ type: "resume", room: seat.room, token: seat.token }, seat.solo);
     else if (seat?.room) watch(seat.room);
+    else if (room) await invite();
+    else if (!replay && !challenge && /[?&]room=/.test(location.search)) noSuchRoom();
   }
-  redraw();
 }
 
 /** Puts the client's room in the address, and its seat in the tab's history. */
@@ -44,81 +45,153 @@ export function showRoom() {
   if (!state.client) return;
   const { code, token, solo } = state.client;
   const write = state.code === code ? "replaceState" : "pushState";
-  const challenge = state.challenge && `&challenge=${encodeURIComponent(state.challenge)}`;
-  history[write]({ room: code, token, solo }, "", `?room=${code}${challenge}`);
-  Object.assign(state, { code, replay: "" });
+  history[write]({ room: code, token, solo }, "", `?room=${code}`);
+  Object.assign(state, { code, replay: "", challenge: "" });
+  stopEntering();
+}
+
+/** Offers a seat in the address's room, after asking the server whether there is one. */
+export async function invite() {
+  const { code } = state;
+  const signal = AbortSignal.timeout(LOOK_UP_MS);
+  state.invitation ??= { status: "unknown" };
+  const { invitation } = state;
+  const response = await fetch(`api/rooms/${code}`, { signal }).catch(() => null);
+  const found = response?.ok ? await response.json().catch(() => null) : null;
+  if (state.invitation !== invitation) return;
+  if (response?.status === 404) return noSuchRoom();
+  if (response?.status === 429) state.problem = refusal("rate_limited");
+  // Someone who left while offline may still be one of those who fill the room.
+  invitation.status = found?.full && !vacantToken(code) ? "full" : "open";
+  if (invitation.status === "full" && state.client) refuseEntry(refusal("room_full"));
+  else if (invitation.status === "full")
+    setTimeout(() => state.invitation === invitation && invite(), LOOK_UP_MS);
   redraw();
 }
 
-/** @type {(entry: Outgoing, solo?: boolean) => void} */
+/**
+ * Opens a new client. The present one, if any, is left only once the new one is let in.
+ * @type {(entry: Outgoing, solo?: boolean) => void}
+ */
 export function enter(entry, solo = false) {
-  closeClient();
+  stopEntering();
   state.problem = null;
-  const run = seats().find(({ token }) => token === entry.token)?.run;
   const client = new Client(
     location.href,
     entry,
-    { solo, run },
+    { ...seatWith(entry.token), solo },
     {
-      entered: () => state.replay || showRoom(),
+      entered: () => client === state.entering && entered(client, entry),
       changed: (before) => changed(client, before),
       unsaved: () => keepSeat(client.saved),
       refused: toast,
-      ended: (why) => ended(why, client.token ?? String(entry.token)),
+      ended: (why) => ended(client, why),
     },
   );
-  state.client = client;
-  redraw();
+  state.entering = client;
+}
+
+export function enterSolo() {
+  const { name, size } = state.preferences;
+  const settings = { size, countdown_s: 0 };
+  enter({ type: "create", name: readName(name) || t("nameless"), settings }, true);
 }
 
 export function watch(room = state.code) {
-  enter({ type: "join", room, watch: true });
+  if (state.client && !state.client.me) stopEntering();
+  else enter({ type: "join", room, watch: true });
 }
 
-/** Gives up the seat, which leaves the page at the room's invitation. */
+/** Gives up the seat, and goes to the home page. */
 export function leave() {
-  state.client?.leave();
-  forgetSeat(state.client?.token ?? null);
-  detach();
+  vacate(state.client ?? state.entering);
+  history.replaceState({}, "");
+  go("");
 }
 
-/** Parts this tab from its seat, which another tab may go on with. */
+/** Parts this tab from its seat, which another tab may go on with, and shows the invitation. */
 export function detach() {
+  stopEntering();
   closeClient();
   history.replaceState({}, "");
   state.stopped = 0;
+  if (state.code) invite();
+}
+
+function stopEntering() {
+  state.entering?.close();
+  state.entering = state.invitation = null;
   redraw();
 }
 
 function closeClient() {
   state.client?.close();
   state.client = null;
-  const recent = seats().find(({ solo, seen }) => !solo && Date.now() - seen < RECENT_MS);
+  const recent = heldSeats().find(({ solo, seen }) => !solo && Date.now() - seen < RECENT_MS);
   state.recentRoom = recent?.room ?? "";
+  keepAwake();
+}
+
+/** @param {Client?} client */
+function vacate(client) {
+  client?.leave();
+  if (client) vacateSeat(client.saved);
+}
+
+function noSuchRoom() {
+  history.replaceState(null, "", location.pathname);
+  followAddress();
+  state.problem = refusal("no_such_room");
+}
+
+/** @param {Refusal} why The page stays in the room that it was in. */
+function refuseEntry(why) {
+  stopEntering();
+  toast(why);
+}
+
+/** @type {(client: Client, entry: Outgoing) => void} */
+function entered(client, entry) {
+  vacate(state.client);
+  Object.assign(state, { client, entering: null });
+  // A seat that is resumed behind a replay or a challenge does not take the screen from it.
+  if (entry.type === "create" || !(state.replay || state.challenge)) showRoom();
+  keepAwake();
 }
 
 /** @type {(client: Client, before: Room?) => void} */
 function changed(client, before) {
   const { room } = client;
-  if (room && room !== before) {
-    const challenged = state.challenge && room.racers.length === 1 && client.hosting;
-    if ((client.alone || challenged) && room.phase === "lobby" && !before)
-      client.start().then(toast);
-    if (state.replay && client.underway && room.race !== before?.race) showRoom();
-    if (before) markChange(client, before);
+  if (room && before && room !== before) {
+    const called = client.underway && room.race !== before.race;
+    if (called && (state.replay || state.challenge)) showRoom();
+    markChange(client, before);
   }
+  if (history.state?.solo && client === state.client && !client.solo)
+    history.replaceState({ ...history.state, solo: false }, "");
   redraw();
 }
 
-/** @type {(why: Refusal | number, token: string) => void} */
-function ended(why, token) {
-  if (typeof why === "number" && why !== 4002) {
+/** @type {(client: Client, why: Refusal | number) => void} */
+function ended(client, why) {
+  const kicked = why === 4002 || (typeof why === "object" && why.reason === "kicked");
+  const problem = kicked ? refusal("kicked") : why;
+  if (client === state.entering && state.client) {
+    refuseEntry(typeof problem === "number" ? refusal("offline") : problem);
+  } else if (typeof problem === "number") {
+    stopEntering();
     closeClient();
-    state.stopped = why;
+    state.stopped = problem;
   } else {
-    state.problem = typeof why === "number" ? refusal("kicked") : why;
-    if (state.problem.code !== "rate_limited") forgetSeat(token);
-    detach();
+    vacateSeat(client.saved);
+    const gone = problem.code === "no_such_room";
+    const soloGone = client.solo && (gone || problem.code === "bad_token");
+    if (state.code && (gone || soloGone)) {
+      noSuchRoom();
+      if (soloGone) enterSolo();
+    } else {
+      detach();
+      state.problem = problem;
+    }
   }
-  redraw();
 }

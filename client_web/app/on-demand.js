@@ -1,17 +1,18 @@
-// A part of the page that is loaded only once it is called for.
+// A part of the page that is loaded only once it is called for, and tried until it comes.
 
 import { redraw, state } from "../state.js";
 import { make } from "../views/dom.js";
-import { toast } from "./effects.js";
 
-const RETRY_MS = 2000;
-const JUST_RELOADED_MS = 30_000;
+const RETRY_MS = 1500;
+const BETWEEN_RELOADS_MS = 30_000;
 
 /** @template Part */
 export class OnDemand {
   /** @type {Part?} */
   #part = null;
-  #asked = false;
+  /** @type {(Part & { styles?: URL[] })?} The part, while its styles are still to come. */
+  #module = null;
+  #tries = 0;
   #url;
 
   /** @param {string} path A module's, from the page's folder. It may export `styles`, as URLs. */
@@ -21,38 +22,43 @@ export class OnDemand {
 
   /** Null until it is here. The page is then drawn again. */
   get() {
-    if (!this.#asked) this.#load();
-    this.#asked = true;
+    if (!this.#tries) this.#load();
     return this.#part;
   }
 
   async #load() {
+    // Browsers remember a failed import, so each new try needs an address of its own.
+    if (this.#tries++) this.#url.search = `try=${this.#tries}`;
     try {
-      const part = await import(this.#url.href);
-      await Promise.all((part.styles ?? []).map(addStyle));
-      this.#part = part;
+      this.#module ??= await import(this.#url.href);
+      await Promise.all((this.#module?.styles ?? []).map(addStyle));
+      this.#part = this.#module;
       redraw();
     } catch {
-      const [arrival] = performance.getEntriesByType("navigation");
-      const reloaded = Reflect.get(arrival, "type") === "reload";
-      if (reloaded && performance.now() < JUST_RELOADED_MS) toast("error");
-      else setTimeout(reloadBetweenRaces, RETRY_MS);
+      if (this.#tries > 1) await reloadIfHarmless();
+      setTimeout(() => this.#load(), RETRY_MS * Math.min(this.#tries, 5));
     }
   }
 }
 
 /** @param {URL} url */
-const addStyle = ({ href }) =>
-  new Promise((onload, onerror) => {
-    document.head.append(make("link", { rel: "stylesheet", href, onload, onerror }));
+function addStyle({ href }) {
+  const link = make("link", { rel: "stylesheet", href });
+  return new Promise((onload, onerror) => {
+    document.head.append(Object.assign(link, { onload, onerror }));
+  }).catch((error) => {
+    link.remove();
+    throw error;
   });
+}
 
 /**
- * Only a reload is sure to help: browsers remember a failed import, and an upgrade of the server
- * moves its files. The seat survives it.
+ * Only a reload helps if what failed was one of the part's own imports, or if an upgrade of the
+ * server has moved its files. The seat survives it.
  */
-async function reloadBetweenRaces() {
-  const reachable = !state.client?.underway && (await fetch("healthz").catch(() => null))?.ok;
+async function reloadIfHarmless() {
+  const [arrival] = performance.getEntriesByType("navigation");
+  if (Reflect.get(arrival, "type") === "reload" && performance.now() < BETWEEN_RELOADS_MS) return;
+  const reachable = (await fetch("healthz").catch(() => null))?.ok;
   if (reachable && !state.client?.underway) location.reload();
-  else setTimeout(reloadBetweenRaces, RETRY_MS);
 }

@@ -1,6 +1,7 @@
 // What can be done in a room.
 
 import { redraw, state } from "../state.js";
+import { keepSeat } from "../storage.js";
 import { markMove, toast } from "./effects.js";
 import { prefer } from "./entering.js";
 
@@ -25,10 +26,12 @@ export const kick = (seat) => command({ type: "kick", seat });
 /** @param {string} size */
 export const showScore = (size) => command({ type: "score", size });
 
-export async function start() {
+/** @param {boolean} replacing Whether a race that is running is ended for it. */
+export async function start(replacing = false) {
   const { client } = state;
-  const refusal = await client?.start();
-  if (refusal && client === state.client) toast(refusal);
+  const refusal = await client?.start(replacing);
+  // A refused setting has its error in the form.
+  if (refusal && client === state.client && !client?.draft.refusals.size) toast(refusal);
 }
 
 /** @param {string} letters */
@@ -41,24 +44,25 @@ export function move(letters) {
 
 /** @param {string} [size] */
 export function newBoard(size) {
-  const { client } = state;
-  if (size) prefer({ size });
-  if (!client || client.room?.phase === "countdown") return;
-  client.ask({ type: "end" }); // refused, harmlessly, if the race is over already
-  if (size) command({ type: "settings", settings: { size } });
-  command({ type: "start" });
+  if (state.client?.room?.phase === "countdown") return;
+  if (size) {
+    prefer({ size });
+    editSetting("size", size, true); // sent once the running race is ended
+  }
+  start(true);
 }
 
-/** @param {object} settings */
-export const changeSettings = (settings) => state.client?.draft.change(settings).then(redraw);
-
-/** @type {(name: "seed" | "board", text: string) => void} */
-export const choose = (name, text) => state.client?.draft.choose(name, text).then(redraw);
+/** @type {(name: string, value: string, later?: boolean) => void} */
+export function editSetting(name, value, later) {
+  const { client } = state;
+  client?.draft.edit(name, value, later);
+  if (client) keepSeat(client.saved);
+  redraw();
+}
 
 /** @param {string} size */
 export function resize(size) {
-  const { client } = state;
-  if (client && size !== client.room?.settings.size) client.draft.board = "";
   prefer({ size });
-  changeSettings({ size });
+  const { draft, room } = state.client ?? {};
+  if (size !== (draft?.value("size") ?? room?.settings.size)) editSetting("size", size);
 }

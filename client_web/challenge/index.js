@@ -1,8 +1,8 @@
-// A challenge: the screen where its link lands, and its ghosts.
+// A challenge: the screen where its link lands, and its ghosts' moves.
 
 import * as actions from "../records/actions.js";
 import { recordOf } from "../records/cache.js";
-import { playbacks } from "../records/playback.js";
+import { withMoves } from "../records/moves.js";
 import { state } from "../state.js";
 import { challengeView } from "./views/challenge.js";
 import "../records/words.js";
@@ -15,11 +15,9 @@ const drawChallenge = challengeView(actions);
 export const draw = () => drawChallenge(recordOf(state.challenge));
 
 /**
- * Runs the record's racers beside the live ones, for as long as the room is on its board.
+ * The room gives its ghosts' results. Their moves are in the challenge's record.
  * @param {import("../net/client.js").Client} client
  */
-export function addGhosts(client) {
-  const record = recordOf(state.challenge);
-  if (typeof record === "string" || record.board !== client.room?.board) client.ghosts = [];
-  else if (!client.ghosts.length) client.ghosts = playbacks(record, true);
+export function moveGhosts({ room, ghosts }) {
+  if (room?.challenge) withMoves(ghosts, recordOf(room.challenge));
 }

@@ -11,6 +11,10 @@ const KEYS = {
   ArrowDown: "D",
   ArrowLeft: "L",
   ArrowRight: "R",
+  Numpad8: "U",
+  Numpad2: "D",
+  Numpad4: "L",
+  Numpad6: "R",
   KeyW: "U",
   KeyS: "D",
   KeyA: "L",
@@ -27,13 +31,15 @@ const KEYS = {
  */
 
 /** @param {Game} game */
-export function listenToKeys({ options, board, move }) {
+export function listenToKeys({ element, options, board, move }) {
   addEventListener("keydown", (event) => {
     const { target, code, ctrlKey, metaKey, altKey } = event;
-    const typing = target instanceof Element && target.closest("input, textarea, select, dialog");
+    const typing = target instanceof Element && target.closest("input, textarea, dialog");
     const letter = KEYS[code];
     if (!letter || typing || ctrlKey || metaKey || altKey || !board()) return;
+    // A list that still has the focus would take the arrow for a choice.
     event.preventDefault();
+    if (target instanceof HTMLSelectElement) element.focus();
     move(options.reversed ? OPPOSITE[letter] : letter);
   });
 }

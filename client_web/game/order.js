@@ -28,3 +28,10 @@ export const inOrder = (racers) =>
       Number(a.place) - Number(b.place) ||
       a.seat - b.seat,
   );
+
+/**
+ * In order, with each finisher's place counted among them all, ghosts included.
+ * @type {<Racer extends Standing>(racers: Racer[]) => Racer[]}
+ */
+export const withPlaces = (racers) =>
+  inOrder(racers).map((racer, index) => ({ ...racer, place: racer.place && index + 1 }));

@@ -2,8 +2,11 @@
 
 /** @import { Incoming, Outgoing, Refusal, Room, Row, Score } from "./protocol.js" */
 /** @import { SavedRun } from "./run.js" */
+/** @import { SavedDraft } from "./settings.js" */
 
 import { Board } from "../game/board.js";
+import { withDistinctNames } from "../game/names.js";
+import { Playback } from "../game/playback.js";
 import { contenders } from "./contenders.js";
 import { Run } from "./run.js";
 import { SettingsDraft } from "./settings.js";
@@ -11,13 +14,18 @@ import { ReconnectingSocket } from "./socket.js";
 
 const RETRY_MS = 1000;
 const LINGER_MS = 1800;
+const WARNING_MS = 30_000; // before the time limit, or a third of a short one
+const LONGEST_MESSAGE = 16_384; // bytes; the server hangs up on a longer one
+const COUNTDOWN_S = "3";
+
+/** @typedef {{ solo?: boolean, run?: SavedRun, draft?: SavedDraft }} Saved */
 
 /**
  * @typedef {object} Listener
  * @property {() => void} entered
  * @property {(before: Room?) => void} changed `before` is `room` itself unless a new one came.
  * @property {() => void} unsaved There is more in `saved`.
- * @property {(refusal: Refusal) => void} refused A move was.
+ * @property {(refusal: Refusal) => void} refused Of something that nobody waits for, such as a move.
  * @property {(why: Refusal | number) => void} ended By a refusal to enter, or by a close code.
  */
 
@@ -25,28 +33,23 @@ const LINGER_MS = 1800;
 export const refusal = (code) => ({ type: "error", code, request: null });
 
 export class Client {
-  code = "";
   /** @type {number?} */
   seat = null;
-  /** @type {string?} */
-  token = null;
   /** @type {Room?} */
   room = null;
   /** @type {Map<number, Board>} Each seat's board, as the server has it. */
   boards = new Map();
-  /** @type {import("./contenders.js").Ghost[]} */
+  /** @type {Playback[]} */
   ghosts = [];
   /** @type {Run?} */
   run = null;
   /** @type {Score?} */
   score = null;
-  draft = new SettingsDraft((settings) => this.ask({ type: "settings", settings }));
   /** When the race starts or started, on the clock of `performance.now()`. */
   zero = 0;
   online = false;
-  /** Why the client is not online: a close code, "unavailable", or "" at first. */
-  trouble = "";
 
+  #trouble = "";
   #entry;
   #savedRun;
   #listener;
@@ -60,10 +63,13 @@ export class Client {
   /**
    * @param {string} url The page's.
    * @param {Outgoing} entry A `create`, `join` or `resume`.
-   * @param {{ solo?: boolean, run?: SavedRun }} saved
+   * @param {Saved} saved
    * @param {Listener} listener
    */
-  constructor(url, entry, { solo = false, run }, listener) {
+  constructor(url, entry, { solo = false, run, draft }, listener) {
+    this.code = String(entry.room ?? "");
+    this.token = entry.token ? String(entry.token) : null;
+    this.draft = new SettingsDraft((settings) => this.ask({ type: "settings", settings }), draft);
     this.solo = solo;
     this.#entry = entry;
     this.#savedRun = run;
@@ -93,14 +99,40 @@ export class Client {
     return this.room?.phase === "countdown" || this.room?.phase === "racing";
   }
 
-  /** Whether the racer's board has only just been solved, and so should stay in view. */
+  /** Why the client is not online: an obstacle, a close code or "unavailable". Else it is "". */
+  get trouble() {
+    return this.online ? "" : this.#socket.obstacle || this.#trouble;
+  }
+
+  /** Whether the racer has only just moved, so that the board should stay in view. */
   get lingering() {
-    return performance.now() - (this.run?.solvedAt ?? -Infinity) < LINGER_MS;
+    return performance.now() - (this.run?.movedAt ?? -Infinity) < LINGER_MS;
+  }
+
+  /** The time on the racer's clock, in ms. It stops at their solve, and at the time limit. */
+  get elapsed() {
+    const { room, me, run } = this;
+    if (room?.phase !== "racing") return me?.time_ms ?? room?.elapsed_ms ?? 0;
+    const now = (run && !run.board.distance && run.movedAt) || performance.now();
+    return me?.time_ms ?? Math.min(Math.max(now - this.zero, 0), room.settings.time_limit_s * 1000);
+  }
+
+  /** The ms until the race is stopped, once that is near enough to warn of. Else null. */
+  get timeLeft() {
+    const { room } = this;
+    if (room?.phase !== "racing") return null;
+    const limit = room.settings.time_limit_s * 1000;
+    // Any deadline but the limit can be lifted, which only a client that is online would hear of.
+    const early = this.online && room.end_reason && room.end_reason !== "time_limit";
+    const deadline = early ? Number(room.elapsed_ms) + Number(room.ends_in_ms) : limit;
+    const left = Math.max(deadline - (performance.now() - this.zero), 0);
+    return early || left <= Math.min(WARNING_MS, limit / 3) ? left : null;
   }
 
   /** What a reload needs to go on from here. */
   get saved() {
-    return { room: this.code, token: this.token, solo: this.solo, run: this.run?.saved };
+    const { code: room, token, solo, run, draft } = this;
+    return { room, token, solo, run: run?.saved, draft: draft.saved };
   }
 
   contenders() {
@@ -126,17 +158,22 @@ export class Client {
    */
   async ask(message) {
     if (!this.online) return refusal("offline");
+    if (new Blob([JSON.stringify(message)]).size > LONGEST_MESSAGE) return refusal("too_long");
     const id = ++this.#pings;
     this.#socket.send(message);
     this.#socket.send({ type: "ping", id });
     return new Promise((answer) => this.#requests.push({ id, type: message.type, answer }));
   }
 
-  /** Starts one race, however often it is called meanwhile, and none on settings that were refused. */
-  async start() {
+  /**
+   * Starts one race, however often it is called meanwhile, and none on settings that were refused.
+   * @param {boolean} replacing Whether a race that is running is ended for it.
+   */
+  async start(replacing = false) {
     if (this.#starting) return null;
     this.#starting = true;
-    const refused = (await this.draft.holds()) ? await this.ask({ type: "start" }) : null;
+    if (replacing) this.ask({ type: "end" }); // refused, harmlessly, if it is over already
+    const refused = (await this.draft.send()) ?? (await this.ask({ type: "start" }));
     this.#starting = false;
     return refused;
   }
@@ -166,7 +203,7 @@ export class Client {
       this.#listener.entered();
     } else if (message.type === "room") this.#takeRoom(message);
     else if (message.type === "standings") this.#takeStandings(message.rows);
-    else if (message.type === "score") this.score = message;
+    else if (message.type === "score") this.#takeScore(message);
     else if (message.type === "error") this.#takeRefusal(message);
     else if (message.type === "pong" && message.id === this.#requests[0]?.id) {
       const request = this.#requests.shift();
@@ -177,28 +214,64 @@ export class Client {
 
   /** @param {Room} room */
   #takeRoom(room) {
-    const zero = performance.now() + (room.starts_in_ms ?? -(room.elapsed_ms ?? 0));
-    const samePhase = room.race === this.room?.race && room.phase === this.room.phase;
-    // A message is delayed on its way and never early, so the earliest estimate is the best.
-    this.zero = samePhase ? Math.min(zero, this.zero) : zero;
-    if (room.race !== this.room?.race) this.draft.clear();
-    if (room.phase === "finished" && !(samePhase && this.online))
-      this.#socket.send({ type: "score" });
-    this.room = room;
-    this.boards = new Map(
-      room.racers.flatMap(({ seat, board }) => (board ? [[seat, new Board(board)]] : [])),
-    );
-    const { me } = this;
-    this.run = me?.board && room.board ? this.#runFor(room.race, room.board) : null;
-    if (this.run && me?.board) {
-      if (me.status === "dnf") this.run.adopt(me.steps, me.board);
-      else this.run.reconcile(me.steps, me.board);
-      this.run.acknowledged = me.steps;
-    }
+    const before = this.room;
     const resumed = !this.online;
+    const newPhase = room.race !== before?.race || room.phase !== before.phase;
+    const zero = performance.now() + (room.starts_in_ms ?? -(room.elapsed_ms ?? 0));
+    // A message is delayed on its way and never early, so the earliest estimate is the best.
+    this.zero = newPhase ? zero : Math.min(zero, this.zero);
+    this.room = { ...room, racers: withDistinctNames(room.racers) };
     this.online = true;
-    this.#sendMoves(resumed ? me?.steps : undefined);
+    this.#takeBoards(room, newPhase);
+    this.#sendMoves(resumed ? this.me?.steps : undefined);
+    this.draft.follow(room.race, this.hosting);
+    if (room.phase === "finished" && (newPhase || resumed)) this.#socket.send({ type: "score" });
+    if (!this.underway && (newPhase || resumed)) this.draft.resend();
+    if (this.hosting) this.#prepareNextRace(room, before);
     this.#listener.unsaved();
+  }
+
+  /** @type {(room: Room, newPhase: boolean) => void} */
+  #takeBoards({ race, board: start, racers, ghosts = [] }, newPhase) {
+    this.boards = new Map(
+      racers.flatMap(({ seat, board }) => (board ? [[seat, new Board(board)]] : [])),
+    );
+    if (!start) this.ghosts = [];
+    else if (newPhase)
+      this.ghosts = withDistinctNames(ghosts).map((ghost) => new Playback(start, ghost, true));
+    const { me } = this;
+    this.run = me?.board && start ? this.#runFor(race, start) : null;
+    if (!this.run || !me?.board) return;
+    if (me.status === "dnf") this.run.stop(me.steps, me.board);
+    else this.run.reconcile(me.steps, me.board);
+    this.run.acknowledged = me.steps;
+  }
+
+  /**
+   * What a host's page does without being asked.
+   * @type {(room: Room, before: Room?) => void}
+   */
+  #prepareNextRace({ phase, racers, settings, challenge }, before) {
+    if (this.solo && racers.length > 1) {
+      this.solo = false;
+      if (!settings.countdown_s) this.draft.edit("countdown_s", COUNTDOWN_S);
+    }
+    // Solo play and a challenge that was just accepted have nobody to wait for.
+    const eager = racers.length === 1 && (this.solo || settings.challenge);
+    if (eager && phase === "lobby" && !before)
+      this.start().then((refused) => refused && this.#listener.refused(refused));
+    // A challenge stays on offer until someone in the room has won it.
+    if (challenge && phase === "finished" && before?.phase === "racing" && !settings.choice) {
+      const [first] = this.contenders();
+      if (first?.ghost || !first?.place) this.draft.edit("challenge", challenge);
+    }
+  }
+
+  /** @param {Score} score */
+  #takeScore(score) {
+    const names = new Map(this.room?.racers.map(({ seat, name }) => [seat, name]));
+    const racers = score.racers.map((row) => ({ ...row, name: names.get(row.seat) ?? row.name }));
+    this.score = { ...score, racers };
   }
 
   /** @type {(race: number, start: string) => Run} */
@@ -232,9 +305,9 @@ export class Client {
   /** @param {Refusal} refused */
   #entryRefused(refused) {
     if (refused.code !== "unavailable") return this.#listener.ended(refused);
-    this.trouble = refused.code;
-    // A resume reconnects, since another node may reach the store. A join stays on this socket:
-    // it may have taken a seat all the same, and the server knows that seat only by its socket.
+    this.#trouble = refused.code;
+    // A resume reconnects, since another node may reach the store. The others stay on this socket:
+    // they may have taken a seat all the same, which the server then finds by the socket.
     const [socket, entry] = [this.#socket, this.#entry];
     this.#later(() => (entry.type === "resume" ? socket.connect() : socket.send(entry)));
   }
@@ -258,7 +331,7 @@ export class Client {
 
   /** @type {(code: number, final: boolean) => void} */
   #drop(code, final) {
-    this.trouble = String(code);
+    this.#trouble = String(code);
     this.#goOffline();
     if (final) this.#listener.ended(code);
     else this.#listener.changed(this.room);

@@ -4,12 +4,11 @@
 /** @import { Standing } from "../game/order.js" */
 /** @import { Racer } from "./protocol.js" */
 
-import { inOrder } from "../game/order.js";
+import { withPlaces } from "../game/order.js";
 
 /**
  * @typedef {Standing & Pick<Racer, "name" | "bot" | "connected" | "left" | "slides"> &
  *   { key: string | number, own: boolean, board: Board, distance: number }} Contender
- * @typedef {{ at: (ms: number, over: boolean) => Contender }} Ghost
  */
 
 /**
@@ -25,9 +24,7 @@ export function contenders({ room, boards, run, seat, ghosts, zero }) {
     const steps = own && run ? run.letters.length : racer.steps;
     return { ...racer, key: racer.seat, ghost: false, own, board, steps, distance: board.distance };
   });
-  const over = room?.phase === "finished";
   // The page's clock may be behind the server's, and a ghost must not finish after a slower racer.
   const now = Math.max(performance.now() - zero, ...live.map(({ time_ms }) => time_ms ?? 0));
-  const all = inOrder([...live, ...ghosts.map((ghost) => ghost.at(over ? Infinity : now, over))]);
-  return all.map((racer, index) => ({ ...racer, place: racer.place && index + 1 }));
+  return withPlaces([...live, ...ghosts.map((ghost) => ghost.at(now, room?.phase === "finished"))]);
 }

@@ -20,7 +20,9 @@ export interface Racer {
 export interface Settings {
   size: string;
   blank: string;
-  chosen: boolean;
+  choice: "seed" | "board" | "challenge" | null;
+  challenge: string | null;
+  countdown_s: number;
   time_limit_s: number;
   max_racers: number;
 }
@@ -38,6 +40,10 @@ export interface Room {
   chosen: boolean | null;
   board: string | null;
   record: string | null;
+  ends_in_ms: number | null;
+  end_reason: string | null;
+  challenge: string | null;
+  ghosts: Outcome[];
   racers: Racer[];
 }
 
@@ -68,7 +74,7 @@ export interface Score {
   }[];
   races: {
     race: number;
-    record: string;
+    record: string | null;
     size: string;
     chosen: boolean;
     winner: string | null;
@@ -76,14 +82,19 @@ export interface Score {
   }[];
 }
 
-export interface Result {
+/** How a recorded racer's race came out. Only a ghost's has `slides` and `distance`. */
+export interface Outcome {
   seat: number;
   name: string;
   bot: boolean;
-  status: "finished" | "dnf";
   place: number | null;
   time_ms: number | null;
   steps: number;
+  slides?: number | null;
+  distance?: number;
+}
+
+export interface Recording {
   moves: string;
   times_ms: number[];
 }
@@ -94,7 +105,9 @@ export interface RaceRecord {
   chosen: boolean;
   board: string;
   started_at: string;
-  racers: Result[];
+  racers: (Outcome & Recording)[];
+  challenge?: string | null;
+  ghosts?: Outcome[];
 }
 
 export interface Par {

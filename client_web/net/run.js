@@ -5,17 +5,19 @@ import { Board } from "../game/board.js";
 const UNKNOWN = "?"; // a step that was made on another device
 const LETTERS_PER_MESSAGE = 500;
 
-/** @typedef {{ race: number, start: string, letters: string, board: string }} SavedRun */
+/** @typedef {{ race: number, start: string, letters: string, board: string, late?: boolean }} SavedRun */
 
 export class Run {
   /** The steps that the server has confirmed. */
   acknowledged = 0;
-  /** @type {number?} When this page solved the board, on the clock of `performance.now()`. */
-  solvedAt = null;
+  /** @type {number?} When a tile was last moved here, on the clock of `performance.now()`. */
+  movedAt = null;
   #sent = 0;
 
   /** @param {SavedRun} saved */
-  constructor({ race, start, letters, board }) {
+  constructor({ race, start, letters, board, late = false }) {
+    /** Whether the board was solved here, but the race ended before the server knew. */
+    this.late = late;
     this.race = race;
     this.start = start;
     this.letters = letters;
@@ -24,7 +26,8 @@ export class Run {
 
   /** @returns {SavedRun} */
   get saved() {
-    return { race: this.race, start: this.start, letters: this.letters, board: `${this.board}` };
+    const { race, start, letters, board, late } = this;
+    return { race, start, letters, board: `${board}`, late };
   }
 
   /**
@@ -37,7 +40,7 @@ export class Run {
     for (const letter of letters) {
       if (!this.board.distance || !this.board.move(letter)) break;
       this.letters += letter;
-      if (!this.board.distance) this.solvedAt = performance.now();
+      this.movedAt = performance.now();
     }
     return this.letters.length > before;
   }
@@ -53,13 +56,21 @@ export class Run {
   }
 
   /**
+   * Ends the run unfinished, on the server's board.
+   * @type {(steps: number, board: string) => void}
+   */
+  stop(steps, board) {
+    this.late ||= !this.board.distance;
+    this.adopt(steps, board);
+  }
+
+  /**
    * Takes the server's board in place of this one.
    * @type {(steps: number, board: string) => void}
    */
   adopt(steps, board) {
     this.letters = UNKNOWN.repeat(steps);
     this.board = new Board(board);
-    this.solvedAt = null;
     this.#sent = steps;
   }
 

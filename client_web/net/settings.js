@@ -1,46 +1,106 @@
-// What the host has typed into the next race's settings, and the server's answer to it.
+// The host's edits to the next race's settings. The form shows a setting's edit if it has one, and
+// else the room's value. A race starts only once every edit is accepted, so it is what was shown.
 
 /** @import { Refusal } from "./protocol.js" */
 
-const LONGEST_TEXT = 4000; // characters, so that a message stays within the socket's 16 KiB
+const TYPING_PAUSE_MS = 400;
+const NUMBERS = ["countdown_s", "time_limit_s", "max_racers"];
+/** The ways to choose a board. Each replaces the others. */
+const CHOICES = ["seed", "board", "challenge"];
+/** The server never sends these back, so their edits are kept until the race starts. */
+const SECRETS = ["seed", "board"];
+
+/** @typedef {{ value: string, refusal?: Refusal?, answer?: Promise<Refusal?>? }} Edit */
+/** @typedef {{ race: number, edits: [string, string][] }} SavedDraft */
 
 export class SettingsDraft {
-  seed = "";
-  board = "";
-  /** @type {Refusal?} */
-  refusal = null;
-  #sending = Promise.resolve();
-  #send;
+  /** @type {Map<string, Edit>} The latest last. */
+  #edits;
+  #race;
+  #timer = 0;
+  #ask;
 
-  /** @param {(settings: object) => Promise<Refusal?>} send */
-  constructor(send) {
-    this.#send = send;
+  /**
+   * @param {(settings: object) => Promise<Refusal?>} ask
+   * @param {SavedDraft} [saved]
+   */
+  constructor(ask, saved) {
+    this.#ask = ask;
+    this.#race = saved?.race ?? 0;
+    this.#edits = new Map(saved?.edits.map(([name, value]) => [name, { value }]));
   }
 
-  /** @param {object} settings */
-  change(settings) {
-    this.#sending = this.#send(settings).then((refusal) => {
-      this.refusal = refusal;
+  /** @returns {SavedDraft} */
+  get saved() {
+    return { race: this.#race, edits: [...this.#edits].map(([name, { value }]) => [name, value]) };
+  }
+
+  /** The edits that the server refused, as [setting, refusal]. */
+  get refusals() {
+    return new Map(
+      [...this.#edits].flatMap(([name, { refusal }]) => (refusal ? [[name, refusal]] : [])),
+    );
+  }
+
+  /** @param {string} name */
+  value(name) {
+    return this.#edits.get(name)?.value;
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} value
+   * @param {boolean} later If so, it is sent only after a pause in typing, or by `send`.
+   */
+  edit(name, value, later = false) {
+    if (name === "size" && this.value("board")) this.edit("board", "", true);
+    for (const replaced of CHOICES.includes(name) ? CHOICES : [name]) this.#edits.delete(replaced);
+    this.#edits.set(name, { value });
+    clearTimeout(this.#timer);
+    if (later) this.#timer = setTimeout(() => this.send(), TYPING_PAUSE_MS);
+    else this.send();
+  }
+
+  /** Sends each edit that is not yet accepted, refused ones too. Gives the first refusal. */
+  async send() {
+    clearTimeout(this.#timer);
+    const answers = [...this.#edits].map(([name, edit]) => {
+      edit.answer ??= this.#submit(name, edit);
+      return edit.answer;
     });
-    return this.#sending;
+    return (await Promise.all(answers)).find(Boolean) ?? null;
   }
 
-  /** @type {(name: "seed" | "board", text: string) => Promise<void>} */
-  choose(name, text) {
-    this.clear();
-    this[name] = text;
-    const value = text.trim().slice(0, LONGEST_TEXT) || null;
-    return this.change({ seed: null, board: null, [name]: value });
+  /** Has every edit sent anew, since another host may have changed the settings meanwhile. */
+  resend() {
+    for (const edit of this.#edits.values()) edit.answer = null;
+    this.send();
   }
 
-  clear() {
-    this.seed = this.board = "";
-    this.refusal = null;
+  /**
+   * Drops a chosen board once its race has begun, and everything once the host's role is lost.
+   * @type {(race: number, hosting: boolean) => void}
+   */
+  follow(race, hosting) {
+    if (!hosting) this.#edits.clear();
+    if (race !== this.#race) for (const name of CHOICES) this.#edits.delete(name);
+    this.#race = race;
   }
 
-  /** A seed or board that was typed and refused must not be quietly replaced by a random one. */
-  async holds() {
-    await this.#sending;
-    return !this.refusal || !(this.seed || this.board);
+  /** @type {(name: string, edit: Edit) => Promise<Refusal?>} */
+  async #submit(name, edit) {
+    const refusal = await this.#ask(settingsFor(name, edit.value));
+    // Only a fault of the value itself belongs under its field.
+    edit.refusal = ["bad_settings", "too_long"].includes(refusal?.code ?? "") ? refusal : null;
+    if (refusal) edit.answer = null;
+    else if (!SECRETS.includes(name) && this.#edits.get(name) === edit) this.#edits.delete(name);
+    return refusal;
   }
+}
+
+/** @type {(name: string, value: string) => object} */
+function settingsFor(name, value) {
+  if (!CHOICES.includes(name)) return { [name]: NUMBERS.includes(name) ? Number(value) : value };
+  // Not trimmed: a board from a spreadsheet may begin or end with an empty cell.
+  return value.trim() ? { [name]: value } : { seed: null, board: null, challenge: null };
 }

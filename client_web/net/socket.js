@@ -4,7 +4,7 @@
 
 const FINAL_CODES = [1008, 1009, 4001, 4002];
 const QUIET_MS = 4000; // of silence, before a ping is sent
-const ANSWER_MS = 5000; // for the answer to that, or for a socket to open
+const ANSWER_MS = 5000; // for the answer to that, to a poll, or for a socket to open
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 8000;
 
@@ -16,10 +16,21 @@ const LONGEST_RETRY_MS = 8000;
  */
 
 export class ReconnectingSocket {
-  /** @type {WebSocket | null} */
+  /**
+   * The likely cause, for as long as no socket has ever opened.
+   * @type {"" | "unreachable" | "wrongHost" | "noWebsockets"}
+   */
+  obstacle = "";
+
+  /** @type {WebSocket?} */
   #socket = null;
+  /** @type {AbortController?} */
+  #polling = null;
   #timer = 0;
   #failures = 0;
+  #everOpened = false;
+  /** The polls in a row that found nothing wrong, each after a socket failed to open. */
+  #cleanPolls = 0;
   #closed = false;
   #url;
   #listener;
@@ -29,7 +40,7 @@ export class ReconnectingSocket {
    * @param {Listener} listener
    */
   constructor(url, listener) {
-    this.#url = url;
+    this.#url = new URL(url);
     this.#listener = listener;
     this.connect();
   }
@@ -49,27 +60,64 @@ export class ReconnectingSocket {
     const socket = new WebSocket(new URL("ws", this.#url).href.replace("http", "ws"));
     this.#socket = socket;
     socket.onopen = () => {
-      this.#after(QUIET_MS, this.#probe);
+      this.#everOpened = true;
+      this.obstacle = "";
+      this.#after(QUIET_MS, this.#ping);
       this.#listener.opened();
     };
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       if (message.type === "welcome") this.#failures = 0;
-      this.#after(QUIET_MS, this.#probe);
+      this.#after(QUIET_MS, this.#ping);
       this.#listener.received(message);
     };
     socket.onclose = ({ code }) => this.#drop(code);
     this.#after(ANSWER_MS * (1 + this.#failures), this.#drop);
   }
 
+  /** Checks the connection now, rather than at the next ping or retry. */
   wake() {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#probe();
-    else if (!this.#closed) this.connect();
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#ping();
+    else if (this.#failures && !this.#closed) this.#poll();
   }
 
-  #probe() {
+  #ping() {
     this.send({ type: "ping", id: 0 });
     this.#after(ANSWER_MS, this.#drop);
+  }
+
+  /**
+   * Opens a socket only once the server answers over HTTP. Firefox delays each socket that follows
+   * a failed one, by up to a minute, so a socket must not be what finds the server down.
+   */
+  async #poll() {
+    this.#hangUp();
+    this.#polling = new AbortController();
+    const { signal } = this.#polling;
+    this.#after(ANSWER_MS, this.#pollFailed);
+    const origin = encodeURIComponent(this.#url.origin);
+    const path = this.#everOpened ? "healthz" : `api/origin?origin=${origin}`;
+    try {
+      const response = await fetch(new URL(path, this.#url), { signal });
+      if (!response.ok) throw new Error(response.statusText);
+      if (!this.#everOpened) this.#diagnose((await response.json()).allowed);
+    } catch {
+      return signal.aborted || this.#pollFailed();
+    }
+    if (!signal.aborted) this.connect();
+  }
+
+  /** @param {boolean} allowed Whether the server would take a socket from this page's origin. */
+  #diagnose(allowed) {
+    // One failure may be chance, such as a restart.
+    const again = ++this.#cleanPolls > 1;
+    this.obstacle = !allowed ? "wrongHost" : again ? "noWebsockets" : "";
+  }
+
+  #pollFailed() {
+    this.#cleanPolls = 0;
+    if (!this.#everOpened) this.obstacle = "unreachable";
+    this.#drop();
   }
 
   #drop(code = 1006) {
@@ -78,12 +126,13 @@ export class ReconnectingSocket {
     this.#failures = Math.min(this.#failures + 1, 5);
     this.#hangUp();
     if (final) this.close();
-    else this.#after(longest * (0.5 + Math.random() / 2), this.connect);
+    else this.#after(longest * (0.5 + Math.random() / 2), this.#poll);
     this.#listener.dropped(code, final);
   }
 
   #hangUp() {
     clearTimeout(this.#timer);
+    this.#polling?.abort();
     if (!this.#socket) return;
     Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.#socket = null;

@@ -1,9 +1,7 @@
 // What the views of a finished race can ask for, beside the core's actions.
 
-import { go, showRoom, start } from "../app/actions.js";
-import { enter } from "../app/navigation.js";
+import { editSetting, go, showRoom } from "../app/actions.js";
 import { state } from "../state.js";
-import { t } from "../words/words.js";
 
 export * from "../app/actions.js";
 
@@ -11,18 +9,13 @@ export * from "../app/actions.js";
 export const openReplay = (id) => go(`?replay=${encodeURIComponent(id)}`, history.state);
 
 /**
- * A host takes the whole room along. Anyone else gets a room of their own.
- * @param {import("../net/protocol.js").RaceRecord} record
+ * A host makes it the room's next race. Anyone else is asked first, and gets a room of their own.
+ * @param {string} id A record's.
  */
-export function raceAgainst({ id, board }) {
-  const { client, preferences } = state;
-  if (client?.hosting && !client.alone && client.room?.phase === "finished") {
-    state.challenge = id;
+export function raceAgainst(id) {
+  const { client } = state;
+  if (client?.hosting && !client.alone && !client.underway) {
+    editSetting("challenge", id);
     showRoom();
-    client.draft.choose("board", board);
-    start();
-  } else {
-    if (state.challenge !== id) go(`?challenge=${id}`);
-    enter({ type: "create", name: preferences.name || t("nameless"), settings: { board } });
-  }
+  } else go(`?challenge=${id}`, history.state);
 }

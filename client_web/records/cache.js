@@ -2,6 +2,7 @@
 
 /** @import { Par, RaceRecord } from "../net/protocol.js" */
 
+import { withDistinctNames } from "../game/names.js";
 import { redraw } from "../state.js";
 
 const RETRY_MS = 4000;
@@ -36,7 +37,9 @@ async function request(path) {
   try {
     const response = await fetch(path);
     if (!response.ok && response.status !== 404) throw new Error(response.statusText);
-    answers.set(path, response.ok ? await response.json() : "noRecord");
+    const answer = response.ok ? await response.json() : "noRecord";
+    for (const list of ["racers", "ghosts"]) answer[list] &&= withDistinctNames(answer[list]);
+    answers.set(path, answer);
   } catch {
     answers.set(path, "recordLater");
     setTimeout(() => answers.has(path) && request(path), RETRY_MS * (1 + Math.random()));

@@ -3,6 +3,7 @@
 import * as actions from "../records/actions.js";
 import { parOf, recordOf } from "../records/cache.js";
 import { state } from "../state.js";
+import { RecordedRace } from "./race.js";
 import { replayView } from "./views/replay.js";
 import "../records/words.js";
 import "./words.js";
@@ -13,7 +14,15 @@ export const styles = ["../records/style.css", "style.css"].map(
 
 const drawReplay = replayView(actions);
 
+/** @type {WeakMap<object, RecordedRace>} By record. */
+const races = new WeakMap();
+
 export function draw() {
   const record = recordOf(state.replay);
-  drawReplay(record, typeof record === "string" ? record : parOf(record.id));
+  if (typeof record === "string") return drawReplay(record, record);
+  const challenge = record.challenge ? recordOf(record.challenge) : null;
+  if (challenge === "loading") return drawReplay(challenge, challenge);
+  const race = races.get(record) ?? new RecordedRace(record, challenge);
+  races.set(record, race);
+  drawReplay(race, parOf(record.id));
 }

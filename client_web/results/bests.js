@@ -2,22 +2,28 @@
 
 import { recall, remember } from "../storage.js";
 
-/** @typedef {{ time_ms: number, steps: number, race: string }} Best `race` set the latest of them. */
+/**
+ * The fastest time and the fewest steps, which are often from two races. Each names its own.
+ * @typedef {{ time_ms: number, steps: number, time_race?: string, steps_race?: string }} Bests
+ */
 
 /**
  * Counts the racer's finish, and gives the bests on its size. Counting one twice changes nothing.
- * @param {import("../net/client.js").Client} client
+ * @param {Pick<import("../net/client.js").Client, "room" | "me">} client
  */
 export function countBests({ room, me }) {
   if (!room?.size || !me) return null;
+  const { size } = room;
   const race = `${room.room} ${room.race}`;
-  const bests = recall("bests", /** @type {Record<string, Best>} */ ({}));
-  const old = bests[room.size] ?? { time_ms: Infinity, steps: Infinity };
-  if (me.time_ms !== null && !room.chosen && (me.time_ms < old.time_ms || me.steps < old.steps)) {
-    const time_ms = Math.min(me.time_ms, old.time_ms);
-    bests[room.size] = { time_ms, steps: Math.min(me.steps, old.steps), race };
-    remember("bests", bests);
+  const all = recall("bests", /** @type {Record<string, Bests>} */ ({}));
+  if (me.time_ms !== null && !room.chosen) {
+    const old = all[size] ?? { time_ms: Infinity, steps: Infinity };
+    const faster = me.time_ms < old.time_ms && { time_ms: me.time_ms, time_race: race };
+    const fewer = me.steps < old.steps && { steps: me.steps, steps_race: race };
+    all[size] = { ...old, ...faster, ...fewer };
+    if (faster || fewer) remember("bests", all);
   }
-  const best = bests[room.size];
-  return best ? { ...best, size: room.size, fresh: best.race === race } : null;
+  if (!all[size]) return null;
+  const { time_ms, steps, time_race, steps_race } = all[size];
+  return { size, time_ms, steps, newTime: time_race === race, newSteps: steps_race === race };
 }

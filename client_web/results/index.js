@@ -2,7 +2,6 @@
 
 import * as actions from "../records/actions.js";
 import { parOf, recordOf } from "../records/cache.js";
-import { state } from "../state.js";
 import { countBests } from "./bests.js";
 import { resultsView } from "./views/results.js";
 import "../records/words.js";
@@ -21,14 +20,8 @@ const drawResults = resultsView(actions);
 export function draw(client) {
   const id = client.room?.record;
   const bests = client.me?.place || id ? countBests(client) : null;
-  if (!id) return false;
-  const challenge = client.hosting && client.ghosts.length ? recordOf(state.challenge) : null;
-  drawResults(client, {
-    id,
-    bests,
-    par: parOf(id),
-    record: () => recordOf(id),
-    challenge: typeof challenge === "string" ? null : challenge,
-  });
+  // In solo play the host ends a race only to ask for the next board.
+  if (!id || (client.alone && client.room?.end_reason === "host")) return false;
+  drawResults(client, { id, bests, par: parOf(id), record: () => recordOf(id) });
   return true;
 }

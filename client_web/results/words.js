@@ -2,7 +2,6 @@ import { addWords } from "../words/words.js";
 
 const en = {
   watchReplay: "Watch the replay",
-  tryAgain: "Try this board again",
   score: "Running score",
   wins: "Wins",
   best: "Best",
@@ -13,14 +12,15 @@ const en = {
   pastRaces: "Past races",
   pastRace: "Race {race}",
   chosenMark: "chosen",
-  personalBest: "Your best on {size}: {time}, {steps}\u00a0steps",
-  newBest: "New personal best!",
+  fastest: "Your fastest on {size}: {time}",
+  newFastest: "Your fastest on {size}: {time}. New best!",
+  fewestSteps: "Your fewest steps on {size}: {steps}",
+  newFewestSteps: "Your fewest steps on {size}: {steps}. New best!",
 };
 
 /** @type {typeof en} */
 const zh = {
   watchReplay: "观看回放",
-  tryAgain: "再试这个盘面",
   score: "累计战绩",
   wins: "胜场",
   best: "最快",
@@ -30,8 +30,10 @@ const zh = {
   pastRaces: "历史比赛",
   pastRace: "第 {race} 局",
   chosenMark: "指定",
-  personalBest: "你的 {size} 纪录：{time}，{steps} 步",
-  newBest: "刷新个人纪录！",
+  fastest: "你的 {size} 最快纪录：{time}",
+  newFastest: "你的 {size} 最快纪录：{time}，刚刚刷新！",
+  fewestSteps: "你的 {size} 最少步数：{steps} 步",
+  newFewestSteps: "你的 {size} 最少步数：{steps} 步，刚刚刷新！",
 };
 
 addWords({ en, zh });

@@ -1,10 +1,11 @@
-// A button that costs something takes two taps, so that a stray one does not.
+// A button that costs something takes two taps with a pause between, so that a stray one does not.
 
 import { redraw } from "../state.js";
 import { t } from "../words/words.js";
 import { write } from "./dom.js";
+import { settle } from "./settle.js";
 
-const CONFIRM_MS = 3000;
+const CONFIRM_MS = 4000;
 
 export class ConfirmButton {
   /** If not, one tap is enough. */
@@ -19,16 +20,22 @@ export class ConfirmButton {
    */
   constructor(button, action) {
     this.#button = button;
+    button.classList.add("confirm");
     button.onclick = () => {
+      settle(button.parentElement ?? button);
       this.#arm(this.costly && !this.#armed);
       if (!this.#armed) action();
     };
   }
 
-  /** @type {(word: string, question?: string) => void} */
-  draw(word, question = "sure") {
-    write(this.#button, t(this.#armed ? question : word));
-    this.#button.classList.toggle("problem", this.#armed);
+  /** @param {string} word */
+  draw(word) {
+    const button = this.#button;
+    if (button.hidden && this.#armed) this.#arm(false);
+    const [shown, other] = this.#armed ? ["sure", word] : [word, "sure"];
+    // The style keeps room for the other label, so that the button's neighbours stay put.
+    if (write(button, t(shown))) button.dataset.other = t(other);
+    button.classList.toggle("problem", this.#armed);
   }
 
   /** @param {boolean} armed */

@@ -37,6 +37,23 @@ export function fill(input, value) {
   if (input.value !== String(value)) input.value = String(value);
 }
 
+/**
+ * Fills a list with its usual values, and with the chosen one if that is not among them.
+ * @type {(list: HTMLElement, usual: (string | number)[], chosen: string, label: (value: string) => string) => void}
+ */
+export function offer(list, usual, chosen, label) {
+  const values = [...new Set([...usual.map(String), chosen])];
+  const labels = values.map((value) => label(value));
+  // An open list is disturbed by any change, so an unchanged one is left alone.
+  const drawn = `${chosen} ${labels}`;
+  const strayed = list !== document.activeElement && Reflect.get(list, "value") !== chosen;
+  if (list.dataset.drawn === drawn && !strayed) return;
+  list.dataset.drawn = drawn;
+  list.replaceChildren(
+    ...values.map((value, at) => new Option(labels[at], value, false, value === chosen)),
+  );
+}
+
 /** @type {(form: HTMLElement, action: () => void) => void} */
 export function onSubmit(form, action) {
   form.onsubmit = (event) => {
@@ -67,16 +84,21 @@ export class Rows {
     this.create = create;
   }
 
-  /** @param {Item[]} items */
+  /**
+   * @param {Item[]} items
+   * @returns {boolean} Whether any row was taken out.
+   */
   draw(items) {
     const old = this.#rows;
     this.#rows = new Map(items.map(({ key }) => [key, old.get(key) ?? this.create()]));
-    for (const [key, row] of old) if (!this.#rows.has(key)) row.element.remove();
+    const gone = [...old].filter(([key]) => !this.#rows.has(key));
+    for (const [, row] of gone) row.element.remove();
     let next = this.parent.firstElementChild;
     [...this.#rows.values()].forEach((row, index) => {
       if (row.element === next) next = next.nextElementSibling;
       else this.parent.insertBefore(row.element, next);
       row.draw(items[index]);
     });
+    return gone.length > 0;
   }
 }

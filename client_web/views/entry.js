@@ -41,7 +41,10 @@ export function invitedView(actions) {
   return () => {
     drawName();
     write($("invited-code"), state.code);
-    write($("invited-problem"), explain(state.problem));
+    const full = state.invitation?.status === "full";
+    $("join-form").hidden = full;
+    write($("invited-lead"), t(full || state.problem?.code === "kicked" ? "room" : "invitedTo"));
+    write($("invited-problem"), explain(state.problem) || (full ? t("error.room_full") : ""));
   };
 }
 

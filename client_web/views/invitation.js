@@ -11,7 +11,7 @@ export function invitationView(actions) {
 
   return (/** @type {string} */ code) => {
     const { url, shared } = state.address;
-    const link = url + location.search;
+    const link = `${url}?room=${code}`;
     const qr = `api/qr?link=${encodeURIComponent(link)}`;
     write($("room-code"), code);
     fill(field("link"), link);

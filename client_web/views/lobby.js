@@ -2,29 +2,32 @@
 
 /** @import * as Actions from "../app/actions.js" */
 /** @import { Client } from "../net/client.js" */
-/** @import { Racer } from "../net/protocol.js" */
+/** @import { Racer, Room } from "../net/protocol.js" */
 
 import { state } from "../state.js";
 import { t } from "../words/words.js";
-import { ConfirmButton } from "./confirm.js";
 import { $, make, Rows, write } from "./dom.js";
 import { invitationView } from "./invitation.js";
 import { drawResults } from "./results.js";
-import { settingsView } from "./settings.js";
+import { settle } from "./settle.js";
+import { summary } from "./summary.js";
 
-/** @param {typeof Actions} actions */
-export function lobbyView(actions) {
-  const [drawInvitation, drawSettings] = [invitationView(actions), settingsView(actions)];
+const MOST_RACERS = 100;
+
+/**
+ * @param {typeof Actions} actions
+ * @param {() => void} showRefusedField Of the host's settings.
+ */
+export function lobbyView(actions, showRefusedField) {
+  const drawInvitation = invitationView(actions);
   const seated = new Rows($("seated"), () => seatRow(actions));
-  const watchInstead = new ConfirmButton($("change-role"), () => {
-    actions.leave();
-    actions.watch();
-  });
+  $("change-role").onclick = () => actions.watch();
   $("go").onclick = () => {
     const me = state.client?.me;
-    if (!me) actions.leave();
-    else if (state.client?.hosting) actions.start();
-    else actions.setReady(!me.ready);
+    settle($("action"));
+    if (!me) actions.invite();
+    else if (!state.client?.hosting) actions.setReady(!me.ready);
+    else actions.start().then(() => requestAnimationFrame(showRefusedField));
   };
 
   return () => {
@@ -35,15 +38,13 @@ export function lobbyView(actions) {
     $("room").classList.toggle("finished", room.phase === "finished");
     drawResults(client);
     drawInvitation(room.room);
-    drawSettings(client, room.settings);
-    write($("seated-title"), t("seated", { count: racers.length }));
-    seated.draw(racers.map((racer) => ({ ...racer, key: racer.seat })));
-    watchInstead.costly = room.race > 0;
-    watchInstead.draw("watchInstead", "loseScore");
+    const [count, most] = [racers.length, room.settings.max_racers];
+    write($("seated-title"), t(most < MOST_RACERS ? "seatedOf" : "seated", { count, most }));
+    if (seated.draw(racers.map((racer) => ({ ...racer, key: racer.seat })))) settle($("seated"));
     $("change-role").hidden = !me;
 
-    const next = room.phase === "finished" ? "again" : hosting ? "start" : "imReady";
-    write($("go"), t(!me ? "joinRace" : me.ready && !hosting ? "ready" : next));
+    write($("summary"), summary(room.settings));
+    write($("go"), t(nextStep(client, room)));
     if (me && !hosting) $("go").setAttribute("aria-pressed", String(me.ready));
     else $("go").removeAttribute("aria-pressed");
     write($("action-hint"), hint(client, racers));
@@ -52,12 +53,12 @@ export function lobbyView(actions) {
 
 /** @param {typeof Actions} actions */
 function seatRow(actions) {
-  const name = make("span", { className: "name" });
+  const name = make("bdi", { className: "name" });
   const tags = make("span", { className: "tags" });
   const ready = make("span", { className: "ready" });
   const kick = make("button", { type: "button", className: "quiet small" });
   return {
-    element: make("li", {}, name, tags, ready, kick),
+    element: make("li", {}, make("span", {}, name, " ", tags), ready, kick),
     /** @param {Racer & { key: number }} racer */
     draw(racer) {
       const own = racer.seat === state.client?.seat;
@@ -69,9 +70,20 @@ function seatRow(actions) {
       write(kick, t("kick"));
       kick.setAttribute("aria-label", t("kickName", { name: racer.name }));
       kick.hidden = own || !state.client?.hosting;
-      kick.onclick = () => actions.kick(racer.seat);
+      kick.onclick = () => {
+        settle($("seated"));
+        actions.kick(racer.seat);
+      };
     },
   };
+}
+
+/** @type {(client: Client, room: Room) => string} The word on the main button. */
+function nextStep({ me, hosting }, { phase, challenge, settings }) {
+  if (!me) return "joinRace";
+  if (me.ready && !hosting) return "ready";
+  if (settings.challenge && settings.challenge === challenge) return "tryAgain";
+  return phase === "finished" ? "again" : hosting ? "start" : "imReady";
 }
 
 /** @type {(client: Client, racers: Racer[]) => string} */

@@ -6,6 +6,7 @@ import { $, write } from "./dom.js";
 
 export function drawWaiting() {
   write($("waiting-text"), trouble() || t("connecting"));
+  write($("waiting-help"), t(`help.${state.entering?.trouble}`));
 }
 
 /** @param {string} screen */
@@ -15,7 +16,7 @@ export function drawToast(screen) {
 }
 
 function trouble() {
-  const { client } = state;
-  if (!client?.trouble || client.online) return "";
+  const client = state.entering ?? state.client;
+  if (!client?.trouble) return "";
   return t(`trouble.${client.trouble}`) || t(client.room ? "reconnecting" : "connecting");
 }

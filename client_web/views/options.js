@@ -1,7 +1,7 @@
 // The racer's own options: language, theme, sound, colours and controls.
 
 import { redraw, state } from "../state.js";
-import { speak, t } from "../words/words.js";
+import { t } from "../words/words.js";
 import { $, onSubmit, write } from "./dom.js";
 
 /** @param {HTMLInputElement} control */
@@ -24,17 +24,16 @@ export function optionsView({ prefer }) {
 
   let drawn = "";
   return () => {
-    const wanted = JSON.stringify([preferences, darkSystem.matches]);
+    const wanted = JSON.stringify([preferences, darkSystem.matches, t("languageTag")]);
     if (wanted === drawn) return;
     drawn = wanted;
-    const { theme, muted, language } = preferences;
+    const { theme, muted } = preferences;
     const automatic = darkSystem.matches ? "dark" : "light";
     document.documentElement.dataset.theme = theme === "auto" ? automatic : theme;
     $("mute").setAttribute("aria-pressed", String(muted));
     for (const control of controls) {
       Reflect.set(control, property(control), Reflect.get(preferences, control.name));
     }
-    speak(language);
     translate();
   };
 }

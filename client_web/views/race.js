@@ -1,18 +1,22 @@
 // The race: countdown, board, clock and standings.
 
 /** @import { Client } from "../net/client.js" */
+/** @import { Room } from "../net/protocol.js" */
+/** @import * as Actions from "../app/actions.js" */
 
 import { Board } from "../game/board.js";
 import { redraw, state } from "../state.js";
 import { clock, sizeText, t } from "../words/words.js";
-import { $, field, write } from "./dom.js";
-import { verdict } from "./results.js";
+import { $, field, offer, write } from "./dom.js";
+import { ending, verdict } from "./results.js";
+import { settle } from "./settle.js";
 import { Standings } from "./standings.js";
 import { Tiles } from "./tiles.js";
 
 const TICK_MS = 50; // the clock shows tenths
+const SOLO_SIZES = [2, 3, 4, 5, 6, 7, 8, 9, 10].map((side) => `${side}x${side}`);
 
-/** @param {typeof import("../app/actions.js")} actions */
+/** @param {typeof Actions} actions */
 export function raceView(actions) {
   const tiles = new Tiles($("board"));
   const standings = new Standings($("standings"));
@@ -21,10 +25,9 @@ export function raceView(actions) {
   /** @param {string} [size] */
   function newBoard(size) {
     actions.newBoard(size);
+    settle($("solo-bar"));
     $("board").focus();
   }
-  const squares = [2, 3, 4, 5, 6, 7, 8, 9, 10].map((side) => `${side}x${side}`);
-  $("solo-size").append(...squares.map((size) => new Option(sizeText(size), size)));
   $("solo-size").onchange = () => newBoard(field("solo-size").value);
   $("new-board").onclick = () => newBoard();
 
@@ -35,48 +38,75 @@ export function raceView(actions) {
     const counting = room.phase === "countdown";
     const out = me?.status !== "racing" && room.phase === "racing" && !client.alone;
     const watching = !me || (out && !client.lingering);
+    const news = banner(client);
+    const done = client.alone && room.phase === "finished" && !client.lingering && news !== "";
     const { classList } = $("race");
-    classList.toggle("counting", counting);
-    classList.toggle("watching", watching);
-    classList.toggle("alone", client.alone);
+    if (done && !classList.contains("done")) settle($("solo-after"));
+    for (const [name, on] of Object.entries({ counting, watching, done, alone: client.alone })) {
+      classList.toggle(name, on);
+    }
 
+    const race = `${room.room} ${room.race} ${counting}`;
     const board = run?.board ?? Board.solved(room.size ?? "4x4");
-    if (tiles.draw(board, `${room.room} ${room.race} ${counting}`)) {
+    if (tiles.draw(board, race)) {
       $("board").setAttribute("aria-label", t("board", { rows: run ? `${board}` : "" }));
     }
     $("board").classList.toggle("covered", !run);
     $("board").classList.toggle("solved", Boolean(run) && !board.distance);
-    const count = counting ? Math.ceil((client.zero - performance.now()) / 1000) : 0;
+    // With no countdown, that phase still lasts a round trip, which is not worth a number.
+    const counted = counting && room.settings.countdown_s > 0;
+    const count = counted ? Math.ceil((client.zero - performance.now()) / 1000) : 0;
     if (write($("count"), count > 0 ? count : "") && count > 0) actions.markCount(count);
-    write($("banner"), banner(client));
+    write($("banner"), news);
 
     const racers = client.contenders();
-    const [ms, steps] = [elapsed(client), run?.letters.length ?? 0];
-    write($("clock"), clock(ms, me?.place ? 2 : 1));
-    write($("steps"), steps);
-    write($("pace"), (ms ? (steps * 1000) / Math.max(ms, me?.place ? 1 : 1000) : 0).toFixed(1));
+    const left = watching || !news ? client.timeLeft : null;
+    drawClock(actions, client, left);
     write($("place"), run ? `${racers.findIndex(({ own }) => own) + 1}/${racers.length}` : "–");
-    write($("watch-note"), banner(client) || t(me ? "racingNext" : "watching"));
-    write($("watch-code"), room.room);
-    standings.draw(racers, room.board ? new Board(room.board).distance : 1, watching);
-    if ($("solo-size") !== document.activeElement) field("solo-size").value = room.settings.size;
+    drawStatus(client, room, news, left !== null);
+    const start = room.board ? new Board(room.board).distance : 1;
+    standings.draw(racers, { race, start, gallery: watching });
+    offer($("solo-size"), SOLO_SIZES, client.draft.value("size") ?? room.settings.size, sizeText);
 
     clearTimeout(tick);
-    if (!(client.alone && room.phase === "finished")) tick = setTimeout(redraw, TICK_MS);
+    if (!done) tick = setTimeout(redraw, TICK_MS);
   };
 }
 
-/** @param {Client} client */
-function elapsed({ room, me, run, zero }) {
-  if (room?.phase === "countdown") return 0;
-  const stopped = me?.time_ms ?? (room?.phase === "finished" ? room.elapsed_ms : null);
-  return stopped ?? Math.max((run?.solvedAt ?? performance.now()) - zero, 0);
+/**
+ * Near a deadline, the clock gives way to the time that is left.
+ * @type {(actions: typeof Actions, client: Client, left: number?) => void}
+ */
+function drawClock(actions, { me, run, elapsed }, left) {
+  const steps = run?.letters.length ?? 0;
+  // In a race's first second a single step would read as a record pace.
+  const seconds = Math.max(elapsed, me?.place ? 1 : 1000) / 1000;
+  const warning = left !== null;
+  if (write($("clock-label"), t(warning ? "timeLeft" : "time")) && warning)
+    actions.markWarning(left);
+  $("timer").classList.toggle("warning", warning);
+  write($("clock"), clock(left ?? elapsed, me?.place && !warning ? 2 : 1));
+  write($("steps"), steps);
+  write($("pace"), (steps / seconds).toFixed(1));
+}
+
+/**
+ * The headline for whoever is looking on.
+ * @type {(client: Client, room: Room, news: string, warning: boolean) => void}
+ */
+function drawStatus({ me }, { room: code, end_reason }, news, warning) {
+  write($("watch-note"), news || (me ? t("racingNext") : t("watching", { code })));
+  const waiting = warning && end_reason === "absence";
+  write($("watch-code"), waiting ? t("othersAway") : me ? t("roomCode", { code }) : "");
 }
 
 /** @param {Client} client */
 function banner(client) {
-  const { me, run } = client;
+  const { room, me, run } = client;
   if (me?.place) return verdict(client);
-  if (me?.status === "dnf") return client.alone ? "" : t("gaveUp");
-  return run && !run.board.distance ? t("solved") : "";
+  // In solo play the host ends a race only to ask for the next board.
+  if (client.alone && room?.end_reason === "host" && !run?.late) return "";
+  if (me?.status === "dnf") return ending(client) || t("gaveUp");
+  if (run && !run.board.distance) return t(client.online ? "solved" : "solvedOffline");
+  return run && client.timeLeft === 0 ? t("ended.time_limit") : "";
 }

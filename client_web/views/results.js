@@ -5,7 +5,7 @@
 
 import { clock, t } from "../words/words.js";
 import { $, make, Rows, write } from "./dom.js";
-import { drawRank, tagOf } from "./standings.js";
+import { drawRank, fullName, tagOf } from "./standings.js";
 
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 
@@ -36,6 +36,7 @@ export function drawResults(client) {
   $("results").hidden = !finished;
   if (!finished) return;
   write($("verdict"), verdict(client));
+  write($("ending"), ending(client));
   rows.draw(client.contenders());
 }
 
@@ -43,8 +44,17 @@ export function drawResults(client) {
 export function verdict(client) {
   const all = client.contenders();
   const { place, time_ms } = all.find(({ own }) => own) ?? {};
-  if (!place) return all[0]?.place ? t("winner", { name: all[0].name }) : t("nobodyFinished");
+  if (!place) return all[0]?.place ? t("winner", { name: fullName(all[0]) }) : t("nobodyFinished");
   if (all.length === 1) return t("solvedIn", { time: clock(time_ms ?? 0) });
   if (place === 1) return t("youWon");
   return t("youPlaced", { place: t(`place.${ordinals.select(place)}`, { place }) });
+}
+
+/**
+ * Why the race was cut short, and why a solve did not count. Empty if there is nothing to explain.
+ * @param {Client} client
+ */
+export function ending({ room, run }) {
+  const reason = room?.phase === "finished" ? t(`ended.${room.end_reason}`) : "";
+  return [reason, run?.late ? t("solvedLate") : ""].join(" ").trim();
 }

@@ -8,8 +8,13 @@ import { make, Rows, write } from "./dom.js";
 import { Miniature } from "./miniature.js";
 
 const CROWD = 16;
-const RESORT_MS = 3000;
-const CARD = { width: 20, height: 52, least: 72 }; // what a gallery's card adds to its board, in px
+const RESORT_MS = 10_000;
+/** In a gallery: what a card adds to its board's side in px, and the least side. See race.css. */
+const CARD = { width: 20, height: 18, text: 40, least: 80 };
+const TEXT_SHARE = 0.28; // of the side, on a large card
+
+/** @param {{ name: string, ghost: boolean }} racer For where there is no room for a tag. */
+export const fullName = ({ name, ghost }) => (ghost ? t("ghostOf", { name }) : name);
 
 /** @param {Contender} racer */
 export const tagOf = ({ ghost, bot, left, connected }) =>
@@ -26,6 +31,7 @@ export class Standings {
   #pixels = 0;
   #layout = "";
   #sortedAt = 0;
+  #sortedFor = "";
   /** @type {Map<string | number, number>} */
   #spots = new Map();
 
@@ -43,10 +49,12 @@ export class Standings {
 
   /**
    * @param {(Contender & { rank?: number })[]} racers In order, or each with its rank.
-   * @param {number} start The board's distance at the start.
-   * @param {boolean} gallery Whether the boards should fill the space.
+   * @param {object} view
+   * @param {string} view.race Any text that is another for the next race.
+   * @param {number} view.start The board's distance at the start.
+   * @param {boolean} view.gallery Whether the boards should fill the space.
    */
-  draw(racers, start, gallery) {
+  draw(racers, { race, start, gallery }) {
     const side = gallery ? `${this.#largestSide(racers.length)}px` : "";
     const layout = `${side} ${racers.length}`;
     if (layout !== this.#layout) {
@@ -58,16 +66,23 @@ export class Standings {
     }
     const [pixels, crowded] = [this.#pixels, racers.length > CROWD];
     const rows = racers.map((racer, at) => ({ rank: at + 1, ...racer, start, pixels, crowded }));
+    if (gallery) this.rows.draw(this.#steadied(rows, `${race} ${racers.length}`));
     // Moving a hundred elements ten times a second would take whole frames. So in a crowded list
-    // the racers move through rows that stay put, and a crowded gallery is sorted only now and then.
-    if (crowded && !gallery) this.rows.draw(rows.map((row, at) => ({ ...row, key: `row ${at}` })));
-    else this.rows.draw(crowded ? this.#steadied(rows) : rows);
+    // the racers move through rows that stay put.
+    else if (crowded) this.rows.draw(rows.map((row, at) => ({ ...row, key: `row ${at}` })));
+    else this.rows.draw(rows);
   }
 
-  /** @type {<Row extends Contender>(rows: Row[]) => Row[]} */
-  #steadied(rows) {
-    if (performance.now() - this.#sortedAt > RESORT_MS) {
+  /**
+   * Cards keep their spots while their ranks change, so that the eye can follow one. Only a crowd,
+   * whose leaders could be out of view, is sorted again now and then.
+   * @type {<Row extends Contender>(rows: Row[], race: string) => Row[]}
+   */
+  #steadied(rows, race) {
+    const due = rows.length > CROWD && performance.now() - this.#sortedAt > RESORT_MS;
+    if (due || race !== this.#sortedFor) {
       this.#sortedAt = performance.now();
+      this.#sortedFor = race;
       this.#spots = new Map(rows.map(({ key }, at) => [key, at]));
     }
     return rows.sort((a, b) => (this.#spots.get(a.key) ?? 0) - (this.#spots.get(b.key) ?? 0));
@@ -78,7 +93,8 @@ export class Standings {
     const { width, height } = this.#space;
     let side = CARD.least;
     for (let columns = 1; columns <= count; columns++) {
-      const tall = (height / Math.ceil(count / columns) - CARD.height) * 0.93; // the text grows with it
+      const free = height / Math.ceil(count / columns) - CARD.height;
+      const tall = Math.min(free - CARD.text, free / (1 + TEXT_SHARE));
       side = Math.max(side, Math.min(width / columns - CARD.width, tall));
     }
     return Math.floor(side);
@@ -91,8 +107,8 @@ function createRow() {
   const [name, tag] = [make("span", { className: "name" }), make("span", { className: "tags" })];
   const [figure, fill] = [make("span", { className: "figure" }), make("span")];
   const bar = make("span", { className: "bar" }, fill);
-  const course = make("span", { className: "course" }, bar, tag);
-  const element = make("li", {}, miniature.canvas, rank, name, figure, course);
+  const course = make("span", { className: "course" }, bar, tag, figure);
+  const element = make("li", {}, miniature.canvas, rank, name, course);
   let [filled, inView] = [-1, false];
   new IntersectionObserver((changes) => {
     inView = changes[changes.length - 1].isIntersecting;

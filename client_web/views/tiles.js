@@ -14,6 +14,10 @@ export class Tiles {
   /** @param {HTMLElement} element */
   constructor(element) {
     this.element = element;
+    // For the numbers' size. WebKit would zoom a font that is sized in container units twice.
+    new ResizeObserver(([{ contentRect }]) =>
+      element.style.setProperty("--width", `${contentRect.width}px`),
+    ).observe(element);
   }
 
   /**

@@ -1,10 +1,7 @@
 // The page's words, in the racer's language.
 
-import { en } from "./en.js";
-import { zh } from "./zh.js";
-
-/** @type {Record<string, Record<string, string>>} */
-const dictionaries = { en, zh };
+/** @type {Record<string, Record<string, string>>} Filled in as languages and parts are loaded. */
+const dictionaries = { en: {}, zh: {} };
 let language = "en";
 
 /** @param {string} chosen */
@@ -12,18 +9,18 @@ export function speak(chosen) {
   language = chosen;
 }
 
-/** @param {typeof dictionaries} more By language. Each on-demand part brings its own. */
+/** @param {typeof dictionaries} more By language. */
 export function addWords(more) {
   for (const [name, words] of Object.entries(more)) Object.assign(dictionaries[name], words);
 }
 
 /** @type {(key: string, values?: Record<string, string | number>) => string} */
 export function t(key, values = {}) {
-  const text = dictionaries[language]?.[key] ?? dictionaries.en[key] ?? "";
+  const text = dictionaries[language][key] ?? "";
   return text.replace(/{(\w+)}/g, (_, name) => String(values[name] ?? "") || "–");
 }
 
-/** @param {import("../net/protocol.js").Refusal | null} refusal */
+/** @param {import("../net/protocol.js").Refusal | null | undefined} refusal */
 export function explain(refusal) {
   if (!refusal) return "";
   return t(`reason.${refusal.reason}`, refusal.args) || t(`error.${refusal.code}`) || t("error");
@@ -41,3 +38,7 @@ export function clock(ms, decimals = 2) {
 
 /** @param {string} size */
 export const sizeText = (size) => size.replace("x", "×");
+
+/** @param {string | number} count Of seconds. */
+export const duration = (count) =>
+  +count && +count % 60 === 0 ? t("minutes", { count: +count / 60 }) : t("seconds", { count });

@@ -1,7 +1,6 @@
 import json
 import re
 
-import pytest
 from playwright.async_api import expect
 
 from tests.support.phone import DESKTOP, serious_findings
@@ -50,20 +49,6 @@ async def replay_boards(phone):
     )
 
 
-@pytest.fixture
-async def record(site):
-    """Bo leads, then Ana passes him and wins."""
-    ana = await site.create("Ana", board=BOARD)
-    bo = await site.join(ana, "Bo")
-    await ana.do("start")
-    await bo.sees(phase="racing")
-    for wire, at, moves in ((bo, 0, "L"), (ana, 0, "LL"), (ana, 2, "U")):
-        await wire.move(moves, at)
-        await wire.sees_racer(steps=at + len(moves))
-    await ana.do("end")
-    return ana.room["record"]
-
-
 async def test_race_replay_and_ghost_at_a_sub_path_behind_tls(site, browse, tmp_path):
     (tmp_path / "Caddyfile").write_text(SUB_PATH)
     with caddy(tmp_path, tmp_path / "Caddyfile", NODE_PORT=site.port) as proxy:
@@ -92,6 +77,8 @@ async def test_race_replay_and_ghost_at_a_sub_path_behind_tls(site, browse, tmp_
         assert await replay_boards(cy) == ["1 2 3 4 5 6 7 8 0", "1 2 3 4 0 5 7 8 6"]
 
         await cy.page.get_by_text("Race this board").tap()
+        await cy["challenge"].get_by_role("textbox").fill("Cy")
+        await cy.page.keyboard.press("Enter")
         assert await cy.racing() == BOARD
         ghost = cy["standings"].locator("li.finished")
         await expect(ghost).to_have_text(re.compile("Ana.*ghost"))
@@ -100,7 +87,7 @@ async def test_race_replay_and_ghost_at_a_sub_path_behind_tls(site, browse, tmp_
         await cy.keys(SOLUTION)
         await cy.says("verdict", "You came 2nd")
         await expect(cy["result-rows"].locator(".name")).to_have_text(
-            ["Ana ghost", "Player", "Bo ghost"]
+            ["Ana ghost", "Cy", "Bo ghost"]
         )
 
 
@@ -115,13 +102,15 @@ async def test_a_replay_steps_plots_copies_and_downloads(site, browse, record):
     for button, expected in (("on", ["0", "1"]), ("on", ["2", "1"]), ("back", ["0", "1"])):
         await phone.page.get_by_label(f"One step {button}").click()
         await expect(steps).to_have_text(expected)
+    await phone["scrub"].press("ArrowRight")
+    await expect(steps).to_have_text(["2", "1"])
     await expect(phone["plot"].locator("polyline")).to_have_count(2)
     await expect(phone["plot"].locator("circle")).to_have_count(1)
     await phone.page.get_by_label("Speed").select_option("8")
     await phone.page.get_by_role("button", name="Play", exact=True).click()
     await expect(steps.last).to_have_text("DNF")
 
-    await phone.says("replay", "optimal")
+    await phone.says("replay", "L2 is two steps left")
     for label, text in (("Ana", "L2U"), ("Par", "L2U"), ("Board", BOARD)):
         await phone.page.get_by_label(f"Copy: {label}").click()
         assert await phone.page.evaluate("navigator.clipboard.readText()") == text
@@ -141,6 +130,9 @@ async def test_a_challenge_link_shows_neither_board_nor_solutions_first(site, br
     await name.press("Enter")
     await phone.says("challenge", "请输入")
     await name.fill("Cy")
+    await phone["language"].tap()
+    await phone.says("challenge", "Can you beat that?")
+    await expect(name).to_have_value("Cy")
     await name.press("Enter")
     assert await phone.racing() == BOARD
 
@@ -152,26 +144,32 @@ async def test_the_code_field_takes_a_replay_link_and_one_that_is_gone_says_so(s
     await phone.says("replay", "no such race")
 
 
-async def test_a_host_races_a_replay_s_board_with_the_whole_room(site, browse):
-    phone = await (await browse(site.url)).create()
-    guest = await site.join(phone)
-    await phone["go"].tap()
-    board = await phone.racing()
-    await phone.twice("end")
-    await phone.page.get_by_text("Watch the replay").tap()
-    await phone.page.get_by_text("Race this board").tap()
-    await guest.sees(race=2, board=board)
-    await expect(phone["standings"].locator("li")).to_have_count(4)
-
-
 async def test_parts_that_failed_to_load_come_once_the_race_is_over(site, browse):
     host = await site.create(board=BOARD)
     phone = await (await browse(f"{site.url}?room={host.code}")).join()
-    await phone.page.route("**/results/index.js", lambda route: route.abort(), times=1)
+    await phone.page.route("**/results/bests.js", lambda route: route.abort(), times=1)
     await host.do("start")
     await phone.racing()
     await host.do("end")
     await phone.shows("score")
+
+
+async def test_a_part_that_fails_just_after_a_reload_is_tried_again(in_race):
+    host, phone = await in_race(BOARD)
+    await host.do("end")
+    await phone.page.route("**/results/index.js", lambda route: route.abort(), times=1)
+    await phone.page.reload()
+    await phone.page.evaluate("window.notReloaded = true")
+    await phone.shows("score")
+    assert await phone.page.evaluate("window.notReloaded")
+
+
+async def test_par_offers_nothing_to_copy_until_it_is_here(in_race):
+    host, phone = await in_race(BOARD)
+    await phone.page.route("**/par", lambda route: route.abort())
+    await host.do("end")
+    await phone.says("after", "Par Loading")
+    await expect(phone.page.get_by_label("Copy: Par")).to_have_count(0)
 
 
 async def test_a_look_at_the_replay_keeps_the_seat_and_the_next_race_calls_back(in_race):
@@ -197,9 +195,12 @@ async def test_the_score_shows_after_a_look_at_the_home_page_and_to_a_watcher(in
     await phone["brand"].tap()
     await phone["return"].tap()
     await phone.shows("score")
-    await phone.twice("change-role")
+    await phone["change-role"].tap()
     await phone.says("go", "Join the race")
     await phone.shows("score")
+    await phone["go"].tap()
+    await phone.join()
+    await expect(phone["score"].locator(".own")).to_have_text("Bo0–––")
 
 
 async def test_a_browser_keeps_its_personal_bests_but_not_from_chosen_boards(site, browse, in_race):
@@ -208,13 +209,13 @@ async def test_a_browser_keeps_its_personal_bests_but_not_from_chosen_boards(sit
     await host.sees_racer(1, place=1)
     await host.do("end")
     await phone.says("after", "Par")
-    await expect(phone["after"]).not_to_contain_text("best on")
+    await expect(phone["after"]).not_to_contain_text("fastest on")
     await host.do("start")
     moves = solve(read_board(await phone.racing()))
     await phone.keys(moves)
     await host.sees_racer(1, place=1)
     await host.do("end")
-    await phone.says("after", "New personal best!")
+    await phone.says("after", "New best!")
     await phone.page.goto(site.url)
     await phone["solo"].tap()
     await phone.racing()

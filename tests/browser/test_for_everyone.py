@@ -26,10 +26,10 @@ async def test_no_screen_has_a_serious_axe_finding(site, browse, scheme, locale)
     findings += await serious_findings(phone)
     await phone.keys(SOLUTION)
     await expect(phone["confetti"]).to_be_empty()
-    await phone["end"].evaluate("(button) => { button.click(); button.click() }")
+    await phone.twice("end")
     await phone.shows("score")
     findings += await serious_findings(phone)
-    await phone.page.goto(f"{site.url}?room=K7QF2M")
+    await phone.page.goto(f"{site.url}?room={(await site.create()).code}")
     await phone.shows("invited")
     assert findings + await serious_findings(phone) == []
 

@@ -51,7 +51,8 @@ async def test_solo_is_one_tap_to_a_board_and_one_to_the_next(site, browse):
 
 
 async def test_no_socket_opens_before_a_room_and_the_first_load_is_small_and_local(site, browse):
-    phone = await browse(f"{site.url}?room=K7QF2M")
+    host = await site.create()
+    phone = await browse(f"{site.url}?room={host.code}", locale="zh-CN")
     await phone.shows("invited")
     loads = await phone.page.evaluate(
         """() => ["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))
@@ -61,13 +62,16 @@ async def test_no_socket_opens_before_a_room_and_the_first_load_is_small_and_loc
     preloaded = await phone.page.locator("[rel=modulepreload]").evaluate_all(
         "(links) => links.map((link) => link.href)"
     )
-    assert {url for url, _ in loads if url.endswith(".js")} == set(preloaded)
+    assert {url for url, _ in loads if url.endswith(".js")} == {
+        *preloaded,
+        preloaded[0].replace("main.js", "words/zh.js"),
+    }
     assert not [url for url in preloaded if "/replay/" in url]
     assert 10_000 < sum(size for _, size in loads) <= 50_000
-    assert "tilerace_sockets 0.0" in (await site.get("metrics")).body.decode()
+    assert "tilerace_sockets 1.0" in (await site.get("metrics")).body.decode()  # the host's
 
 
-@pytest.mark.parametrize("typed", ["{lower}", "Race me! https://example.org/p/?room={code} now"])
+@pytest.mark.parametrize("typed", ["{lower}", "Race me! (https://example.org/p/?room={code})。"])
 async def test_the_code_field_takes_a_code_or_a_link_and_the_name_is_kept(site, browse, typed):
     host = await site.create()
     phone = await browse(site.url)
@@ -80,19 +84,49 @@ async def test_the_code_field_takes_a_code_or_a_link_and_the_name_is_kept(site, 
     await expect(phone["home-name"]).to_have_value("华容道")
 
 
-async def test_refusals_at_the_door_say_what_to_do(site, browse):
+async def test_a_full_room_says_so_at_once_and_a_watcher_keeps_watching(site, browse):
     host = await site.create(max_racers=1)
-    phone = await browse(f"{site.url}?room={host.code}")
+    phone = await browse(f"{site.url}?room={host.code}，快来")
+    await phone.says("invited-problem", "This room is full")
+    await expect(phone["invited-name"]).to_be_hidden()
+    await phone["just-watch"].tap()
+    await phone["go"].tap()
+    await phone.says("toast", "This room is full")
+    await host.do("settings", settings={"max_racers": 2})
+    await host.do("start")
+    await phone["take-seat"].tap()
+    await phone["invited-name"].fill("\ufe0f")
     await phone["invited-name"].press("Enter")
     await phone.says("invited-problem", "Type a name")
-    await phone["invited-name"].fill("Bo")
-    await phone["invited-name"].press("Enter")
-    await phone.says("invited-problem", "This room is full")
-    await phone["just-watch"].tap()
-    await phone.says("action-hint", "Waiting for Host")
-    await phone.page.goto(f"{site.url}?room=ZZZZZZ")
-    await phone["invited-name"].press("Enter")
+    await phone.join()
+    await phone.says("watch-note", "in the next race")
+
+
+async def test_a_dead_link_and_wrong_codes_lead_home_with_the_error(site, browse):
+    phone = await browse(f"{site.url}ZZZZZZ")
     await phone.says("home-problem", "no such room")
+    for code, error in (("ABC", "six letters"), ("YYYYYY", "no such room"), ("AB", "six letters")):
+        await phone["code"].fill(code)
+        await phone["code"].press("Enter")
+        await phone.says("home-problem", error)
+        await phone.shows("home")
+
+
+@pytest.mark.parametrize(
+    ("header", "passed_as", "cause"),
+    [
+        (b"Host: 127.0.0.1", b"Host: tilerace.test", "the Host header"),
+        (b"Upgrade: websocket", b"X-Dropped: upgrade", "Upgrade"),
+    ],
+)
+async def test_a_broken_proxy_is_named(site, browse, header, passed_as, cause):
+    async with Relay(site.port) as proxy:
+        proxy.up = lambda data: data.replace(header, passed_as)
+        phone = await browse(proxy.url)
+        await phone["solo"].tap()
+        await phone.says("waiting-help", cause)
+        proxy.refusing = True
+        await phone.says("waiting-text", "The server does not answer")
 
 
 async def test_enter_while_composing_pinyin_does_not_submit(site, browse):
@@ -101,7 +135,7 @@ async def test_enter_while_composing_pinyin_does_not_submit(site, browse):
     session = await phone.page.context.new_cdp_session(phone.page)
     enter = {"type": "keyDown", "key": "Enter", "text": "\r", "windowsVirtualKeyCode": 229}
     await session.send("Input.dispatchKeyEvent", enter)
-    assert await phone.module("state.js", "({ state }) => state.client") is None
+    assert await phone.module("state.js", "({ state }) => state.entering ?? state.client") is None
     await session.send("Input.dispatchKeyEvent", {**enter, "windowsVirtualKeyCode": 13})
     await phone.shows("room")
 
@@ -132,25 +166,6 @@ async def test_copy_on_plain_http_copies_or_says_that_it_did_not(site, browse):
     await phone.page.evaluate("() => { document.execCommand = () => false }")
     await phone["copy"].tap()
     await phone.says("toast", "Copy it manually")
-
-
-async def test_the_host_s_settings_reach_the_room_and_a_bad_board_holds_the_start(site, browse):
-    phone = await (await browse(site.url, locale="zh-CN")).create()
-    guest = await site.join(phone)
-    await phone.page.get_by_text("更多设置").tap()
-    await phone["rows"].select_option("2")
-    await phone["time-limit"].select_option("120")
-    await phone["corner"].check()
-    await phone["max-racers"].fill("5")
-    await phone["pasted"].fill("1 2 3\n4 5 5\n7 8 0")
-    await phone["go"].tap()
-    await phone.says("settings-problem", "重复：5。缺少：6。")
-    expected = {"size": "4x2", "blank": "corner", "time_limit_s": 120, "max_racers": 5}
-    await guest.until(lambda: expected.items() <= guest.room["settings"].items())
-    assert guest.room["phase"] == "lobby"
-    await phone["pasted"].fill("123\n_45\n786")
-    await phone["go"].tap()
-    assert await phone.racing() == BOARD
 
 
 async def test_kick_and_being_kicked(site, browse):

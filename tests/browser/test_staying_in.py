@@ -116,6 +116,14 @@ async def test_a_second_tab_takes_the_seat_and_the_first_stops(site, browse, in_
     await agree(site, host, second, 3)
     await host.sees_racer(2, name="Cy", connected=True)
 
+    await host.do("end")
+    await second["brand"].tap()
+    await host.sees_racer(1, connected=False)
+    await first.page.reload()  # which makes Cy's seat the one that was used last
+    await first.shows("results")
+    await second["return"].tap()
+    await expect(second["result-rows"].locator(".own")).to_contain_text("Bo")
+
 
 @pytest.mark.timings(host_away=1)
 async def test_a_lone_host_who_switches_apps_finds_room_and_seat(site, browse):
@@ -153,3 +161,59 @@ async def test_with_storage_blocked_the_page_races_and_even_resumes(site, in_rac
     await phone.racing()
     await phone.keys(SOLUTION[1:])
     await phone.says("banner", "You won!")
+
+
+async def test_neither_a_lost_welcome_nor_leaving_offline_lists_anyone_twice(site, browse):
+    async with Relay(site.port) as relay:
+        host = await site.create(board=BOARD)
+        phone = await browse(f"{relay.url}?room={host.code}")
+        await phone.shows("invited")
+        relay.down = lambda data: data if data.startswith(b"HTTP/1.1 101") else b""
+        await phone["invited-name"].fill("Bo")
+        await phone["invited-name"].press("Enter")
+        await host.sees_racer(1, name="Bo")
+        relay.down = lambda data: data
+        relay.cut()
+        await phone.shows("room")
+
+        await host.do("start")
+        await phone.racing()
+        relay.refusing = True
+        relay.cut()
+        await phone.twice("leave")
+        await phone.shows("home")
+        relay.refusing = False
+        await phone.page.goto(f"{relay.url}?room={host.code}")
+        await phone.join("Bob")
+        await host.sees_racer(1, name="Bob", connected=True)
+        assert len(host.room["racers"]) == 2
+
+
+@pytest.mark.timings(seat_away=100)
+async def test_whoever_comes_back_has_their_score_or_is_told_of_their_removal(site, in_race):
+    host, phone = await in_race(BOARD)
+    url = phone.page.url
+    await phone.keys(SOLUTION)
+    await host.sees_racer(1, place=1)
+    await host.do("end")
+    await phone.page.goto("about:blank")
+    await host.until(lambda: not host.racer(1) or host.racer(1)["left"])
+    await phone.page.goto(url)
+    await expect(phone["score"].locator(".own")).to_have_text("Bo1–––")
+
+    await host.do("start")
+    await phone.racing()
+    await phone.page.goto("about:blank")
+    await host.do("kick", seat=1)
+    await phone.page.goto(url)
+    await phone.says("invited-problem", "The host removed you")
+
+
+async def test_solo_stays_solo_when_its_room_is_gone(site, browse):
+    phone = await browse(f"{site.url}?room=ZZZZZZ")
+    await phone.says("home-problem", "no such room")
+    seat = {"room": "ZZZZZZ", "token": "x" * 32, "solo": True}
+    await phone.page.evaluate("(seat) => history.replaceState(seat, '', '?room=ZZZZZZ')", seat)
+    await phone.page.reload()
+    await phone.racing()
+    await phone.shows("new-board")

@@ -116,6 +116,15 @@ test("ten taps on Start send one start", async (t) => {
   assert.deepEqual(server.take("start"), []);
 });
 
+test("a second New board on a slow line does not end the race that the first began", async (t) => {
+  const server = new Server(t, { solo: true });
+  const client = server.admit(racing({ racers: [racer(0)] }));
+  client.start(true);
+  assert.deepEqual(await server.answer(), { type: "end" });
+  client.start(true);
+  assert.deepEqual([await server.answer(), server.take("end")], [{ type: "start" }, []]);
+});
+
 test("the score is asked for once at the finish, and again after a reconnection", async (t) => {
   const server = new Server(t);
   const finished = racing({ phase: "finished" });

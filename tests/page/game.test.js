@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Board } from "../../client_web/game/board.js";
+import { readName, withDistinctNames } from "../../client_web/game/names.js";
 import { inOrder } from "../../client_web/game/order.js";
 import { vectors } from "./support.js";
 
@@ -22,3 +23,19 @@ for (const { rule, in_order } of vectors("standings")) {
     for (const shuffled of orders(in_order)) assert.deepEqual(inOrder(shuffled), in_order);
   });
 }
+
+test("a name needs something visible, and at most 24 characters", () => {
+  for (const name of ["", " ", "\ufe0f", "\u034f", "\u3164\u200b", "\u2800", "a".repeat(25)]) {
+    assert.equal(readName(name), "");
+  }
+  for (const name of ["❤\ufe0f", "华容道", "😀".repeat(24)])
+    assert.equal(readName(` ${name} `), name);
+});
+
+test("racers of one name are told apart by their seats", () => {
+  const racers = ["Bo", "Ana", "Bo"].map((name, seat) => ({ name, seat }));
+  assert.deepEqual(
+    withDistinctNames(racers).map(({ name }) => name),
+    ["Bo #1", "Ana", "Bo #3"],
+  );
+});

@@ -15,13 +15,11 @@ test("play stops at an illegal letter", () => {
   const run = runOf("LLLU");
   assert.equal(run.letters, "LL");
   assert.equal(run.play("L"), false);
-  assert.equal(run.solvedAt, null);
 });
 
 test("a solved board takes no more letters", () => {
   const run = runOf("LLUD");
   assert.equal(run.letters, "LLU");
-  assert.ok(run.solvedAt > 0);
 });
 
 test("each letter is sent once, unless it is asked for again", () => {
@@ -55,7 +53,6 @@ test("the server's board is taken when it is not on their way", () => {
   const run = runOf("LLU");
   run.reconcile(1, "0 2 3/1 4 5/7 8 6");
   assert.deepEqual([run.letters.length, `${run.board}`], [1, "0 2 3/1 4 5/7 8 6"]);
-  assert.equal(run.solvedAt, null);
 });
 
 test("steps that were made on another device are counted, and never sent", () => {

@@ -17,7 +17,13 @@ export const racer = (seat, fields = {}) => ({
   ...fields,
 });
 
-export const SETTINGS = { size: "3x3", blank: "anywhere", time_limit_s: 60, max_racers: 100 };
+export const SETTINGS = {
+  size: "3x3",
+  blank: "anywhere",
+  countdown_s: 3,
+  time_limit_s: 60,
+  max_racers: 100,
+};
 
 export const racing = (fields = {}) => ({
   ...{ type: "room", room: "K7QF2M", phase: "racing", race: 1, host: 0, settings: SETTINGS },
@@ -34,6 +40,8 @@ export class Server {
   sockets = [];
   /** What the client told its listener, as [event, value]. */
   events = [];
+  /** The JSON that any HTTP request gets, or null if the server is down. */
+  http = { allowed: true };
   #now = 0;
 
   constructor(test, saved = {}, entry = { type: "join", room: "K7QF2M", name: "Ana" }) {
@@ -56,6 +64,10 @@ export class Server {
     this.timers = test.mock.timers;
     this.timers.enable({ apis: ["setTimeout"] });
     test.mock.method(performance, "now", () => this.#now);
+    test.mock.method(globalThis, "fetch", async () => ({
+      ok: this.http !== null,
+      json: async () => this.http,
+    }));
     const note = (event) => (value) => this.events.push([event, value]);
     this.client = new Client("https://example.org/puzzle/?room=K7QF2M", entry, saved, {
       ...{ entered() {}, changed() {}, unsaved() {} },

@@ -1,6 +1,7 @@
 """A page in Chromium, used as a racer uses it."""
 
 import re
+from contextlib import asynccontextmanager
 
 from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
@@ -18,6 +19,16 @@ _BOARD = """() => {
   const rows = Array.from({ length: read(board, "--rows") }, row);
   for (const tile of board.children) rows[read(tile, "--y")][read(tile, "--x")] = tile.textContent;
   return rows.map((tiles) => tiles.join(" ")).join("/");
+}"""
+# Holds back the timers that end a pause, so that a slow machine cannot delay a quick tap past it.
+_HOLD_PAUSES = """() => {
+  const { setTimeout } = window, held = [];
+  window.setTimeout = (...call) =>
+    call[2] instanceof Element ? void held.push(call) : setTimeout(...call);
+  window.endPauses = () => {
+    window.setTimeout = setTimeout;
+    for (const call of held) setTimeout(...call);
+  };
 }"""
 
 
@@ -96,6 +107,29 @@ class Phone:
         await self[id].click()
         await expect(self[id]).to_have_class(re.compile("problem"))
         await self[id].click()
+
+    @asynccontextmanager
+    async def hurrying(self):
+        """All that is done inside counts as done within the page's pause after a change."""
+        await self.page.evaluate(_HOLD_PAUSES)
+        yield
+        await self.page.evaluate("endPauses()")
+
+    async def centre(self, locator):
+        await locator.scroll_into_view_if_needed()
+        box = await locator.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    async def double_click(self, locator, between=None):
+        """The second click lands on the same spot, whatever is there by then."""
+        await expect(self.page.locator("[data-settling]")).to_have_count(0)
+        spot = await self.centre(locator)
+        async with self.hurrying():
+            await locator.click()
+            if between:
+                await between()
+            await self.page.evaluate("new Promise(requestAnimationFrame)")
+            await self.page.mouse.click(*spot)
 
     async def module(self, path, script, argument=None):
         """Runs a function of (one of the page's modules, the argument)."""

@@ -3,7 +3,15 @@
 /** @import { RaceRecord } from "../../net/protocol.js" */
 /** @import { Absence } from "../../records/cache.js" */
 
-import { box, build, homeButton, note, replayLink, spoken } from "../../records/views/widgets.js";
+import {
+  box,
+  build,
+  button,
+  homeButton,
+  note,
+  replayLink,
+  spoken,
+} from "../../records/views/widgets.js";
 import { state } from "../../state.js";
 import { $, make, write } from "../../views/dom.js";
 import { nameForm } from "../../views/entry.js";
@@ -11,36 +19,33 @@ import { explain, sizeText, t } from "../../words/words.js";
 
 /** @param {typeof import("../../records/actions.js")} actions */
 export function challengeView(actions) {
-  const [dare, explanation, links] = [make("h2"), note(""), box("")];
+  const [dare, explanation, links] = [make("h2"), note(""), box("column")];
   const problem = make("p", { className: "problem", role: "alert" });
   const label = make("span");
   const input = make("input", { enterKeyHint: "go" });
   const submit = make("button", { type: "submit", className: "primary" });
   const form = make("form", {}, make("label", {}, label, input), submit);
   $("challenge").append(dare, explanation, problem, form, links);
-  /** @type {RaceRecord | Absence} */
-  let shown = "loading";
-  const drawName = nameForm(
-    actions,
-    input,
-    () => typeof shown === "object" && actions.createRoom({ board: shown.board }),
+  const drawName = nameForm(actions, input, () =>
+    actions.createRoom({ challenge: state.challenge }),
   );
 
   return (/** @type {RaceRecord | Absence} */ record) => {
-    shown = record;
+    const code = state.client?.alone ? undefined : state.client?.code;
     const absent = typeof record === "string";
     form.hidden = absent;
     write(dare, absent ? t(record) : dareOf(record));
     write(explanation, absent ? "" : t("challengeNote"));
-    write(problem, explain(state.problem));
+    write(problem, explain(state.problem) || (code && !absent ? t("leavesRoom", { code }) : ""));
     write(label, t("yourName"));
     write(submit, t("raceThisBoard"));
     drawName();
-    build(links, [absent ? record : record.id], () =>
-      absent
+    build(links, [absent ? record : record.id, code], () => [
+      ...(code ? [button(t("backToRoom"), actions.showRoom)] : []),
+      ...(absent
         ? homeButton(actions, record)
-        : [replayLink(actions, record.id, t("spoil"), "button quiet small")],
-    );
+        : [replayLink(actions, record.id, t("spoil"), "button quiet small")]),
+    ]);
   };
 }
 

@@ -5,16 +5,23 @@
 
 import { make } from "../../views/dom.js";
 import { t } from "../../words/words.js";
-import { counted } from "../playback.js";
-import { box, build, button } from "./widgets.js";
+import { counted } from "../moves.js";
+import { box, build, button, note } from "./widgets.js";
 
 /** @type {(actions: typeof Actions, title: string, detail: string, value: string) => HTMLElement} */
 function entry(actions, title, detail, value) {
+  const caption = make(
+    "p",
+    {},
+    make("bdi", {}, title),
+    " ",
+    make("span", { className: "muted" }, detail),
+  );
+  if (!value) return box("solution", caption);
   const field = make("input", { className: "copyable", readOnly: true, value, ariaLabel: title });
   const copier = button(t("copy"), () => actions.copy(field), "small");
   copier.ariaLabel = t("copyThis", { what: title });
-  const caption = [make("bdi", {}, title), " ", make("span", { className: "muted" }, detail)];
-  return box("solution", make("p", {}, ...caption), field, copier);
+  return box("solution", caption, field, copier);
 }
 
 /** @type {(actions: typeof Actions, parent: HTMLElement, par: Par | string) => void} */
@@ -23,15 +30,15 @@ export function drawPar(actions, parent, par) {
     if (typeof par === "string") return [entry(actions, t("par"), t("loading"), "")];
     const steps = t("stepCount", { count: par.moves.length });
     const detail = `${steps} · ${t(par.optimal ? "parOptimal" : "parFound")}`;
-    return [entry(actions, t("par"), detail, counted(par.moves))];
+    return [entry(actions, t("par"), detail, counted(par.moves)), note(t("notation"))];
   });
 }
 
 /** @type {(actions: typeof Actions, parent: HTMLElement, record: RaceRecord) => void} */
 export function drawSolutions(actions, parent, { id, board, racers }) {
   build(parent, [id], () => [
-    ...racers.map(({ name, steps, status, moves }) => {
-      const detail = t("stepCount", { count: steps }) + (status === "dnf" ? ` · ${t("dnf")}` : "");
+    ...racers.map(({ name, steps, place, moves }) => {
+      const detail = t("stepCount", { count: steps }) + (place ? "" : ` · ${t("dnf")}`);
       return entry(actions, name, detail, counted(moves));
     }),
     entry(actions, t("theBoard"), "", board),

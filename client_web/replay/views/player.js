@@ -6,6 +6,8 @@ import { make, write } from "../../views/dom.js";
 import { clock, t } from "../../words/words.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
+/** @type {Record<string, number>} */
+const ARROWS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 const LONGEST_FRAME_MS = 250; // a replay waits while its tab is hidden
 
 export class Player {
@@ -13,22 +15,23 @@ export class Player {
   playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
   #drawnAt = performance.now();
 
-  /** @param {import("../../net/protocol.js").RaceRecord} record */
-  constructor({ racers }) {
-    /** Every time at which someone moved. */
-    this.moveTimes = [...new Set(racers.flatMap(({ times_ms }) => times_ms))].sort((a, b) => a - b);
-    this.length = Math.max(this.moveTimes.at(-1) ?? 0, 1);
+  /** @param {import("../race.js").RecordedRace} race */
+  constructor(race) {
+    this.race = race;
+    this.length = race.length;
     this.toggle = button("", () => this.#toggle(), "primary");
-    this.back = button("‹", () =>
-      this.#seek(this.moveTimes.filter((ms) => ms < this.ms).at(-1) ?? 0),
-    );
-    this.on = button("›", () =>
-      this.#seek(this.moveTimes.find((ms) => ms > this.ms) ?? this.length),
-    );
+    this.back = button("‹", () => this.#step(-1));
+    this.on = button("›", () => this.#step(1));
     this.speed = make("select", {}, ...SPEEDS.map((speed) => new Option(`${speed}×`, `${speed}`)));
     this.speed.value = "1";
     this.scrub = make("input", { id: "scrub", type: "range", max: String(this.length) });
     this.scrub.oninput = () => this.#seek(this.scrub.valueAsNumber);
+    // Left to itself, an arrow key would move the slider by a millisecond.
+    this.scrub.onkeydown = (event) => {
+      if (!(event.key in ARROWS) || event.altKey || event.metaKey) return;
+      event.preventDefault();
+      this.#step(ARROWS[event.key]);
+    };
     this.time = make("span", { id: "replay-clock" });
     this.element = box(
       "player",
@@ -63,6 +66,13 @@ export class Player {
     this.playing = !this.playing;
     this.#drawnAt = performance.now();
     redraw();
+  }
+
+  /** @param {number} way 1 for the next move that anyone made, and -1 for the one before. */
+  #step(way) {
+    const { moveTimes } = this.race;
+    if (way > 0) this.#seek(moveTimes.find((ms) => ms > this.ms) ?? this.length);
+    else this.#seek(moveTimes.filter((ms) => ms < this.ms).at(-1) ?? 0);
   }
 
   /** @param {number} ms */

@@ -1,12 +1,11 @@
 // Each racer's distance over time, and who led when.
 
-/** @import { RaceRecord } from "../../net/protocol.js" */
+/** @import { RecordedRace } from "../race.js" */
 
 import { Board } from "../../game/board.js";
-import { inOrder } from "../../game/order.js";
-import { playbacks } from "../../records/playback.js";
 import { box, note } from "../../records/views/widgets.js";
 import { make } from "../../views/dom.js";
+import { fullName } from "../../views/standings.js";
 import { clock, t } from "../../words/words.js";
 
 const SAMPLES = 160;
@@ -24,25 +23,26 @@ function shape(tag, attributes, text = "") {
 
 /**
  * At each sample, everyone's distance and the leader's index. A tie leaves the lead as it was.
- * @type {(record: RaceRecord, length: number) => { distances: number[], leader: number }[]}
+ * @type {(race: RecordedRace) => { distances: number[], leader: number }[]}
  */
-function sample(record, length) {
-  const racers = playbacks(record);
+function sample(race) {
   let leader = -1;
   return Array.from({ length: SAMPLES + 1 }, (_, index) => {
-    const now = racers.map((racer) => racer.at((length * index) / SAMPLES, false));
-    const distances = now.map(({ board }) => board.distance);
-    const [first, second] = inOrder(now);
-    const clear = first?.place || (second && first.board.distance < second.board.distance);
-    const passed = leader >= 0 && first.board.distance < distances[leader];
+    const now = race.at((race.length * index) / SAMPLES);
+    const distances = now.map(({ distance }) => distance);
+    const [first, second] = [...now].sort((a, b) => a.rank - b.rank);
+    const clear = first?.place || (second && first.distance < second.distance);
+    const passed = leader >= 0 && first.distance < distances[leader];
     if (clear || passed) leader = now.indexOf(first);
     return { distances, leader };
   });
 }
 
-/** @type {(record: RaceRecord, length: number) => { parts: Node[], point: (ms: number) => void }} */
-export function plot(record, length) {
-  const samples = sample(record, length);
+/** @type {(race: RecordedRace) => { parts: Node[], point: (ms: number) => void }} */
+export function plot(race) {
+  const { record, length } = race;
+  const racers = race.at(length);
+  const samples = sample(race);
   const start = new Board(record.board).distance;
   const top = Math.max(start, ...samples.map(({ distances }) => Math.max(...distances)));
   const x = (/** @type {number} */ index) => LEFT + (WIDTH * index) / SAMPLES;
@@ -62,7 +62,7 @@ export function plot(record, length) {
       shape("text", { x: LEFT - 4, y: level + 3, "text-anchor": "end" }, String(distance)),
     );
   }
-  for (const racer of [...record.racers.keys()].reverse()) {
+  for (const racer of [...racers.keys()].reverse()) {
     const points = samples.map(({ distances }, index) => `${x(index)},${y(distances[racer])}`);
     svg.append(shape("polyline", { points: points.join(" "), stroke: colour(racer) }));
   }
@@ -83,9 +83,9 @@ export function plot(record, length) {
     needle,
   );
 
-  const legend = record.racers.slice(0, COLOURS.length).map(({ name }, racer) => {
-    const key = make("bdi", {}, name);
-    key.style.setProperty("--key", colour(racer));
+  const legend = racers.slice(0, COLOURS.length).map((racer, index) => {
+    const key = make("bdi", {}, fullName(racer));
+    key.style.setProperty("--key", colour(index));
     return key;
   });
   return {

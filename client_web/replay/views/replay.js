@@ -3,10 +3,9 @@
 /** @import { Par, RaceRecord } from "../../net/protocol.js" */
 /** @import * as Actions from "../../records/actions.js" */
 /** @import { Absence } from "../../records/cache.js" */
+/** @import { RecordedRace } from "../race.js" */
 
 import { Board } from "../../game/board.js";
-import { inOrder } from "../../game/order.js";
-import { playbacks } from "../../records/playback.js";
 import { drawPar, drawSolutions } from "../../records/views/solutions.js";
 import {
   box,
@@ -36,38 +35,39 @@ export function replayView(actions) {
   );
   $("replay").append(heading, body);
   const standings = new Standings(list);
-  /** @type {{ id: string, player: Player, racers: ReturnType<typeof playbacks> }?} */
-  let showing = null;
+  /** @type {Player?} */
+  let player = null;
   /** @type {(ms: number) => void} */
   let moveNeedle = () => {};
 
-  /** @type {(record: RaceRecord | Absence, par: Par | Absence) => void} */
-  return (record, par) => {
-    const absent = typeof record === "string";
+  /** @type {(race: RecordedRace | Absence, par: Par | Absence) => void} */
+  return (race, par) => {
+    const absent = typeof race === "string";
     body.hidden = absent;
-    build(heading, [absent ? record : record.id, Boolean(state.client)], () => [
-      make("h2", {}, absent ? t(record) : caption(record)),
+    build(heading, [absent ? race : race.record.id, Boolean(state.client)], () => [
+      make("h2", {}, absent ? t(race) : caption(race.record)),
       ...(state.client ? [button(t("backToRoom"), actions.showRoom, "small")] : []),
-      ...(absent ? homeButton(actions, record) : []),
+      ...(absent ? homeButton(actions, race) : []),
     ]);
     if (absent) return;
 
-    if (showing?.id !== record.id) {
-      showing = { id: record.id, player: new Player(record), racers: playbacks(record) };
-      controls.replaceChildren(showing.player.element);
+    const { record } = race;
+    if (player?.race !== race) {
+      player = new Player(race);
+      controls.replaceChildren(player.element);
     }
-    const { player } = showing;
     player.draw();
-    // The boards keep their spots, and only the ranks change, so that the eye can follow one.
-    const now = showing.racers.map((racer) => racer.at(player.ms, player.ms >= player.length));
-    const order = inOrder(now);
-    const ranked = now.map((racer) => ({ ...racer, rank: order.indexOf(racer) + 1 }));
+    const now = race.at(player.ms);
     boards.ariaLabel = t("standings");
     boards.classList.toggle("few", now.length === 2);
-    standings.draw(ranked, new Board(record.board).distance, true);
+    standings.draw(now, {
+      race: record.id,
+      start: new Board(record.board).distance,
+      gallery: true,
+    });
 
     build(graph, [record.id], () => {
-      const drawn = plot(record, player.length);
+      const drawn = plot(race);
       moveNeedle = drawn.point;
       return drawn.parts;
     });
@@ -95,7 +95,7 @@ function offersFor(actions, record) {
     return make("a", { className: "button", href: `api/races/${id}${path}`, download }, t(word));
   };
   return [
-    button(t("raceThisBoard"), () => actions.raceAgainst(record), "primary wide"),
+    button(t("raceThisBoard"), () => actions.raceAgainst(id), "primary wide"),
     linkCopier(actions, "sendChallenge", `?challenge=${id}`, field),
     linkCopier(actions, "copyReplay", `?replay=${id}`, field),
     field,

@@ -26,27 +26,36 @@ import { drawScore } from "./score.js";
  * @property {ReturnType<typeof import("../bests.js").countBests>} bests
  * @property {Par | Absence} par
  * @property {() => RaceRecord | Absence} record It may be large, so it is not read unless shown.
- * @property {RaceRecord?} challenge The one that the host may try again.
  */
 
 /** @param {typeof import("../../records/actions.js")} actions */
 export function resultsView(actions) {
-  const [best, offers, par, solutions] = [note(""), box("actions"), box(""), box("solutions")];
+  const best = make("p", { id: "bests", className: "muted note" });
+  const [offers, par, solutions] = [box("actions"), box(""), box("solutions")];
   const summary = make("summary");
   const opener = make("details", { ontoggle: redraw }, summary, solutions);
   const [card, score] = [box("card", best, offers, par, opener), box("card")];
 
+  /** @param {string} challenge */
+  function tryAgain(challenge) {
+    actions.raceAgainst(challenge);
+    actions.start();
+  }
+
   /** @type {(client: Client, race: Finished) => void} */
   return (client, race) => {
-    const { id, challenge } = race;
+    const { id } = race;
+    const { room, hosting } = client;
+    // While a challenge is the next race, the room's main button offers it.
+    const again = hosting && !room?.settings.challenge && room?.challenge;
     // Solo play has no results screen, so all this goes under its board.
     const parent = $(client.alone ? "solo-after" : "after");
     if (score.parentElement !== parent) parent.append(card, score);
-    write(best, bestLine(race.bests));
-    build(offers, [id, challenge?.id], () => {
+    write(best, bestLines(race.bests));
+    build(offers, [id, again], () => {
       const field = linkField();
       return [
-        ...(challenge ? [button(t("tryAgain"), () => actions.raceAgainst(challenge), "wide")] : []),
+        ...(again ? [button(t("tryAgain"), () => tryAgain(again), "wide")] : []),
         replayLink(actions, id, t("watchReplay"), "button"),
         linkCopier(actions, "sendChallenge", `?challenge=${id}`, field),
         field,
@@ -62,9 +71,11 @@ export function resultsView(actions) {
 }
 
 /** @param {Finished["bests"]} bests */
-function bestLine(bests) {
+function bestLines(bests) {
   if (!bests) return "";
-  const { size, time_ms, steps, fresh } = bests;
-  const line = t("personalBest", { size: sizeText(size), time: spoken(time_ms), steps });
-  return fresh ? `${t("newBest")} ${line}` : line;
+  const values = { size: sizeText(bests.size), time: spoken(bests.time_ms), steps: bests.steps };
+  return [
+    t(bests.newTime ? "newFastest" : "fastest", values),
+    t(bests.newSteps ? "newFewestSteps" : "fewestSteps", values),
+  ].join("\n");
 }

@@ -55,12 +55,13 @@ function table({ racers }, seat) {
 
 /** @type {(actions: typeof Actions, past: Score["races"][number]) => HTMLElement} */
 function pastRace(actions, { race, record, size, chosen, winner, time_ms }) {
+  const title = t("pastRace", { race });
   const tags = sizeText(size) + (chosen ? ` · ${t("chosenMark")}` : "");
   return box(
     "past",
-    replayLink(actions, record, t("pastRace", { race })),
+    record ? replayLink(actions, record, title) : title,
     make("span", { className: "tags" }, tags),
-    make("span", { className: "name" }, winner ?? ""),
-    time(time_ms ?? "dnf"),
+    make("bdi", { className: "name" }, winner ?? ""),
+    make("span", { className: "figure" }, time(time_ms ?? "dnf")),
   );
 }

@@ -1,0 +1,41 @@
+// When what lies under a finger changes, the next tap or Enter was probably meant for what was there
+// before. So that part of the page takes none until there has been a pause. Moves are never held.
+
+const PAUSE_MS = 500; // as long as systems allow for a double click
+const LONGEST_MS = 2500; // whoever is still tapping by then has seen the change, and means it
+
+/** @type {Map<HTMLElement, { since: number, timer: number }>} */
+const settling = new Map();
+
+/** @type {(element: HTMLElement, since?: number) => void} */
+export function settle(element, since = performance.now()) {
+  element.dataset.settling = "";
+  clearTimeout(settling.get(element)?.timer);
+  settling.set(element, { since, timer: setTimeout(release, PAUSE_MS, element) });
+}
+
+/** @param {HTMLElement} element */
+function release(element) {
+  delete element.dataset.settling;
+  clearTimeout(settling.get(element)?.timer);
+  settling.delete(element);
+}
+
+export function guardAgainstStrayInput() {
+  // Enter and Space also arrive as clicks, in a form's field as on a button.
+  for (const type of ["pointerdown", "click"]) addEventListener(type, hold, { capture: true });
+  // Whoever types into a field has seen it.
+  addEventListener("input", () => [...settling.keys()].map(release), { capture: true });
+}
+
+/** @param {Event} event */
+function hold(event) {
+  const element = event.target instanceof Element && event.target.closest("[data-settling]");
+  if (!(element instanceof HTMLElement)) return;
+  for (const [each, { since }] of settling) {
+    if (each.contains(element) && performance.now() - since < LONGEST_MS) settle(each, since);
+  }
+  if (event.type !== "click") return;
+  event.preventDefault();
+  event.stopPropagation();
+}

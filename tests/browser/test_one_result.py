@@ -1,0 +1,92 @@
+"""Every screen gives the same result, and says how it came about."""
+
+import json
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.relay import Relay
+from tests.support.wire import BOARD, SOLUTION
+
+
+async def test_a_challenge_has_one_result_for_host_guest_score_and_replay(site, browse, record):
+    di = await (await browse(site.url)).create("Di")
+    await di.page.get_by_text("More settings").tap()
+    await di["countdown"].select_option("0")
+    ed = await (await browse(di.page.url)).join("Ed")
+    await di.page.evaluate(
+        "(url) => { history.pushState(history.state, '', url); location.reload() }",
+        f"?replay={record}",
+    )
+    await expect(di.page.get_by_text("Back to the room")).to_be_visible()
+    await di.says("replay", "3 steps")
+    await di.page.get_by_text("Race this board").tap()
+    await ed.says("summary", "Challenge, with ghosts")
+    await di["go"].tap()
+    assert await di.racing() == BOARD
+    await expect(ed["standings"].locator("li.finished")).to_have_text(re.compile("Ana.*ghost"))
+    await di.keys(SOLUTION)
+    await ed.twice("give-up")
+    await di.says("verdict", "You came 2nd")
+    await ed.says("verdict", "Ana’s ghost wins")
+    for phone in (di, ed):
+        names = phone["result-rows"].locator(".name")
+        await expect(names).to_have_text(["Ana ghost", "Di", "Bo ghost", "Ed"])
+    await expect(di["score"].locator(".own")).to_have_text("Di0–––")
+
+    await di.page.get_by_text("Watch the replay").tap()
+    await di["scrub"].press("End")
+    await expect(di["replay-boards"].locator("[data-place='2'] + .name")).to_have_text("Di")
+    await di.page.go_back()
+    await expect(di["go"]).to_have_text("Try this board again")
+    await di.says("verdict", "You came 2nd")
+
+
+async def test_a_guest_is_asked_before_a_challenge_takes_them_out_of_the_room(in_race):
+    host, phone = await in_race(BOARD)
+    await host.do("end")
+    await phone.page.get_by_text("Watch the replay").tap()
+    await phone.says("replay", "0 steps")
+    await expect(phone.page.get_by_label("Copy: Host")).to_have_count(0)
+    await phone.page.get_by_text("Race this board").tap()
+    await phone.says("challenge", f"out of room {host.code}")
+    await host.settle()
+    assert not host.racer(1)["left"]
+    await phone["challenge"].get_by_role("textbox").press("Enter")
+    await host.sees_racer(1, left=True)
+    await phone.shows("race")
+
+
+async def test_a_solve_made_offline_says_when_it_counts_and_why_it_did_not(site, in_race):
+    async with Relay(site.port) as relay:
+        host, phone = await in_race(BOARD, relay.url)
+        relay.refusing = True
+        relay.cut()
+        await phone.keys(SOLUTION)
+        await phone.says("banner", "counts only once it reaches the server")
+        await host.do("end")
+        relay.refusing = False
+        await phone.says("ending", "The host ended the race. Your solve did not reach the server")
+
+
+async def test_the_time_limit_is_warned_of_and_named_in_solo_play_too(site, browse):
+    host = await site.create(time_limit_s=5)
+    await host.close()
+    seat = json.dumps({"room": host.code, "token": host.token, "solo": True})
+    phone = await browse(f"{site.url}?room={host.code}", script=f"history.replaceState({seat}, '')")
+    await phone.says("announcer", "Time left")
+    await phone.says("banner", "Time is up.")
+    await expect(phone["clock"]).to_have_text("5.0")
+
+
+@pytest.mark.timings(racers_away=1500)
+async def test_a_race_that_ends_by_absence_says_so_before_and_after(site, browse):
+    host, guest = await site.race(2)
+    phone = await browse(f"{site.url}?room={host.code}")
+    await phone["just-watch"].tap()
+    await phone.shows("race")
+    await host.move(SOLUTION)
+    await guest.close()
+    await phone.says("ending", "stayed away")
+    await phone.says("watch-code", "The others are away")

@@ -1,0 +1,55 @@
+from playwright.async_api import expect
+
+from tests.support.wire import BOARD
+
+
+async def test_the_host_s_settings_reach_the_room_and_a_bad_board_holds_the_start(site, browse):
+    phone = await (await browse(site.url, locale="zh-CN")).create()
+    guest = await site.join(phone)
+    await phone.page.get_by_text("更多设置").tap()
+    await phone["rows"].select_option("2")
+    await phone["pasted"].fill("1 2 3\n4 5 5\n7 8 0")
+    await phone["time-limit"].select_option("120")
+    await phone["countdown"].select_option("0")
+    await phone["corner"].check()
+    await phone["max-racers"].fill("5")
+    await phone.page.get_by_text("更多设置").tap()
+    await phone["go"].tap()
+    await expect(phone["pasted"]).to_be_focused()
+    await phone.says("board-problem", "重复：5。缺少：6。")
+    expected = {"size": "4x2", "blank": "corner", "time_limit_s": 120, "max_racers": 5}
+    await guest.until(lambda: expected.items() <= guest.room["settings"].items())
+    assert guest.room["phase"] == "lobby"
+    await phone["pasted"].fill("1\t2\t3\n\t4\t5\n7\t8\t6")
+    await phone["go"].tap()
+    assert await phone.racing() == BOARD
+
+
+async def test_the_form_shows_the_truth_while_typing_and_after_a_reload(site, browse):
+    phone = await (await browse(site.url)).create()
+    await phone.page.get_by_text("More settings").tap()
+    await phone["max-racers"].fill("0")
+    await phone.says("max-racers-problem", "from 1 to 100")
+    await phone["pasted"].fill(BOARD)
+    await phone["go"].tap()
+    await expect(phone["max-racers"]).to_be_focused()
+    await phone.page.reload()
+    await expect(phone["pasted"]).to_have_value(BOARD)
+    await expect(phone["corner"]).to_be_disabled()
+    await phone.says("summary", "Chosen board")
+    await phone["unchoose"].tap()
+    await expect(phone["pasted"]).to_have_value("")
+    await expect(phone["summary"]).to_have_text("3×3 · 60 min")
+
+
+async def test_a_guest_sees_the_room_s_size_and_next_race_without_scrolling(site, browse):
+    host = await site.create(max_racers=4, size="5x5")
+    await site.join(host)
+    phone = await (await browse(f"{site.url}?room={host.code}")).join()
+    await host.do("start")
+    await host.sees(phase="racing")
+    await host.do("end")
+    await phone.shows("score")
+    await phone.says("seated-title", "3 of 4")
+    await phone.says("summary", "5×5")
+    await expect(phone["summary"]).to_be_in_viewport(ratio=1)

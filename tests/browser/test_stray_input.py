@@ -1,0 +1,91 @@
+"""A `settling` page keeps the pause that other tests skip. A tap by position lands on whatever is
+there, while Playwright's tap on an element waits until that element would take it."""
+
+from playwright.async_api import expect
+
+from tests.support.phone import DESKTOP
+from tests.support.wire import BOARD
+
+
+async def test_a_double_tap_removes_one_guest_and_namesakes_are_told_apart(site, browse):
+    phone = await (await browse(site.url, settling=True, **DESKTOP)).create()
+    guests = [await site.join(phone, "Bo") for _ in range(2)]
+    remove = phone.page.get_by_role("button", name="Remove Bo #2")
+    await phone.double_click(remove, between=guests[0].closed)
+    await phone["go"].click()
+    await guests[1].sees(race=1)
+    assert [racer["seat"] for racer in guests[1].room["racers"]] == [0, 2]
+
+
+async def test_a_double_tap_confirms_nothing_and_moves_no_button(site, browse):
+    host = await site.create(board=BOARD)
+    phone = await browse(f"{site.url}?room={host.code}", settling=True, locale="zh-CN")
+    await phone.join()
+    guest = await site.join(host)
+    await host.do("start")
+    await guest.sees(phase="racing")
+    await host.do("leave")
+    await phone.shows("end")
+    boxes = [await phone[id].bounding_box() for id in ("end", "give-up")]
+    await phone.double_click(phone["end"])
+    await phone.says("end", "确定")
+    assert [await phone[id].bounding_box() for id in ("end", "give-up")] == boxes
+    await phone.twice("give-up")
+    await guest.sees_racer(1, status="dnf")
+    await phone.shows("leave")
+    assert (guest.room["phase"], await phone["end"].bounding_box()) == ("racing", boxes[0])
+
+
+async def test_a_new_screen_ignores_enter_and_start_stays_put(site, browse):
+    wide = {**DESKTOP, "viewport": {"width": 1920, "height": 1080}}
+    phone = await browse(site.url, settling=True, **wide)
+    await phone["home-name"].fill("Ana")
+    async with phone.hurrying():
+        await phone.page.keyboard.press("Enter")
+        await expect(phone["go"]).to_be_focused()
+        await phone.page.keyboard.press("Enter")
+    await phone.page.get_by_text("More settings").click()
+    box = await phone["go"].bounding_box()
+    await phone["pasted"].fill(BOARD)
+    await phone.shows("unchoose")
+    assert await phone["go"].bounding_box() == box
+    assert (await site.watch(phone)).room["phase"] == "lobby"
+
+
+async def test_taps_that_go_on_as_the_race_ends_open_nothing(in_race):
+    host, phone = await in_race(BOARD, settling=True)
+    async with phone.hurrying():
+        await phone.tap(4)
+        await host.do("end")
+        await phone.shows("score")
+        link = phone.page.get_by_text("Watch the replay")
+        await phone.page.touchscreen.tap(*await phone.centre(link))
+    await phone["go"].tap()
+    await host.sees_racer(1, ready=True)
+
+
+async def test_solo_counts_no_untouched_board_and_its_size_list_takes_no_arrow(site, browse):
+    size = """localStorage["tilerace:preferences"] = '{"size": "4x3"}'"""
+    phone = await browse(site.url, settling=True, script=size)
+    await phone["solo"].tap()
+    await phone.racing()
+    await expect(phone["solo-size"]).to_have_value("4x3")
+    watcher = await site.watch(phone)
+    await phone.double_click(phone["new-board"], between=lambda: watcher.sees(race=2))
+    await phone.has_board((await watcher.sees(race=2, phase="racing"))["board"])
+    await phone["solo-size"].focus()
+    await phone.keys("UD")
+    await watcher.until(lambda: watcher.racer(0)["steps"])
+    await watcher.do("score")
+    assert (watcher.room["race"], watcher.all("score")[-1]["racers"]) == (2, [])
+
+
+async def test_a_race_closes_the_options_and_takes_the_keypad(site, browse):
+    host = await site.create(board=BOARD)
+    phone = await (await browse(f"{site.url}?room={host.code}", **DESKTOP)).join()
+    await phone["open-options"].click()
+    await host.do("start")
+    await phone.racing()
+    for key in ("Numpad4", "Numpad4", "Numpad8"):
+        await phone.page.keyboard.press(key)
+    await host.sees_racer(1, place=1)

@@ -1,0 +1,11 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { readLink } from "../../client_web/net/links.js";
+import { vectors } from "./support.js";
+
+test("the link reader passes the vectors", () => {
+  for (const { text, room, replay, challenge } of vectors("links")) {
+    const named = { room: room ?? "", replay: replay ?? "", challenge: challenge ?? "" };
+    assert.deepEqual(readLink(text), named, text);
+  }
+});

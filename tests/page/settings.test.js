@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { summary } from "../../client_web/views/summary.js";
+import "../../client_web/words/en.js";
+import { BOARD, lobby, racer, racing, SETTINGS, Server, settled } from "./support.js";
+
+const UNSOLVABLE = { code: "bad_settings", reason: "unsolvable" };
+const OUT_OF_RANGE = { code: "bad_settings", reason: "setting_range" };
+
+function hosting(t, saved) {
+  const server = new Server(t, saved);
+  return [server, server.admit(lobby())];
+}
+
+test("a refused board keeps its error through other edits, and holds the start", async (t) => {
+  const [server, client] = hosting(t);
+  client.draft.edit("board", "2 1 3/4 5 6/7 0 8");
+  await server.answer(UNSOLVABLE);
+  client.draft.edit("time_limit_s", "120");
+  await server.answer(UNSOLVABLE);
+  assert.deepEqual((await server.answer()).settings, { time_limit_s: 120 });
+  const started = client.start();
+  await server.answer(UNSOLVABLE);
+  assert.equal((await started).reason, "unsolvable");
+  assert.deepEqual([[...client.draft.refusals.keys()], server.take("start")], [["board"], []]);
+});
+
+test("an error goes when its own field is mended", async (t) => {
+  const [server, client] = hosting(t);
+  client.draft.edit("board", BOARD);
+  await server.answer();
+  client.draft.edit("max_racers", "200");
+  await server.answer(OUT_OF_RANGE);
+  assert.deepEqual([...client.draft.refusals.keys()], ["max_racers"]);
+  client.draft.edit("max_racers", "20");
+  await server.answer();
+  client.start();
+  assert.deepEqual(await server.answer(), { type: "start" });
+});
+
+test("typing is sent after a pause, or by Start, and untrimmed", async (t) => {
+  const [server, client] = hosting(t);
+  client.draft.edit("max_racers", "1", true);
+  client.draft.edit("max_racers", "12", true);
+  await server.pass(400);
+  assert.deepEqual((await server.answer()).settings, { max_racers: 12 });
+  client.draft.edit("board", "\t1\n3\t2", true);
+  client.start();
+  assert.deepEqual((await server.answer()).settings, { board: "\t1\n3\t2" });
+  assert.deepEqual(await server.answer(), { type: "start" });
+});
+
+test("an edit made offline is no error, and is sent on return", async (t) => {
+  const [server, client] = hosting(t);
+  server.drop();
+  client.draft.edit("board", BOARD);
+  await server.pass(250);
+  assert.equal(client.draft.refusals.size, 0);
+  server.admit(lobby());
+  assert.deepEqual((await server.answer()).settings, { board: BOARD });
+});
+
+test("a pasted board survives a reload, until its race begins", async (t) => {
+  const [server, client] = hosting(t, { draft: { race: 0, edits: [["board", BOARD]] } });
+  assert.deepEqual((await server.answer()).settings, { board: BOARD });
+  assert.equal(client.draft.value("board"), BOARD);
+  server.send(racing());
+  assert.deepEqual(client.saved.draft, { race: 1, edits: [] });
+});
+
+test("a seed replaces a board, and a size empties the board's box", async (t) => {
+  const [server, { draft }] = hosting(t);
+  draft.edit("board", BOARD, true);
+  draft.edit("seed", "abc", true);
+  assert.equal(draft.value("board"), undefined);
+  draft.edit("board", BOARD, true);
+  draft.edit("size", "5x5");
+  assert.deepEqual((await server.answer()).settings, { seed: null, board: null, challenge: null });
+  assert.deepEqual((await server.answer()).settings, { size: "5x5" });
+  assert.equal(draft.value("board"), "");
+});
+
+test("text that would close the socket is refused whole, and never cut short", async (t) => {
+  const [server, { draft }] = hosting(t);
+  draft.edit("board", `${BOARD}${" ".repeat(20_000)}9`);
+  await settled();
+  assert.deepEqual([draft.refusals.get("board").code, server.take("settings")], ["too_long", []]);
+});
+
+test("edits go with the host's role", (t) => {
+  const [server, { draft }] = hosting(t);
+  draft.edit("board", BOARD, true);
+  server.send(lobby({ host: 1 }));
+  assert.equal(draft.value("board"), undefined);
+});
+
+test("solo play starts by itself, and gains a countdown when a friend joins", async (t) => {
+  const settings = { ...SETTINGS, countdown_s: 0 };
+  const server = new Server(t, { solo: true });
+  const client = server.admit(lobby({ settings }));
+  assert.deepEqual(await server.answer(), { type: "start" });
+  server.send(racing({ settings, racers: [racer(0), racer(1, { status: "waiting" })] }));
+  await server.answer({ code: "wrong_phase" });
+  server.send(racing({ settings, phase: "finished" }));
+  assert.deepEqual([(await server.answer()).settings, client.solo], [{ countdown_s: 3 }, false]);
+});
+
+test("the summary promises a blank in the corner only where it applies", () => {
+  const line = (choice) => summary({ ...SETTINGS, blank: "corner", choice });
+  assert.equal(line("seed"), "3×3 · 1 min · Chosen seed · Blank in the corner");
+  assert.equal(line("board"), "3×3 · 1 min · Chosen board");
+});
