@@ -3,8 +3,6 @@ from types import SimpleNamespace
 
 from selenium.webdriver import Keys
 
-from tests.support.waiting import eventually
-
 START = "0 1 2/5 6 3/4 7 8"
 BY_TAPS = "1 2 3/5 6 0/4 7 8"  # after LL and U
 BY_KEYS = "1 2 3/4 5 6/0 7 8"  # after RRU
@@ -27,18 +25,17 @@ async def host_a_race(page, site):
 async def downloaded(page, home, label, extension):
     """Taps a download's link, and gives the saved file's bytes."""
 
-    def saved():
+    async def saved():
         # A browser makes an empty file at first, and then moves the whole download onto it.
         paths = [*home.glob(f"tilerace-*.{extension}"), *home.glob(f"Downloads/*.{extension}")]
         return next(filter(None, (path.read_bytes() for path in paths)), None)
 
-    await page.press("#replay a", label)
-    return await eventually(saved)
+    return await page.insist(lambda: page.press("#replay a", label), saved)
 
 
 async def test_taps_keys_a_reload_the_results_the_replay_and_its_downloads(page, site, home):
     rival = await host_a_race(page, site)
-    await page.insist(lambda: page.tap(2), lambda: page.texts("#steps", "2"))
+    await page.tap(2)
     await page.has_board("1 2 0/5 6 3/4 7 8")
     await page.tap(5)
     await page.has_board(BY_TAPS)
@@ -50,7 +47,7 @@ async def test_taps_keys_a_reload_the_results_the_replay_and_its_downloads(page,
     await page.racing()
     await page.has_board(BY_KEYS)
     await page.says("steps", "6")
-    await page.insist(lambda: page.tap(7), lambda: page.texts("#steps", "7"))
+    await page.tap(7)
     await rival.move("U")
     await page.keys("L")
     await rival.sees_racer(0, place=1)

@@ -60,12 +60,9 @@ async def test_a_race_goes_on_when_its_node_is_killed(layout, open_page):
         doomed = await eventually(lambda: with_the_only_socket(nodes))
         (survivor,) = set(nodes) - {doomed}
         host = await site.resume(host, survivor.url)
+        await page.tap(4)
+        await host.sees_racer(1, steps=1)
 
-        async def first_move_shown():
-            await page.tap(4)  # again, if the new screen ignored it
-            return host.racer(1)["steps"]
-
-        await eventually(first_move_shown)
         doomed.kill()
         await page.keys("UDL")
         await host.sees_racer(1, steps=4, connected=True)

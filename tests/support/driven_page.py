@@ -11,8 +11,8 @@ from tests.support.waiting import eventually
 
 ARROWS = {"U": Keys.UP, "D": Keys.DOWN, "L": Keys.LEFT, "R": Keys.RIGHT}
 
-# How long an input gets to show its effect before it is taken to have been ignored.
-_RETRY_S = 0.3
+# Before an ignored input is made again. A new screen waits for a pause of half a second.
+_RETRY_S = 0.75
 
 _FIND = """const [selector, text] = arguments;
   const found = [...document.querySelectorAll(selector)].filter(
@@ -99,7 +99,7 @@ class DrivenPage:
                 due = time.monotonic() + _RETRY_S
             return await took()
 
-        await self._expect(attempt, "an input to take effect")
+        return await self._expect(attempt, "an input to take effect")
 
     async def follow(self, selector, text=None, *, to):
         """Presses a button or link that leads to the screen `to`."""

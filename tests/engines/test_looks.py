@@ -1,0 +1,15 @@
+from tests.support.wire import BOARD
+
+
+async def test_the_icons_have_a_size_and_the_board_wears_no_focus_ring(page, site):
+    host = await site.create(board=BOARD)
+    await (await page.open(f"{site.url}?room={host.code}")).join()
+    await host.do("start")
+    await page.racing()
+    await page.keys("L")
+    assert await page.run("return [innerWidth, document.hasFocus()]") == [360, True]
+    for button in ("mute", "open-options"):
+        _, _, width, height = await page.box(f"#{button} svg")
+        assert min(width, height) >= 16
+    ring = "return getComputedStyle(document.getElementById('board')).outlineStyle"
+    assert await page.run(ring) == "none"
