@@ -26,8 +26,8 @@ async def start_browser(home):
     pages = []
     with ExitStack() as stack:
 
-        async def start(engine):
-            browser = getattr(engines, engine)(home, *PHONE)
+        async def start(engine, **options):
+            browser = getattr(engines, engine)(home, *PHONE, **options)
             pages.append(DrivenPage(await asyncio.to_thread(stack.enter_context, browser)))
             return pages[-1]
 

@@ -13,3 +13,20 @@ async def test_the_icons_have_a_size_and_the_board_wears_no_focus_ring(page, sit
         assert min(width, height) >= 16
     ring = "return getComputedStyle(document.getElementById('board')).outlineStyle"
     assert await page.run(ring) == "none"
+
+
+async def test_numbers_fit_their_tiles_when_webkit_is_zoomed(start_browser, site):
+    """WebKit zooms a font twice if its size is given in container units."""
+    page, host = await start_browser("webkit", zoom=2), await site.create(size="4x4")
+    await (await page.open(f"{site.url}?room={host.code}")).join()
+    await host.do("start")
+    await page.racing()
+    await page.run("return new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
+    shares = await page.run(
+        """return [...document.getElementById("board").children].map((tile) => {
+          const number = new Range();
+          number.selectNodeContents(tile);
+          return number.getBoundingClientRect().width / tile.getBoundingClientRect().width;
+        })"""
+    )
+    assert 0.3 < max(shares) < 0.9

@@ -109,7 +109,6 @@ class DrivenPage:
     async def fill(self, selector, text):
         focused = "return document.activeElement.matches(arguments[0])"
         await self.insist(lambda: self.press(selector), lambda: self.run(focused, selector))
-        await self.run("document.activeElement.select()")
         await self.type(text)
 
     async def create(self, name="Ana"):
@@ -118,7 +117,8 @@ class DrivenPage:
         return self
 
     async def join(self, name="Bo"):
-        await self.fill("#invited-name", name)
+        await self.shows("#invited-name:focus")
+        await self.type(name)
         await self.insist(lambda: self.type(Keys.ENTER), lambda: self.texts("#room, #race"))
         return self
 

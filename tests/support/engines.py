@@ -39,21 +39,24 @@ def firefox(folder, width, height):
 
 
 @contextmanager
-def webkit(folder, width, height):
-    """WebKitGTK, which has no headless mode, on a virtual screen."""
+def webkit(folder, width, height, zoom=1):
+    """WebKitGTK, which has no headless mode, on a virtual screen.
+
+    `zoom` enlarges the page as the system's text size does. Taps then miss, but keys work.
+    """
     # With no options, the driver starts its own package's MiniBrowser in automation mode.
     options, port, xdotool = webdriver.WebKitGTKOptions(), free_port(), program("xdotool")
     authority = folder / "Xauthority"
-    screen = [program("xvfb-run"), "-n", port, "-f", authority, "-s", "-screen 0 1920x1200x24"]
+    screen = [program("xvfb-run"), "-n", port, "-f", authority, "-s", "-screen 0 1920x1440x24"]
     command = [*screen, program("dbus-run-session"), program("WebKitWebDriver"), f"--port={port}"]
     style = folder / ".config/gtk-3.0/gtk.css"
     style.parent.mkdir(parents=True)
     style.write_text(_NARROW_TOOLBAR)
-    with _session(folder, command, port, options) as driver:
+    with _session(folder, command, port, options, GDK_DPI_SCALE=str(zoom)) as driver:
         # There is no window manager to focus the window, and WebDriver's resizing waits for one.
-        toolbar = driver.execute_script("return outerHeight - innerHeight")
+        toolbar = driver.execute_script(f"return outerHeight - innerHeight * {zoom}")
         window = "search --sync --onlyvisible --class MiniBrowser"
-        arrange = f"{window} windowsize {width} {height + toolbar} windowfocus"
+        arrange = f"{window} windowsize {width * zoom} {height * zoom + toolbar} windowfocus"
         display = {"DISPLAY": f":{port}", "XAUTHORITY": str(authority)}
         subprocess.run([xdotool, *arrange.split()], env=display, check=True)
         WebDriverWait(driver, PATIENCE_S, poll_frequency=0.01).until(
@@ -63,9 +66,9 @@ def webkit(folder, width, height):
 
 
 @contextmanager
-def _session(folder, command, port, options):
+def _session(folder, command, port, options, **variables):
     environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "TMPDIR": str(folder)}
-    environment |= {"LANG": "C.UTF-8", "NO_AT_BRIDGE": "1"}
+    environment |= {"LANG": "C.UTF-8", "NO_AT_BRIDGE": "1", **variables}
     server = Process(command, port, folder / "driver.log", env=environment, start_new_session=True)
     direct = Proxy({"proxyType": "direct"})
     connection = ClientConfig(server.url.rstrip("/"), proxy=direct, timeout=2 * PATIENCE_S)
