@@ -26,7 +26,8 @@ async def test_numbers_fit_their_tiles_when_webkit_is_zoomed(start_browser, site
         """return [...document.getElementById("board").children].map((tile) => {
           const number = new Range();
           number.selectNodeContents(tile);
-          return number.getBoundingClientRect().width / tile.getBoundingClientRect().width;
+          const { width, height } = number.getBoundingClientRect();
+          return Math.max(width, height) / tile.getBoundingClientRect().width;
         })"""
     )
     assert 0.3 < max(shares) < 0.9
