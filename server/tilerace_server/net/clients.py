@@ -1,5 +1,6 @@
 """Who is at the other end of a connection, and whether their page may use this server."""
 
+import re
 from collections import Counter
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 from typing import Generic, TypeVar
@@ -13,6 +14,8 @@ from tilerace_server.logs import warn_sparingly
 _FORWARDING = ("X-Forwarded-For", "X-Real-IP", "Forwarded")
 _LONGEST_LOGGED = 200
 _PORTS = {"http": 80, "https": 443}
+# Some proxies add the client's port: 198.51.100.7:50123, or [2001:db8::7]:50123.
+_WITH_PORT = re.compile(r"(?P<v4>[0-9.]+):[0-9]+|\[(?P<v6>.+)\](?::[0-9]+)?")
 
 _Address = IPv4Address | IPv6Address
 _Connection = TypeVar("_Connection")
@@ -98,8 +101,9 @@ def _site(url: str) -> tuple[str, str, int | None] | None:
 
 
 def _parse(text: str) -> _Address | None:
+    found = _WITH_PORT.fullmatch(text.strip())
     try:
-        address = ip_address(text.strip())
+        address = ip_address(found["v4"] or found["v6"] if found else text.strip())
     except ValueError:
         return None
     return (isinstance(address, IPv6Address) and address.ipv4_mapped) or address
