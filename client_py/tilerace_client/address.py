@@ -7,13 +7,15 @@ from tilerace import InputError
 from tilerace.characters import plain
 from tilerace.errors import quoted
 from tilerace.links import CODE_ALPHABET, CODE_LENGTH, read_link, require_short
+from tilerace_client.credentials import credentials, redacted, without_credentials
 
 _SCHEMES = {"http": "http", "ws": "http", "https": "https", "wss": "https"}
 _LINK = re.compile(
     rf"""
     (?P<page>
         (?:https?|wss?):// (?:(?!://)[^\s?\#])+     # stops short of a second link
-      | (?<![\w./@%-]) (?:[\w.%-]+:[\w.%-]+@)?      # or with no scheme: a password,
+      | (?<![\w./@%-]) (?:[\w.%-]*:[\w.%-]+@)?      # or with no scheme: a password,
+        (?![0-9]+[/?])                              # not just the port of a broken link,
         (?:[\w.-]+|\[[0-9a-f:]+\]) (?::[0-9]+)?     # the host and port,
         (?:/[^\s?\#:]*)?                            # and a path
     )
@@ -25,19 +27,33 @@ _LINK = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# A / ? or # in a password ends the host early, and leaves the password's @ after it.
+_CUT_PASSWORD = re.compile(r"[^/?#]*:[^/?#]*[/?#].*(?<!/)@")
+
+
+class _Invitation(str):
+    """A room's link that shows no password, but keeps it aside for a script that joins by it."""
+
+    server: str
 
 
 def read_server(text: str) -> str:
-    """The page's URL, ending in a slash, from that URL, the socket's, or `host:port`."""
+    """The page's URL, ending in a slash, from that URL, the socket's, or `host:port`.
+
+    It keeps any credentials, so it is not fit to be shown.
+    """
+    url = text.strip() if "://" in text else f"http://{text.strip()}"
     try:
-        parts = urlsplit(text.strip() if "://" in text else f"http://{text.strip()}")
-        if parts.scheme in _SCHEMES and parts.hostname and parts.port != 0 and text.isprintable():
+        parts = urlsplit(url)
+        whole = text.isprintable() and not _CUT_PASSWORD.match(url.partition("://")[2])
+        if parts.scheme in _SCHEMES and parts.hostname and parts.port != 0 and whole:
             parts.hostname.encode("idna")
             path = parts.path.rstrip("/").removesuffix("/ws")
             return f"{_SCHEMES[parts.scheme]}://{parts.netloc}{path}/"
     except ValueError:
         pass
-    raise InputError(f"{quoted(text)} is not a server's address, like http://127.0.0.1:8765/.")
+    message = f"{quoted(redacted(text))} is not a server's address, like http://127.0.0.1:8765/."
+    raise InputError(message + (" Percent-encode the password." if "@" in text else ""))
 
 
 def find_server(text: str) -> str | None:
@@ -49,8 +65,17 @@ def find_server(text: str) -> str | None:
 
 def read_invitation(link: str) -> tuple[str, str]:
     """Gives the page's URL and the room's code."""
-    server, code = find_server(link), read_link(link).room
+    server = link.server if isinstance(link, _Invitation) else find_server(link)
+    code = read_link(without_credentials(link)).room
     if not server or not code:
         message = "This link names no room. An invitation is like https://host/?room=K7QF2M."
         raise InputError(message)
     return server, code
+
+
+def invitation_to(server: str, code: str) -> str:
+    link = f"{without_credentials(server)}?room={code}"
+    if credentials(server):
+        link = _Invitation(link)
+        link.server = server
+    return link

@@ -9,6 +9,7 @@ from typing import Any
 
 from tilerace import Board
 from tilerace import messages as m
+from tilerace_client.address import invitation_to
 from tilerace_client.errors import Closed, Refused
 from tilerace_client.progress import Progress
 from tilerace_client.socket import ReconnectingSocket
@@ -60,7 +61,7 @@ class Client:
 
     @property
     def invitation(self) -> str:
-        return f"{self._socket.server}?room={self.room.room}"
+        return invitation_to(self._socket.server, self.room.room)
 
     def board_of(self, seat: int) -> Board | None:
         """That seat's stored board, if it is in the race."""

@@ -8,6 +8,7 @@ from time import monotonic
 
 from tilerace import messages as m
 from tilerace_client.errors import Closed, Refused
+from tilerace_client.redirects import BadRedirect, follow
 from tilerace_client.wire import Wire
 
 _FINAL_CODES = (1008, 1009, 4001, 4002)
@@ -72,14 +73,30 @@ class ReconnectingSocket:
             await asyncio.wait_for(self._hurried.wait(), seconds - _HURRIED_RETRY_S)
 
     async def _hold_a_socket(self) -> Closed:
-        wire = self.wire = Wire(self.server, self._entry, self._hear)
+        """Follows redirects to another socket's address, but not to some other page."""
+        server, followed = self.server, 0
+        while True:
+            wire = self.wire = Wire(server, self._entry, self._hear)
+            closed = await self._hold(wire)
+            if not wire.location:
+                return closed
+            try:
+                has_token = isinstance(self._entry, m.Resume)
+                url = follow(f"{server}ws", wire.location, followed, has_token=has_token)
+            except BadRedirect as error:
+                return Closed(f"Cannot enter {wire.name}: {error}.")
+            if not url.endswith("/ws") or "?" in url:
+                return closed
+            server, followed = url.removesuffix("ws"), followed + 1
+
+    async def _hold(self, wire: Wire) -> Closed:
         try:
             await wire.connect(2 * self._quiet_s)
             pinged_at = 0.0
             while not wire.ended.done():
                 await asyncio.wait([wire.ended], timeout=self._quiet_s)
                 if wire.heard_at < pinged_at:
-                    wire.drop(f"{self.server} has stopped answering.")
+                    wire.drop(f"{wire.name} has stopped answering.")
                 elif monotonic() - wire.heard_at >= self._quiet_s / 2:
                     pinged_at = monotonic()
                     wire.send(m.Ping(0))
@@ -97,6 +114,7 @@ class ReconnectingSocket:
                 return
             if isinstance(message, m.Welcome):
                 self._welcomed, self._refusal = True, None
+                self.server = self.wire.server
                 if message.token:
                     self._entry = m.Resume(message.room, message.token)
             self.online = isinstance(message, m.Room)

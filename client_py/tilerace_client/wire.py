@@ -4,16 +4,19 @@ import asyncio
 import ssl
 from collections.abc import Callable
 from functools import cache
+from http import HTTPStatus
 from time import monotonic
 from typing import cast
 
 import msgspec
 from websockets.client import ClientProtocol
 from websockets.frames import Frame, Opcode
+from websockets.http11 import Response
 from websockets.protocol import OPEN
 from websockets.uri import parse_uri
 
 from tilerace.messages import ClientMessage, ServerMessage
+from tilerace_client import credentials, redirects
 from tilerace_client.errors import Closed
 
 _MAX_MESSAGE_BYTES = 4 * 1024 * 1024
@@ -24,18 +27,23 @@ _tls = cache(ssl.create_default_context)
 
 
 class Wire(asyncio.Protocol):
-    """Sends `first` once it is open. `ended` tells why it closed, also if it never opened."""
+    """Sends `first` once it is open. `ended` tells why it closed, also if it never opened.
+
+    If that was for a redirect, `location` is where to. `name` is the server without credentials.
+    """
 
     def __init__(
         self, server: str, first: ClientMessage, heard: Callable[[ServerMessage], None]
     ) -> None:
         self.ended: asyncio.Future[Closed] = asyncio.get_running_loop().create_future()
         self.heard_at = monotonic()
-        self._server = server
+        self.server = server
+        self.name = credentials.without_credentials(server)
+        self.location: str | None = None
         self._first = first
         self._heard = heard
         self._protocol = ClientProtocol(
-            parse_uri(f"ws{server.removeprefix('http')}ws"), max_size=_MAX_MESSAGE_BYTES
+            parse_uri(f"ws{self.name.removeprefix('http')}ws"), max_size=_MAX_MESSAGE_BYTES
         )
         self._transport: asyncio.Transport | None = None
         self._fragments = b""
@@ -48,7 +56,7 @@ class Wire(asyncio.Protocol):
                 tls = _tls() if uri.secure else None
                 await loop.create_connection(lambda: self, uri.host, uri.port, ssl=tls)
         except OSError as error:
-            self.drop(f"Cannot reach {self._server}: {error.strerror or 'no answer'}.")
+            self.drop(f"Cannot reach {self.name}: {error.strerror or 'no answer'}.")
 
     def send(self, message: ClientMessage) -> None:
         if self._protocol.state is OPEN:
@@ -70,7 +78,9 @@ class Wire(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._protocol.send_request(self._protocol.connect())
+        request = self._protocol.connect()
+        request.headers.update(credentials.authorization(self.server))
+        self._protocol.send_request(request)
         self._flush()
 
     def data_received(self, data: bytes) -> None:
@@ -82,7 +92,7 @@ class Wire(asyncio.Protocol):
             self._parse(data)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._end(f"The connection to {self._server} was lost.")
+        self._end(f"The connection to {self.name} was lost.")
 
     def _parse(self, data: bytes) -> None:
         protocol = self._protocol
@@ -90,8 +100,7 @@ class Wire(asyncio.Protocol):
         protocol.receive_data(data)
         for event in protocol.events_received():
             if not isinstance(event, Frame):
-                self._unparsed = 0  # the server says nothing more until it is spoken to
-                self.send(self._first)
+                self._answered(cast(Response, event))
                 continue
             self._unparsed -= len(event.data) + (4 if len(event.data) > 125 else 2)
             if event.opcode is Opcode.TEXT or event.opcode is Opcode.CONT:
@@ -105,7 +114,16 @@ class Wire(asyncio.Protocol):
             self._end(f"The server closed with {close.code}: {close.reason}", close.code)
             self.close()
         elif fault := protocol.handshake_exc or protocol.parser_exc:
-            self.drop(f"{self._server} is not answering as a Tilerace server: {fault}.")
+            self.drop(f"{self.name} is not answering as a Tilerace server: {fault}.")
+
+    def _answered(self, response: Response) -> None:
+        self._unparsed = 0  # the server says nothing more until it is spoken to
+        if response.status_code == HTTPStatus.UNAUTHORIZED:
+            self.drop(f"Cannot enter {self.name}: {credentials.REFUSED}.")
+        elif response.status_code in redirects.STATUSES:
+            self.location = next(iter(response.headers.get_all("Location")), None)
+        else:
+            self.send(self._first)
 
     def _deliver(self, data: bytes) -> None:
         try:

@@ -27,7 +27,8 @@ def load(tmp_path):
         path = tmp_path / "report.json"
         process = await asyncio.create_subprocess_exec(
             *TILERACE, "load", *SMALL, "--seconds", "2", "--json", path, *args,
-            stdout=asyncio.subprocess.PIPE, start_new_session=True,
+            stdout=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.STDOUT,
+            start_new_session=True,
         )  # fmt: skip
         if meanwhile:
             await meanwhile(process)
@@ -139,14 +140,20 @@ async def test_a_server_that_goes_and_stays_away_fails(node, load):
     assert (code, report["passed"]) == (1, False)
 
 
-async def test_ctrl_c_still_gives_the_report(node, load):
+@pytest.mark.parametrize(
+    ("send", "how"),
+    [(os.killpg, signal.SIGINT), (os.killpg, signal.SIGTERM), (os.kill, signal.SIGTERM)],
+    ids=["Ctrl-C", "SIGTERM to all", "SIGTERM to the first process"],
+)
+async def test_a_signal_to_stop_still_gives_the_report(node, load, send, how):
     async def interrupt(process):
         await moving(node)
-        os.killpg(process.pid, signal.SIGINT)
+        send(process.pid, how)
 
     code, output, report = await load(node.url, "--seconds", "600", meanwhile=interrupt)
     assert (code, report["interrupted"], "Interrupted" in output) == (0, True, True)
     assert report["latency"]["count"] > 0
+    assert "Traceback" not in output
 
 
 def test_a_file_limit_that_cannot_be_raised_is_explained():

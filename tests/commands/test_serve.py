@@ -2,12 +2,12 @@ import asyncio
 import os
 import signal
 import socket
-import subprocess
 import tomllib
 
 import pytest
 
-from tests.support.processes import ROOT, RedisProcess, ServerProcess, free_port, program, tilerace
+from tests.support.certificate import make_certificate
+from tests.support.processes import ROOT, RedisProcess, ServerProcess, free_port, tilerace
 from tests.support.waiting import eventually
 from tests.support.wire import SOLUTION, Site, fetch
 from tilerace_server.store.private import socket_path
@@ -165,9 +165,3 @@ async def test_tls_and_an_acl_user_work_and_a_wrong_password_is_named(tmp_path):
                 (host,) = await site.race(1)
                 await host.move(SOLUTION)
                 await host.sees(phase="finished")
-
-
-def make_certificate(key, certificate):
-    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    command = [program("openssl"), *request.split(), "-keyout", key, "-out", certificate]
-    subprocess.run(command, check=True, capture_output=True)

@@ -3,10 +3,10 @@
 import time
 from dataclasses import dataclass
 from http.client import HTTPException
-from urllib.request import ProxyHandler, build_opener
 
 from prometheus_client.parser import text_string_to_metric_families
 
+from tilerace_client.download import download
 from tilerace_client.load.report import ServerCost
 
 _NAMES = ("process_cpu_seconds_total", "tilerace_moves_total", "process_resident_memory_bytes")
@@ -26,9 +26,9 @@ def read(urls: tuple[str, ...]) -> Reading | None:
     totals = dict.fromkeys(_NAMES, 0.0)
     try:
         for url in set(urls):
-            with build_opener(ProxyHandler({})).open(f"{url}metrics", timeout=_TIMEOUT_S) as reply:
-                families = text_string_to_metric_families(reply.read(_MOST_BYTES).decode())
-                values = {sample.name: sample.value for f in families for sample in f.samples}
+            text = download(f"{url}metrics", _MOST_BYTES, _TIMEOUT_S, direct=True).decode()
+            families = text_string_to_metric_families(text)
+            values = {sample.name: sample.value for f in families for sample in f.samples}
             totals = {name: total + values[name] for name, total in totals.items()}
     except (OSError, HTTPException, ValueError, KeyError):
         return None

@@ -8,6 +8,7 @@ from typing import Any
 from hdrh.histogram import HdrHistogram
 from msgspec import Struct
 
+from tilerace_client.credentials import without_credentials
 from tilerace_client.load.plan import Plan, Slice
 
 _LONGEST_US = 600_000_000
@@ -118,7 +119,7 @@ class Tally:
         per_second = 1 / measured_s if measured_s else 0
         cpu_share = round(max(self._cpu_s) * per_second, 2)
         return Report(
-            plan=asdict(plan),
+            plan=asdict(plan) | {"urls": [without_credentials(url) for url in plan.urls]},
             passed=not failures,
             interrupted=interrupted,
             measured_s=round(measured_s, 1),

@@ -7,6 +7,7 @@ from time import monotonic
 
 from tilerace import messages as m
 from tilerace import solve
+from tilerace_client.address import invitation_to
 from tilerace_client.client import Client
 from tilerace_client.entering import Entering, create, join, watch
 from tilerace_client.errors import Closed, Refused
@@ -77,7 +78,7 @@ class Room:
         urls = itertools.islice(itertools.cycle(plan.urls), self._number % len(plan.urls), None)
         settings = {"size": plan.size, "countdown_s": 0}
         host = await self._enter(create(next(urls), "load 0", settings, patience_s=PATIENCE_S))
-        links = (f"{url}?room={host.room.room}" for url in urls)
+        links = (invitation_to(url, host.room.room) for url in urls)
         ways_in = [
             *(
                 join(next(links), f"load {n}", patience_s=PATIENCE_S)

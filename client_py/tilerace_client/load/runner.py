@@ -17,14 +17,16 @@ from tilerace_client.load.worker import work
 
 _SPARE_FILES = 100
 _LOOK_S = 0.1
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def run(plan: Plan, progress: Callable[[float, Tally], None]) -> Report:
-    """Ctrl-C ends the test early, and it still gives its report."""
+    """Ctrl-C or SIGTERM ends the test early, and it still gives its report."""
     _require_files(plan)
     tally = Tally(plan)
     readings: list[costs.Reading | None] = []
-    with _interruption() as interrupted, _workers(plan) as pipes:
+    interrupted = Event()
+    with _on_stop(lambda *_: interrupted.set()), _workers(plan) as pipes:
         working, began = set(pipes), time.monotonic()
         ends, stopped = plan.ramp_s + plan.seconds, False
         _tell(pipes, time.time())
@@ -63,30 +65,35 @@ def _tell(pipes: list[Connection], word: float | None) -> None:
 
 
 @contextmanager
-def _interruption() -> Iterator[Event]:
-    interrupted = Event()
-    before = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
+def _on_stop(handler: Callable[..., object] | signal.Handlers) -> Iterator[None]:
+    before = {number: signal.signal(number, handler) for number in _STOP_SIGNALS}
     try:
-        yield interrupted
+        yield
     finally:
-        signal.signal(signal.SIGINT, before)
+        for number, previous in before.items():
+            signal.signal(number, previous)
 
 
 @contextmanager
 def _workers(plan: Plan) -> Iterator[list[Connection]]:
     context, workers, pipes = multiprocessing.get_context("spawn"), [], []
-    # The workers inherit this. Ctrl-C reaches them all, and only this process is to act on it.
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for share in range(plan.processes):
-        ours, theirs = context.Pipe()
-        workers.append(context.Process(target=work, args=(plan, share, theirs), daemon=True))
-        workers[-1].start()
-        theirs.close()
-        pipes.append(ours)
-    signal.signal(signal.SIGINT, handler)
-    for pipe in pipes:
-        pipe.recv()
-    yield pipes
+    try:
+        # The workers inherit this. A signal may reach them all, and only this process is to act.
+        with _on_stop(signal.SIG_IGN):
+            for share in range(plan.processes):
+                ours, theirs = context.Pipe()
+                worker = context.Process(target=work, args=(plan, share, theirs), daemon=True)
+                worker.start()
+                theirs.close()
+                workers.append(worker)
+                pipes.append(ours)
+        for pipe in pipes:
+            pipe.recv()
+        yield pipes
+    except BaseException:
+        for worker in workers:
+            worker.kill()
+        raise
     for worker in workers:
         worker.join()
         if worker.exitcode:

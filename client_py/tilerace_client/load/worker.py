@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from tilerace_client import process
@@ -14,9 +15,10 @@ _LOOK_S = 0.05
 
 def work(plan: Plan, share: int, parent: Connection) -> None:
     """Says that it is ready, and is told when to begin. Any later word from the parent stops it."""
-    parent.send(None)
-    began = parent.recv() - time.time() + time.monotonic()
-    process.run(_play(plan, share, began, parent))
+    with suppress(EOFError, BrokenPipeError):  # the parent was killed, so nobody wants a report
+        parent.send(None)
+        began = parent.recv() - time.time() + time.monotonic()
+        process.run(_play(plan, share, began, parent))
 
 
 async def _play(plan: Plan, share: int, began: float, parent: Connection) -> None:

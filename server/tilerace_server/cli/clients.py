@@ -13,11 +13,13 @@ import msgspec
 import typer
 
 from tilerace import InputError, read_size
+from tilerace.links import read_link
 from tilerace.messages import STEPS_PER_S
 from tilerace.text import read_code
 from tilerace_client import Closed, Refused, process
-from tilerace_client.address import find_server, read_server
+from tilerace_client.address import find_server, invitation_to, read_server
 from tilerace_client.bot import play
+from tilerace_client.credentials import redacted
 from tilerace_client.load.plan import Plan
 from tilerace_server.cli.output import complain
 from tilerace_server.config import Config
@@ -45,9 +47,14 @@ def bot(
 ) -> None:
     """Seat bots in a room. They stay for rematches until Ctrl-C."""
     if "://" not in invitation and not find_server(invitation):
-        invitation = f"{read_server(server)}?room={read_code(invitation)}"
+        invitation = invitation_to(read_server(server), _code(invitation))
     with suppress(asyncio.CancelledError):
         raise typer.Exit(0 if process.run(_seat_bots(invitation, count, tps)) else 1)
+
+
+def _code(text: str) -> str:
+    """A refusal quotes the text, which may be a mistyped link with a password in it."""
+    return read_link(text).room or read_code(redacted(text))
 
 
 async def _seat_bots(invitation: str, count: int, tps: float) -> bool:

@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Annotated
 from urllib.error import HTTPError
-from urllib.request import urlopen
 
 import typer
 
@@ -15,9 +14,12 @@ from tilerace.errors import printable, quoted
 from tilerace.links import read_link
 from tilerace.proof import MAX_RECORD_BYTES, faults, read_record
 from tilerace_client.address import find_server
+from tilerace_client.credentials import REFUSED, redacted
+from tilerace_client.download import download
 
 _TIMEOUT_S = 30
 _MOST_FAULTS = 50
+_CAUSES = {401: REFUSED, 404: "no such race, or it has expired"}
 
 
 def verify(
@@ -46,19 +48,19 @@ def _read(source: str) -> bytes:
         if "://" not in source:
             with Path(source).open("rb") as file:
                 return file.read(most)
-        with urlopen(_record_url(source), timeout=_TIMEOUT_S) as reply:
-            return bytes(reply.read(most))
+        return download(_record_url(source), most, _TIMEOUT_S)
     except HTTPError as error:
-        cause = "no such race, or it has expired" if error.code == 404 else str(error)
+        cause = _CAUSES.get(error.code, str(error))
     except (OSError, HTTPException, UnicodeError) as error:
         reason = getattr(error, "reason", error)
         cause = getattr(reason, "strerror", None) or str(reason)
-    raise InputError(f"Cannot read {source}: {cause}.")
+    raise InputError(f"Cannot read {redacted(source)}: {cause}.")
 
 
 def _record_url(text: str) -> str:
     page, link = find_server(text), read_link(text)
     record = link.replay or link.challenge
     if not page or not record:
-        raise InputError(f"{quoted(text)} names no race. A replay link ends like ?replay=….")
+        shown = quoted(redacted(text))
+        raise InputError(f"{shown} names no race. A replay link ends like ?replay=….")
     return f"{page}api/races/{record}"
