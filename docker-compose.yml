@@ -12,13 +12,17 @@ services:
   caddy:
     <<: *service
     image: caddy:2.11.2-alpine
+    command: [sh, /etc/caddy/start-caddy.sh]
     environment:
       SITE: ${DOMAIN:-:80}
+      SITE_PASSWORD: ${SITE_PASSWORD:-}
+    networks: [default, edge]
     ports:
       - ${HTTP_PORT:-80}:80
       - ${HTTPS_PORT:-443}:443
     volumes:
-      - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+      # The folder, since a single mounted file keeps its old text when git replaces it.
+      - ./deploy:/etc/caddy:ro
       - caddy:/data
     healthcheck:
       test: [CMD, wget, -qO, /dev/null, "http://127.0.0.1:2019/config/"]
@@ -35,6 +39,9 @@ services:
         required: false
     environment:
       TILERACE_REDIS: ${TILERACE_REDIS:-redis://redis:6379}
+      TILERACE_RECORD_MB: ${TILERACE_RECORD_MB:-512}
+      # Only Caddy needs it.
+      SITE_PASSWORD: ""
       # The Caddyfile expects this port, whatever .env says.
       TILERACE_PORT: "8765"
       # Nodes publish no port, so only Caddy reaches them, from one of Docker's private networks.
@@ -47,15 +54,26 @@ services:
 
   redis:
     <<: *service
-    image: redis:8.6.2-alpine
-    # Every key has a TTL, so any eviction policy would throw live races away.
-    command: [redis-server, --appendonly, "yes", --maxmemory-policy, noeviction]
+    image: redis:8.6.6-alpine
+    # Every key has a TTL, so any eviction policy would throw live races away. Snapshots are off:
+    # the append-only file holds everything, and Redis refuses writes after a snapshot fails.
+    command: >-
+      redis-server --appendonly yes --save ""
+      --maxmemory ${REDIS_MAXMEMORY:-1gb} --maxmemory-policy noeviction
     volumes:
       - redis:/data
     healthcheck:
       test: [CMD-SHELL, redis-cli ping | grep PONG]
       interval: 2s
       start_period: 5m
+
+networks:
+  # Without IPv6 of its own, Caddy would see every IPv6 visitor as Docker's gateway.
+  edge:
+    enable_ipv6: ${IPV6:-true}
+    ipam:
+      config:
+        - subnet: ${IPV6_SUBNET:-fd6b:1c52:a7e4::/64}
 
 volumes:
   caddy:

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 from contextlib import AsyncExitStack
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.hosting.compose import project, services
 from tests.support.processes import ROOT, RedisProcess, ServerProcess, free_port, program
 from tests.support.processes import tilerace as run_tilerace
 from tests.support.proxy import NodeNames, caddy
@@ -25,22 +27,12 @@ def instructions(name):
     return re.findall(rf"^{name} (.*)", DOCKERFILE, re.MULTILINE)
 
 
-def services(folder, dotenv=None):
-    shutil.copy(ROOT / "docker-compose.yml", folder)
-    if dotenv:
-        (folder / ".env").write_text(dotenv)
-    command = [program("docker-compose"), "config", "--format", "json"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, env={"HOME": str(folder)})
-    assert (done.returncode, done.stderr) == (0, b"")
-    return json.loads(done.stdout)["services"]
-
-
 def test_the_compose_file_needs_nothing_edited(tmp_path):
     found = services(tmp_path)
     assert [name for name in found if "ports" in found[name]] == ["caddy"]
     assert (found["node"]["deploy"]["replicas"], found["caddy"]["environment"]) == (
         2,
-        {"SITE": ":80"},
+        {"SITE": ":80", "SITE_PASSWORD": ""},
     )
     assert "--appendonly yes" in " ".join(found["redis"]["command"])
     assert [volume["target"] for volume in found["redis"]["volumes"]] == ["/data"]
@@ -55,6 +47,43 @@ def test_the_compose_file_needs_nothing_edited(tmp_path):
     assert f":{version[1:]}-" in found["caddy"]["image"]
 
 
+def test_caddy_alone_has_ipv6_so_that_it_sees_each_visitors_own_address(tmp_path):
+    found = project(tmp_path)
+    with_ipv6 = {name for name, network in found["networks"].items() if network.get("enable_ipv6")}
+    members = [name for name, one in found["services"].items() if with_ipv6 & set(one["networks"])]
+    assert members == ["caddy"]
+    assert not project(tmp_path, "IPV6=false")["networks"]["edge"]["enable_ipv6"]
+
+
+def test_records_fit_in_redis_by_default_and_both_bounds_can_be_set(tmp_path):
+    def bounds(dotenv=None):
+        found = services(tmp_path, dotenv)
+        command = found["redis"]["command"]
+        memory = command[command.index("--maxmemory") + 1]
+        return memory, found["node"]["environment"]["TILERACE_RECORD_MB"]
+
+    assert bounds() == ("1gb", "512")
+    assert bounds("REDIS_MAXMEMORY=4gb\nTILERACE_RECORD_MB=2000") == ("4gb", "2000")
+
+
+async def test_a_failed_snapshot_does_not_block_writes(tmp_path):
+    redis = RedisProcess(tmp_path)
+    # Only the compose file's settings, and the address.
+    redis.command[redis.command.index("--save") :] = services(tmp_path)["redis"]["command"][1:]
+    with redis:
+        (tmp_path / "dump.rdb").mkdir()
+        redis.run("BGSAVE")
+        await eventually(lambda: redis.run("INFO")["rdb_last_bgsave_status"] == "err")
+        assert redis.run("SET", "key", "value")
+
+
+def test_the_upgrade_command_has_caddy_read_its_files_again(tmp_path):
+    mounts = {mount["target"]: mount["source"] for mount in services(tmp_path)["caddy"]["volumes"]}
+    assert mounts["/etc/caddy"] == str(tmp_path / "deploy")
+    (upgrade,) = re.findall(r"^git pull .*", (ROOT / "docs/hosting.md").read_text(), re.MULTILINE)
+    assert upgrade.endswith("docker compose restart caddy")
+
+
 def test_the_example_settings_reach_the_services_and_a_domain_turns_on_https(tmp_path):
     example = re.sub(r"^#(?=\w+=)", "", (ROOT / ".env.example").read_text(), flags=re.MULTILINE)
     found = services(tmp_path, example)
@@ -66,6 +95,7 @@ def test_the_example_settings_reach_the_services_and_a_domain_turns_on_https(tmp
         [":443"],
         [{"host": ["race.example.org"]}],
     )
+    assert server["protocols"] == ["h1", "h2"], "HTTP/3's UDP port is not published"
 
 
 @pytest.fixture
@@ -130,7 +160,11 @@ async def test_the_layout_as_processes(tmp_path, image):
         racers = [await site.resume(racer) for racer in racers]
         for racer in racers:
             await racer.move(SOLUTION)
-        await racers[0].sees(phase="finished")
+        record = f"api/races/{(await racers[0].sees(phase='finished'))['record']}"
+        direct = fetch(nodes[1].url + record).headers["Cache-Control"]
+        assert (await site.get(record)).headers["Cache-Control"] == direct
+        redis.run("DEL", *redis.run("KEYS", "*:record:*"))
+        await eventually(lambda: fetch(front.url + record).status == 404)
 
         async def scaled():
             await site.open()
@@ -143,3 +177,20 @@ async def test_the_layout_as_processes(tmp_path, image):
         code, output, _ = await asyncio.to_thread(run_tilerace, *load, "--room-size", "1")
         assert code == 1
         assert "--max-rooms-per-address" in output
+
+
+async def test_a_frozen_node_delays_the_page_once_and_not_for_each_file(tmp_path):
+    port = free_port()
+    async with AsyncExitStack() as stack:
+        names = await stack.enter_async_context(NodeNames())
+        names.addresses += ["127.0.0.1", "127.0.0.2"]
+        front = caddy(tmp_path, ROOT / "deploy/Caddyfile", NODE_PORT=port, NODE_LOOKUP=names.option)
+        stack.enter_context(ServerProcess(tmp_path, "--memory", port=port))
+        # Like a frozen node's, this port takes connections and answers none.
+        frozen = stack.enter_context(socket.create_server(("127.0.0.2", port)))
+        site = Site(stack.enter_context(front).url)
+        assert [(await site.get("")).status for _ in range(6)] == [200] * 6
+        frozen.setblocking(False)
+        frozen.accept()[0].close()
+        with pytest.raises(BlockingIOError):
+            frozen.accept()
