@@ -7,6 +7,7 @@
 import { Board } from "../game/board.js";
 import { withDistinctNames } from "../game/names.js";
 import { Playback } from "../game/playback.js";
+import { elapsed, timeLeft } from "./clock.js";
 import { contenders } from "./contenders.js";
 import { Run } from "./run.js";
 import { SettingsDraft } from "./settings.js";
@@ -14,9 +15,8 @@ import { ReconnectingSocket } from "./socket.js";
 
 const RETRY_MS = 1000;
 const LINGER_MS = 1800;
-const WARNING_MS = 30_000; // before the time limit, or a third of a short one
 const LONGEST_MESSAGE = 16_384; // bytes; the server hangs up on a longer one
-const COUNTDOWN_S = "3";
+const COUNTDOWN_S = "3"; // for solo play that a friend joins
 
 /** @typedef {{ solo?: boolean, run?: SavedRun, draft?: SavedDraft }} Saved */
 
@@ -109,24 +109,12 @@ export class Client {
     return performance.now() - (this.run?.movedAt ?? -Infinity) < LINGER_MS;
   }
 
-  /** The time on the racer's clock, in ms. It stops at their solve, and at the time limit. */
   get elapsed() {
-    const { room, me, run } = this;
-    if (room?.phase !== "racing") return me?.time_ms ?? room?.elapsed_ms ?? 0;
-    const now = (run && !run.board.distance && run.movedAt) || performance.now();
-    return me?.time_ms ?? Math.min(Math.max(now - this.zero, 0), room.settings.time_limit_s * 1000);
+    return elapsed(this);
   }
 
-  /** The ms until the race is stopped, once that is near enough to warn of. Else null. */
   get timeLeft() {
-    const { room } = this;
-    if (room?.phase !== "racing") return null;
-    const limit = room.settings.time_limit_s * 1000;
-    // Any deadline but the limit can be lifted, which only a client that is online would hear of.
-    const early = this.online && room.end_reason && room.end_reason !== "time_limit";
-    const deadline = early ? Number(room.elapsed_ms) + Number(room.ends_in_ms) : limit;
-    const left = Math.max(deadline - (performance.now() - this.zero), 0);
-    return early || left <= Math.min(WARNING_MS, limit / 3) ? left : null;
+    return timeLeft(this);
   }
 
   /** What a reload needs to go on from here. */
