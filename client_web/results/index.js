@@ -18,10 +18,12 @@ const drawResults = resultsView(actions);
  * @returns {boolean} Whether there is anything to show yet.
  */
 export function draw(client) {
-  const id = client.room?.record;
-  const bests = client.me?.place || id ? countBests(client) : null;
+  const { room, me, alone } = client;
+  const finished = room?.phase === "finished";
+  const bests = me?.place || finished ? countBests(client) : null;
   // In solo play the host ends a race only to ask for the next board.
-  if (!id || (client.alone && client.room?.end_reason === "host")) return false;
-  drawResults(client, { id, bests, par: parOf(id), record: () => recordOf(id) });
+  if (!finished || (alone && room.end_reason === "host")) return false;
+  const id = room.record;
+  drawResults(client, id ? { id, bests, par: parOf(id), record: () => recordOf(id) } : null);
   return true;
 }

@@ -203,6 +203,17 @@ async def test_the_score_shows_after_a_look_at_the_home_page_and_to_a_watcher(in
     await expect(phone["score"].locator(".own")).to_have_text("Bo0–––")
 
 
+async def test_the_score_stays_after_a_race_that_left_no_record(in_race):
+    host, phone = await in_race(BOARD)
+    await host.do("end")
+    await host.do("leave")
+    await phone.says("action-hint", "start alone")
+    await phone["go"].tap()
+    await phone.twice("end")
+    await phone.shows("score")
+    await expect(phone.page.get_by_text("Watch the replay")).to_be_hidden()
+
+
 async def test_a_browser_keeps_its_personal_bests_but_not_from_chosen_boards(site, browse, in_race):
     host, phone = await in_race(BOARD)
     await phone.keys(SOLUTION)

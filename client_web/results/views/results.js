@@ -42,15 +42,19 @@ export function resultsView(actions) {
     actions.start();
   }
 
-  /** @type {(client: Client, race: Finished) => void} */
+  /** @type {(client: Client, race: Finished?) => void} A race that nobody played has no record. */
   return (client, race) => {
+    // Solo play has no results screen, so all this goes under its board.
+    const parent = $(client.alone ? "solo-after" : "after");
+    if (score.parentElement !== parent) parent.append(card, score);
+    drawScore(actions, score, client);
+    card.hidden = !race;
+    if (!race) return;
+
     const { id } = race;
     const { room, hosting } = client;
     // While a challenge is the next race, the room's main button offers it.
     const again = hosting && !room?.settings.challenge && room?.challenge;
-    // Solo play has no results screen, so all this goes under its board.
-    const parent = $(client.alone ? "solo-after" : "after");
-    if (score.parentElement !== parent) parent.append(card, score);
     write(best, bestLines(race.bests));
     build(offers, [id, again], () => {
       const field = linkField();
@@ -66,7 +70,6 @@ export function resultsView(actions) {
     const record = opener.open && race.record();
     if (typeof record === "object") drawSolutions(actions, solutions, record);
     else build(solutions, [record], () => (record ? [note(t(record))] : []));
-    drawScore(actions, score, client);
   };
 }
 

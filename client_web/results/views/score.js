@@ -10,7 +10,7 @@ import { clock, sizeText, t } from "../../words/words.js";
 
 /** @type {(actions: typeof Actions, parent: HTMLElement, client: Client) => void} */
 export function drawScore(actions, parent, { score, seat }) {
-  parent.hidden = !score;
+  parent.hidden = !score?.races.length;
   if (!score) return;
   build(parent, [score, seat], () => {
     const sizes = score.sizes.map((size) => {
