@@ -10,6 +10,7 @@ SECOND = 1000
 MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
+MEGABYTE = 1024 * 1024
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Timings:
 
     pulse: int = 250  # between a node's renewals of its lease
     check: int = SECOND  # between comparisons of each live room with the store
+    storage: int = 2 * SECOND  # between looks at how full the store is
     lease: int = 15 * SECOND
     outage: int = SECOND  # with no pulse from any node for this long, there was an outage
     places_held: int = 2 * SECOND  # after an outage, for those who solved during it to come back
@@ -37,6 +39,7 @@ class Timings:
     sweep: int = SECOND  # between looks at every connection's deadlines
     request: int = 10 * SECOND  # to send an HTTP request
     response: int = MINUTE  # to read its response
+    half_closed: int = 500  # for an answer to begin, once its client has stopped sending
     entry: int = MINUTE  # for a socket to enter a room
     ping: int = 15 * SECOND  # of silence before a ping
     lag_probe: int = 100  # between the pings that measure a socket's round trip
@@ -57,6 +60,7 @@ class Limits:
     max_wrong_codes_per_address: int = 300
     max_watchers: int = 200
     max_pending_moves: int = 5_000
+    max_record_mb_per_address: int = 50
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,8 @@ class Config:
     trusted_proxies: Networks = ()
     exempt_networks: Networks = ()
     allowed_origins: tuple[str, ...] = ()
+    record_bytes: int | None = None  # the budget for records
+    most_files: int | None = None  # that the process may open, if that is fewer than it wants
     limits: Limits = Limits()
     timings: Timings = Timings()
 

@@ -12,6 +12,12 @@ class Metrics:
         self.sockets = Gauge("tilerace_sockets", "Open websockets.", registry=registry)
         self.rooms = Gauge("tilerace_rooms", "Rooms that this node serves.", registry=registry)
         self.store_up = Gauge("tilerace_store_up", "1 while the store answers.", registry=registry)
+        self.record_bytes = Gauge("tilerace_record_bytes", "Stored records.", registry=registry)
+        self.storage_share = Gauge(
+            "tilerace_storage_share",
+            "The share used of the room for records. At 1, races go unrecorded.",
+            registry=registry,
+        )
         self.moves = Counter("tilerace_moves", "Steps stored by this node.", registry=registry)
         self.refusals = Counter(
             "tilerace_refusals", "Messages refused, by error code.", ["code"], registry=registry

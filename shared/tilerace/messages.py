@@ -203,6 +203,7 @@ class Room(Struct, tag="room", kw_only=True):
     challenge: str | None = None
     ghosts: list[Ghost] = []
     match: Match | None = None
+    no_record: str | None = None
 
 
 class Lag(Struct, tag="lag"):

@@ -1,5 +1,6 @@
 """The first release's server writes to Redis and stops. Today's takes over."""
 
+import asyncio
 import signal
 from types import SimpleNamespace
 
@@ -9,6 +10,7 @@ from tests.support.growth import losses, masked
 from tests.support.release import FIRST_RELEASE
 from tests.support.wire import BOARD, SOLUTION, Site
 from tilerace import Size, read_board, scramble, solve
+from tilerace_server.store import migration
 
 RUNNING_CLOCKS = ("elapsed_ms", "starts_in_ms")
 
@@ -112,3 +114,37 @@ async def test_a_lobby_keeps_its_settings_and_a_countdown_runs_on(old, start_sit
         await host.sees(phase="racing", board=board)
     await quick.move(solve(read_board(board), quick=True))
     await quick.sees(phase="finished", seed="种子")
+
+
+async def test_a_long_race_opens_a_part_at_a_time_both_in_mid_flight_and_as_a_record(
+    old, start_site, redis, monkeypatch
+):
+    monkeypatch.setattr(migration, "_PART_BYTES", 50)  # so that parts end inside lines
+    moves, racers = "UD" * 40, await old.site.race()
+
+    async def play(race):
+        for wire in racers:
+            await wire.sees(phase="racing", race=race)
+            for at in range(0, len(moves), 20):
+                await wire.move(moves[at : at + 20], at)
+                await wire.sees_racer(steps=at + 20)
+
+    await play(1)
+    await racers[0].do("end")
+    path = f"api/races/{racers[0].room['record']}"
+    record, sheet = await old.site.json(path), (await old.site.get(f"{path}/results.csv")).body
+    await racers[0].do("settings", settings={"board": BOARD})
+    await racers[0].do("start")
+    await play(2)
+    old.stop()
+
+    site = await start_site(2, redis=redis.url)
+    assert (await site.json(path), (await site.get(f"{path}/results.csv")).body) == (record, sheet)
+    racers = await asyncio.gather(*map(site.resume, racers))
+    for wire in racers:
+        await wire.move(SOLUTION, len(moves))
+    room = await racers[0].sees(phase="finished")
+    results = (await site.json(f"api/races/{room['record']}"))["racers"]
+    assert [result["moves"] for result in results] == [moves + SOLUTION] * 2
+    assert [racer["slides"] for racer in room["racers"]] == [82, 82]
+    assert redis.run("KEYS", "*:room:*:log*") == []

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 
@@ -75,3 +76,22 @@ async def test_another_choice_of_board_drops_a_challenge(site, challenge):
         assert host.room["settings"]["choice"] == choice, change
     error = await host.ask("settings", settings={"challenge": "0" * 25})
     assert (error["code"], error["reason"]) == ("bad_settings", "no_such_record")
+
+
+async def test_links_have_a_preview_in_which_names_stay_text_and_no_board_shows(site, challenge):
+    async def preview(query):
+        reply = await site.get(query, Host="race.example", X_Forwarded_Proto="https")
+        assert BOARD not in reply.body.decode()
+        return dict(
+            re.findall(r'<meta property="og:(\w+)" content="([^"]*)">', reply.body.decode())
+        )
+
+    dare = await preview(f"?challenge={challenge['record']}%E3%80%82")
+    assert re.fullmatch(r"Ana solved this 3×3 in \d+\.\d\d s", dare["title"])
+    picture = await site.get(dare["image"].removeprefix("https://race.example/"))
+    assert (picture.getheader("Content-Type"), picture.body[1:4]) == ("image/png", b"PNG")
+    assert (await preview(f"?replay={challenge['record']}"))["description"].endswith(
+        "&lt;Bo&gt; DNF"
+    )
+    assert "K7QF2M" in (await preview("?room=k7qf2m"))["title"]
+    assert await preview(f"?replay={'0' * 25}") == await preview("")

@@ -23,7 +23,8 @@ async def test_health_and_readiness(site):
 
 async def test_an_invitation_gives_the_page_under_a_strict_policy(node):
     page, invited = await node.get(""), await node.get("?room=K7QF2M")
-    assert (invited.status, invited.body) == (200, page.body)
+    assert invited.status == 200
+    assert invited.body.partition(b"<body>")[2] == page.body.partition(b"<body>")[2] != b""
     assert page.getheader("Content-Type") == "text/html; charset=utf-8"
     assert page.getheader("Content-Security-Policy").startswith("default-src 'none'")
     assert "unsafe" not in page.getheader("Content-Security-Policy")
@@ -60,6 +61,9 @@ async def test_head_has_the_headers_and_no_body(node):
         (b"GET /static/../../pyproject.toml HTTP/1.1\r\n\r\n", 404),
         (b"GET /api/races/0123456789abcdef012345678 HTTP/1.1\r\n\r\n", 404),
         (b"GET /api/races/* HTTP/1.1\r\n\r\n", 404),
+        (b"GET http://example.org/healthz HTTP/1.1\r\n\r\n", 200),
+        (b"GET HTTP://example.org HTTP/1.1\r\n\r\n", 200),
+        (b"GET / HTTP/1.1\r\nIf-None-Match: *\r\n\r\n", 304),
         (b"DELETE / HTTP/1.1\r\n\r\n", 405),
         (b"POST / HTTP/1.1\r\nContent-Length: 2\r\n\r\nhi", 400),
         (b"nonsense\r\n\r\n", 400),
@@ -69,7 +73,9 @@ async def test_head_has_the_headers_and_no_body(node):
     ids=lambda value: str(value)[:40],
 )
 async def test_odd_requests_get_a_plain_answer(node, request_, status):
-    assert (await raw(node, request_)).startswith(f"HTTP/1.1 {status}".encode())
+    response = await raw(node, request_)
+    assert response.startswith(f"HTTP/1.1 {status}".encode())
+    assert re.search(rb"\r\nDate: \w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT\r\n", response)
 
 
 async def test_a_qr_code_is_drawn_for_an_invitation_alone(node):

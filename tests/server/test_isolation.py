@@ -58,7 +58,7 @@ async def test_an_update_that_cannot_be_applied_closes_its_room_which_then_resum
 ):
     (host,) = await site.race(1)
     after = int(redis.run("HGET", key_of(redis, host), "version"))
-    no_such_seat = [[9, 0, "L", [1], 2]]
+    no_such_seat = [[9, 0, "L", 2, 1, ""]]
     update = {"code": host.code, "after": after, "version": after + 1, "strides": no_such_seat}
     await publish(site, redis, json.dumps(update))
     assert (await host.closed(), logged(caplog)) == (1011, {"room failed"})

@@ -1,7 +1,6 @@
 import asyncio
 import gc
 import sys
-import time
 from ipaddress import ip_network
 
 import pytest
@@ -132,17 +131,15 @@ async def test_asking_about_rooms_over_http_shares_the_limit_on_wrong_codes(node
     assert [reply.status for reply in replies] == [200, 200, 200, 404, 404, 429]
 
 
-@BEHIND_A_PROXY
-@pytest.mark.limits(max_rooms_per_address=1)
-async def test_an_allowance_refills_with_time_and_not_before(node, monkeypatch):
-    now = time.monotonic()
+def test_an_allowance_refills_with_time_and_not_before(monkeypatch):
+    now = 0
     monkeypatch.setattr(rate_limits, "monotonic", lambda: now)
-    wire = await open_from(node, "203.0.113.1")
-    await (await wire.do("create", name="A")).do("leave")
-    now += 599
-    assert await wire.refused("create", name="A") == "rate_limited"
-    now += 2
-    await wire.do("create", name="A")
+    limit = rate_limits.RateLimit("new rooms", "max_rooms_per_address", 2, 600_000)
+    limit.spend("203.0.113.1", 2)
+    now = 299
+    assert (limit.spent("203.0.113.1"), limit.spent("203.0.113.2")) == (True, False)
+    now = 301
+    assert not limit.spent("203.0.113.1")
 
 
 @BEHIND_A_PROXY

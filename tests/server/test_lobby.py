@@ -24,6 +24,7 @@ async def test_create_is_answered_by_welcome_then_room(site):
         "starts_in_ms": None, "elapsed_ms": None, "size": None, "blank": None, "chosen": None,
         "board": None, "seed": None, "record": None, "previous": None,
         "ends_in_ms": None, "end_reason": None, "challenge": None, "ghosts": [], "match": None,
+        "no_record": None,
         "racers": [{
             "seat": 0, "name": "Ana", "bot": False, "connected": True, "left": False,
             "ready": False, "status": "waiting", "steps": 0, "distance": None, "board": None,
@@ -199,9 +200,9 @@ async def test_a_room_outlasts_its_time_while_in_use_and_ends_after_it(site):
     await asyncio.sleep(1.2)  # the subject is the passing of time
     await host.do("ready", ready=True)
     await host.close()
-    wire = await site.open()
 
     async def gone():
-        return await wire.refused("resume", room=host.code, token="x") == "no_such_room"
+        return (await site.get(f"api/rooms/{host.code}")).status == 404
 
     await eventually(gone)
+    assert await (await site.open()).refused("resume", room=host.code, token="x") == "no_such_room"

@@ -10,7 +10,7 @@ from tilerace_server.node.room.moves import MoveBuffer
 from tilerace_server.store.contract import Update
 
 ROOM = racing(3)
-MEMBERS = [Member(None, seat.connection, "token", seat.number) for seat in ROOM.seats]
+MEMBERS = [Member(None, seat.connection, "token", None, seat.number) for seat in ROOM.seats]
 
 
 @pytest.fixture

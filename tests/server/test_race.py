@@ -226,7 +226,7 @@ async def test_a_solo_board_that_nobody_touched_counts_for_nothing(start_site, r
     site = await start_site(redis=redis.url)
     (host,) = await site.race(1)
     await host.do("end")
-    await host.sees(phase="finished", record=None, previous=None)
+    await host.sees(phase="finished", record=None, previous=None, no_record="untouched")
     score = (await host.do("score")).all("score")[0]
     assert (score["racers"], score["races"], redis.run("KEYS", "*:record:*")) == ([], [], [])
 
@@ -290,6 +290,6 @@ async def test_steps_and_places_are_in_redis_and_every_key_expires(start_site, r
     (key,) = redis.run("KEYS", f"tilerace:1:{{?}}:room:{host.code}")
     assert redis.run("HMGET", key, "steps:1", "place:1") == ["3", "1"]
     assert host.token not in str(redis.run("HGETALL", key))
-    lives = [redis.run("TTL", key) for key in redis.run("KEYS", "*")]
-    assert len(lives) == 4
-    assert min(lives) > 86_000
+    lives = {key.rpartition(":")[2]: redis.run("TTL", key) for key in redis.run("KEYS", "*")}
+    assert lives.keys() >= {host.code, host.room["record"], "log", "usage", "leases"}
+    assert min(lives.values()) > 86_000

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tests.support.rooms import a_race, a_result
 from tests.support.waiting import eventually
-from tilerace_server.rules import records
+from tilerace_server.rules import move_log, records
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Connection, NodePresence, Room, Seat, Stride
 from tilerace_server.store.choice import connect
@@ -20,7 +20,6 @@ from tilerace_server.store.contract import (
     StoreDown,
     new_race_id,
 )
-from tilerace_server.store.formats import read_log
 from tilerace_server.store.memory import Memory, MemoryStore
 from tilerace_server.store.redis import RedisStore
 
@@ -59,15 +58,30 @@ async def racing(store, code=CODE, closes_in=60_000, **fields):
 
 
 def append(seat, at, moves, solves=False, connection=None):
-    return Append(
-        connection or f"link{seat}", Stride(seat, at, moves, (5,) * len(moves), int(not solves))
-    )
+    return Append(connection or f"link{seat}", Stride(seat, at, moves, int(not solves), 1, "00"))
+
+
+def batch(code, race_id, *appends):
+    log = b"".join(move_log.pack(each.stride.seat, each.stride.moves, 5) for each in appends)
+    return Batch(code, race_id, list(appends), log)
 
 
 async def taken(store, room, *appends):
-    (update,) = await store.append([Batch(room.code, room.race.id, list(appends))])
+    (update,) = await store.append([batch(room.code, room.race.id, *appends)])
     assert (update.version > update.after) == bool(update.strides)
     return [(stride.seat, stride.moves, stride.place) for stride in update.strides]
+
+
+async def finish(store, room):
+    ended = replace(room, race=replace(room.race, phase="finished"))
+    head = records.Head(ended.race, (a_result(0), a_result(1)), 0)
+    await write(store, ended, RaceEnd(await store.version(room.code), head, 60_000, Score()))
+    return head
+
+
+async def logged(store, room):
+    log = b"".join([part async for part in store.records.log(room.race.id)])
+    return [move_log.letters(entries) for entries in move_log.by_lane(log, 2)]
 
 
 async def test_a_room_that_does_not_exist_has_version_0(store):
@@ -103,7 +117,9 @@ async def test_a_stride_may_overlap_but_not_repeat_or_leave_a_gap(store):
     assert await taken(store, room, append(0, 0, "UD")) == [(0, "UD", None)]
     assert await taken(store, room, append(0, 0, "UD"), append(1, 1, "D")) == []
     assert await taken(store, room, append(0, 1, "DL")) == [(0, "DL", None)]
-    assert [stride.at for stride in (await store.load(CODE)).log] == [0, 1]
+    assert [stride.at for stride in (await store.load(CODE)).strides] == [1]
+    await finish(store, room)
+    assert await logged(store, room) == ["UDL", ""]
 
 
 async def test_old_connections_other_races_and_late_moves_are_fenced_out(store):
@@ -126,36 +142,50 @@ async def test_places_follow_arrival_and_are_given_once(store):
 
 async def test_one_call_serves_many_rooms(store):
     rooms = [await racing(store, code) for code in ("AAAAAA", "BBBBBB")]
-    batches = [Batch(room.code, room.race.id, [append(0, 0, "L")]) for room in rooms]
-    updates = await store.append([*batches, Batch("CCCCCC", "gone", [append(0, 0, "L")])])
+    batches = [batch(r.code, r.race.id, append(0, 0, m)) for r, m in zip(rooms, "UL", strict=True)]
+    updates = await store.append([batch("CCCCCC", "gone", append(0, 0, "DD")), *batches])
+    for room, moves in zip(rooms, "UL", strict=True):
+        await finish(store, room)
+        assert await logged(store, room) == [moves, ""]
     assert [(u.code, len(u.strides)) for u in updates] == [
+        ("CCCCCC", 0),
         ("AAAAAA", 1),
         ("BBBBBB", 1),
-        ("CCCCCC", 0),
     ]
 
 
 async def test_a_new_race_clears_progress_and_the_record_stays(store):
     room = await racing(store)
     await taken(store, room, append(0, 0, "LLU", solves=True))
-    assert await store.record(room.race.id) is None
-    ended = replace(room, race=replace(room.race, phase="finished"))
-    head = records.Head(ended.race, (a_result(0, place=1, time_ms=5),))
-    await write(store, ended, RaceEnd(await store.version(CODE), head, 60_000, Score()))
+    assert await store.records.head(room.race.id) is None
+    head = await finish(store, room)
     assert await taken(store, room, append(1, 0, "L")) == []
     rematch = await racing(store)
-    assert (await store.load(CODE)).log == []
+    assert (await store.load(CODE)).strides == []
     assert await taken(store, rematch, append(0, 0, "LLU", solves=True)) == [(0, "LLU", 1)]
-    stored = await store.record(room.race.id)
-    assert (stored.head, [stride.moves for stride in read_log(stored.log)]) == (head, ["LLU"])
+    assert (await store.records.head(room.race.id), await logged(store, room)) == (
+        head,
+        ["LLU", ""],
+    )
+    usage = await store.records.usage()
+    assert (usage.records, 1000 < usage.record_bytes < 1200) == (1, True)
+
+
+async def test_a_race_that_loses_its_record_loses_its_log_and_goes_on(store):
+    room = await racing(store)
+    await taken(store, room, append(0, 0, "L"))
+    await write(store, replace(room, race=replace(room.race, no_record="storage_full")))
+    assert await taken(store, room, append(0, 1, "LU", solves=True)) == [(0, "LU", 1)]
+    await finish(store, room)
+    assert await logged(store, room) == ["", ""]
 
 
 async def test_a_race_s_end_is_not_written_if_a_move_came_after_its_results_were_read(store):
     room = await racing(store)
-    end = RaceEnd(await store.version(CODE), records.Head(room.race, ()), 60_000, Score())
+    end = RaceEnd(await store.version(CODE), records.Head(room.race, (), 0), 60_000, Score())
     await taken(store, room, append(0, 0, "L"))
     assert (await write(store, room, end)).state is None
-    assert await store.head(room.race.id) is None
+    assert await store.records.head(room.race.id) is None
 
 
 async def test_updates_are_published_to_the_room_s_other_nodes(stores):
@@ -171,7 +201,7 @@ async def test_updates_are_published_to_the_room_s_other_nodes(stores):
 
     await eventually(subscribed)
     room = (await stores[0].load(CODE)).state
-    (update,) = await stores[0].append([Batch(CODE, room.race.id, [append(0, 0, "L")])])
+    (update,) = await stores[0].append([batch(CODE, room.race.id, append(0, 0, "L"))])
     await eventually(lambda: update in heard[1])
     assert heard[0] == []
     for task in listening:

@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from tilerace import InputError
-from tilerace_server.cli import clients, puzzle, serve, verify
+from tilerace_server.cli import clients, puzzle, serve, storage, verify
 from tilerace_server.cli.output import complain
 
 app = typer.Typer(
@@ -19,6 +19,8 @@ app = typer.Typer(
 )
 for command in (
     serve.serve,
+    storage.status,
+    storage.forget,
     puzzle.scramble,
     puzzle.solve,
     verify.verify,

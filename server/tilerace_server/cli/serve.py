@@ -1,42 +1,34 @@
 """The `serve` command: flags and environment variables become a `Config`."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from ipaddress import ip_network
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import urlsplit
-
-import typer
 
 from tilerace import InputError
 from tilerace.errors import quoted
 from tilerace_client import process
 from tilerace_server import logs
-from tilerace_server.config import DAY, HOUR, Config, Limits, Networks, Timings, flag_for
+from tilerace_server.cli.flags import DataDir, RedisUrl, flag
+from tilerace_server.config import DAY, HOUR, MEGABYTE, Config, Limits, Networks, Timings, flag_for
 
-_SPARE_FILES = 5000  # beside sockets: HTTP requests, the store, logs
+_OWN_STORE_RECORD_MB = 512
 _CENTURY_DAYS = 36_500
 
 
-def _flag(name: str, help: str, panel: str = "Options", **bounds: Any) -> Any:
-    variable = f"TILERACE_{name.upper()}"
-    return typer.Option(flag_for(name), help=help, envvar=variable, rich_help_panel=panel, **bounds)
-
-
-_proxy = partial(_flag, panel="Proxies and other sites")
-_limit = partial(_flag, panel="Limits", min=1)
+_proxy = partial(flag, panel="Proxies and other sites")
+_limit = partial(flag, panel="Limits", min=1)
 
 
 def serve(
-    host: Annotated[str, _flag("host", "0.0.0.0 lets other devices in.")] = Config.host,
-    port: Annotated[int, _flag("port", "0 picks a free one.", min=0, max=65535)] = Config.port,
-    redis: Annotated[str | None, _flag("redis", "A redis://, rediss:// or unix:// URL.")] = None,
-    memory: Annotated[bool, _flag("memory", "Use no Redis, and keep nothing.")] = False,
-    data_dir: Annotated[
-        Path | None, _flag("data_dir", "The private Redis's folder (~/.local/share/tilerace).")
-    ] = None,
-    public_url: Annotated[str | None, _flag("public_url", "The address in invitations.")] = None,
+    host: Annotated[str, flag("host", "0.0.0.0 lets other devices in.")] = Config.host,
+    port: Annotated[int, flag("port", "0 picks a free one.", min=0, max=65535)] = Config.port,
+    redis: RedisUrl = None,
+    memory: Annotated[bool, flag("memory", "Use no Redis, and keep nothing.")] = False,
+    data_dir: DataDir = None,
+    public_url: Annotated[str | None, flag("public_url", "The address in invitations.")] = None,
     trusted_proxies: Annotated[
         str, _proxy("trusted_proxies", "Networks whose X-Forwarded-For is believed.")
     ] = "",
@@ -69,12 +61,21 @@ def serve(
     bot_record_hours: Annotated[
         int, _limit("bot_record_hours", "The same, if only bots raced.", max=24 * _CENTURY_DAYS)
     ] = Timings.bot_record_kept // HOUR,
+    record_mb: Annotated[
+        int | None, _limit("record_mb", "The budget for all records (512, or none with --redis).")
+    ] = None,
+    max_record_mb_per_address: Annotated[
+        int, _limit("max_record_mb_per_address", "Of records, in a day.")
+    ] = Limits.max_record_mb_per_address,
 ) -> None:
     """Run the server. Lists are separated by commas."""
-    from tilerace_server.serve import serve  # slow to import, and no other command needs it
+    # These are slow to import, and no other command needs them.
+    from tilerace_server.net.listener import files_wanted
+    from tilerace_server.serve import serve
 
     if redis and memory:
         raise InputError("Choose --redis or --memory, not both.")
+    record_mb = record_mb or (None if redis else _OWN_STORE_RECORD_MB)
     config = Config(
         host=host,
         port=port,
@@ -88,6 +89,7 @@ def serve(
             origin if origin == "*" else _web_address(origin, "allowed_origins")
             for origin in _items(allowed_origins)
         ),
+        record_bytes=record_mb and record_mb * MEGABYTE,
         limits=Limits(
             max_sockets,
             max_sockets_per_address,
@@ -96,11 +98,14 @@ def serve(
             max_wrong_codes_per_address,
             max_watchers,
             max_pending_moves,
+            max_record_mb_per_address,
         ),
         timings=Timings(record_kept=record_days * DAY, bot_record_kept=bot_record_hours * HOUR),
     )
     logs.start()
-    process.allow_files(max_sockets + _SPARE_FILES)
+    wanted = files_wanted(config.limits)
+    if (allowed := process.allow_files(wanted)) < wanted:
+        config = replace(config, most_files=allowed)
     process.run(serve(config, partial(print, flush=True)))
 
 

@@ -1,11 +1,13 @@
 """The port: every connection on it, their bounds, and their deadlines."""
 
 import asyncio
+import math
+from functools import partial
 from time import monotonic
 
 from websockets.http11 import Request
 
-from tilerace_server.config import Config, flag_for
+from tilerace_server.config import Config, Limits, flag_for
 from tilerace_server.logs import log, warn_sparingly
 from tilerace_server.net.clients import Census, limited_address, may_open_socket
 from tilerace_server.net.request import Exchange
@@ -16,6 +18,11 @@ from tilerace_server.node.peer import Close
 
 MOST_EXCHANGES = 4096  # connections that are not, or not yet, websockets
 _EXCHANGES_PER_SOCKET = 2  # for one address: a page loads over several connections at once
+_FILES_KEPT_BACK = 64  # for Redis's connections, the solver's pipes and the log
+
+
+def files_wanted(limits: Limits) -> int:
+    return limits.max_sockets + MOST_EXCHANGES + _FILES_KEPT_BACK
 
 
 class Listener:
@@ -25,10 +32,19 @@ class Listener:
         self._routes = routes
         self._exchanges: Census[Exchange] = Census()
         self._sockets: Census[WebSocket] = Census()
+        self._most_connections = (
+            config.most_files or files_wanted(config.limits)
+        ) - _FILES_KEPT_BACK
+        # If files are short, a quarter stay free for the page, and for telling newcomers why not.
+        self._most_sockets = self._most_connections * 3 // 4 if config.most_files else math.inf
+        if self._most_sockets < config.limits.max_sockets:
+            cure = f"Raise the hard limit (ulimit -n) to {files_wanted(config.limits)}."
+            details = {"sockets": self._most_sockets, "cure": cure}
+            log.warning("the limit on open files allows few sockets", extra=details)
         node.services.metrics.sockets.set_function(lambda: len(self._sockets))
 
     def accept(self) -> Exchange:
-        return Exchange(self._config.timings, self._made, self._asked, self._exchanges.remove)
+        return Exchange(self._node.services, self._made, self._asked, self._exchanges.remove)
 
     async def sweep(self) -> None:
         """One loop looks after all deadlines, which is cheaper than a timer for each."""
@@ -62,13 +78,18 @@ class Listener:
     def _made(self, exchange: Exchange) -> None:
         address = limited_address(exchange.peer, None, self._config)
         most = _EXCHANGES_PER_SOCKET * self._config.limits.max_sockets_per_address
-        if self._exchanges.add(exchange, address) > most or len(self._exchanges) > MOST_EXCHANGES:
+        if (
+            self._exchanges.add(exchange, address) > most
+            or len(self._exchanges) > MOST_EXCHANGES
+            or len(self._exchanges) + len(self._sockets) > self._most_connections
+        ):
             exchange.abort()
 
     def _asked(self, exchange: Exchange, request: Request) -> None:
         wire = exchange.wire
         if request.path.partition("?")[0] != "/ws":
-            self._node.services.spawn(self._answer(exchange, request))
+            address = limited_address(exchange.peer, request.headers, self._config)
+            exchange.stream(partial(self._routes.answer, request, address))
         elif not may_open_socket(request.headers.get_all("Origin"), request.headers, self._config):
             setting = flag_for("allowed_origins")
             exchange.respond(wire.reject(403, f"This Origin is not allowed ({setting}).\n"))
@@ -82,10 +103,6 @@ class Listener:
             exchange.transport.write(response.serialize())
             self._upgrade(exchange, request)
 
-    async def _answer(self, exchange: Exchange, request: Request) -> None:
-        address = limited_address(exchange.peer, request.headers, self._config)
-        exchange.respond(await self._routes.answer(request, address))
-
     def _upgrade(self, exchange: Exchange, request: Request) -> None:
         limits = self._config.limits
         address = limited_address(exchange.peer, request.headers, self._config)
@@ -96,3 +113,5 @@ class Listener:
             socket.close(Close.OVERLOAD, f"Too many sockets from this address ({setting}).")
         elif len(self._sockets) > limits.max_sockets:
             socket.close(Close.OVERLOAD, f"This node is full ({flag_for('max_sockets')}).")
+        elif len(self._sockets) > self._most_sockets:
+            socket.close(Close.OVERLOAD, "This node is full (its limit on open files).")

@@ -1,12 +1,14 @@
 """The HTTP routes."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from urllib.parse import parse_qsl
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from websockets.http11 import Request, Response
+from websockets.http11 import Request
 
 from tilerace import InputError
 from tilerace.links import read_link
@@ -17,8 +19,9 @@ from tilerace_server.net.clients import may_open_socket
 from tilerace_server.net.content import FOREVER, Content
 from tilerace_server.net.invitation import is_local, lan_url, page_url, qr_svg
 from tilerace_server.net.page import read_page
-from tilerace_server.net.races import Races
+from tilerace_server.net.races import CSV, Races
 from tilerace_server.node.node import Node
+from tilerace_server.node.rate_limits import RateLimit
 from tilerace_server.rules import seats, sheets
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.store.contract import RACE_ID, StoreDown, Unreadable
@@ -28,6 +31,8 @@ _ROOM = re.compile(r"/api/rooms/([^/]+)(/match\.csv)?")
 _SHORT_LINK = re.compile(r"/[^/]+(/?)")
 _INVITATION = re.compile(r"https?://[!-~]{1,200}\?room=[0-9A-Z]{6}(&[!-~]{1,60})?")
 _STATUSES = {"no_such_room": 404, "rate_limited": 429}
+# The milliseconds of work that one address may ask for in ten minutes, and what some of it costs.
+_WORK_MS, _QR_MS, _MATCH_MS = 120_000, 10, 20
 
 
 class Routes:
@@ -39,8 +44,9 @@ class Routes:
         self._page = read_page()
         self._picture = next((path for path in self._page if path.endswith("/preview.png")), "")
         self._races = Races(node.services)
+        self._work = RateLimit("downloads", "exempt_networks", _WORK_MS, config.timings.allowance)
 
-    async def answer(self, request: Request, address: str | None) -> Response:
+    async def answer(self, request: Request, address: str | None) -> Iterator[bytes]:
         """`address` is the one that limits count against."""
         try:
             content = await self._content(request, address)
@@ -66,9 +72,7 @@ class Routes:
             case "/healthz":
                 return Content.text(200, "ok")
             case "/readyz":
-                await self._services.heartbeat.fresh()
-                await self._services.store.version("")
-                return Content.text(200, "ok")
+                return await self._readiness()
             case "/metrics":
                 registry = self._services.metrics.registry
                 return Content(generate_latest(registry), CONTENT_TYPE_LATEST)
@@ -79,16 +83,31 @@ class Routes:
                 allowed = may_open_socket(origins, request.headers, self._config)
                 return Content.json({"allowed": allowed})
             case "/api/qr":
+                self._work.spend(address, _QR_MS)
                 return _qr(_parameter(query, "link"))
         if match := _RECORD.fullmatch(path):
-            return await self._races.content(*match.groups())
+            spend_ms = partial(self._work.spend, address)
+            return await self._races.content(request, match[1], match[2], spend_ms)
         if match := _ROOM.fullmatch(path):
             return await (self._match if match[2] else self._room)(match[1], address)
         return self._page.get(path) or _short_link(path)
 
+    async def _readiness(self) -> Content:
+        services = self._services
+        try:
+            await services.heartbeat.fresh()
+            await services.store.require_ready()
+            full = services.storage.usage.no_headroom
+        except StoreDown as error:
+            # Other causes can name the store's address, so they are only for the log.
+            if not (full := "maxmemory" in str(error)):
+                raise
+        return Content.text(503, "Redis is at its maxmemory.") if full else Content.text(200, "ok")
+
     async def _index(self, request: Request) -> Content:
         page = self._page["/"]
         picture_url = page_url(request.headers, self._config) + self._picture.removeprefix("/")
+        assert isinstance(page.body, bytes)
         body = preview.with_preview(page.body, await self._preview(request.path), picture_url)
         return replace(page, body=body)
 
@@ -100,7 +119,11 @@ class Routes:
             if link.room:
                 return preview.invitation(link.room)
             readable = RACE_ID.fullmatch(race_id) and self._services.heartbeat.beating
-            if readable and (head := await self._services.store.head(race_id)) and head.results:
+            if (
+                readable
+                and (head := await self._services.store.records.head(race_id))
+                and head.results
+            ):
                 return preview.replay(head) if link.replay else preview.challenge(head)
         return preview.HOME
 
@@ -119,10 +142,12 @@ class Routes:
 
     async def _match(self, code: str, address: str | None) -> Content:
         room = await self._node.look_up(code, address)
+        self._work.spend(address, _MATCH_MS)
         rounds = (await self._services.store.score(room.code)).rounds
+        await self._services.turns.take()
         if not rounds:
             return Content.text(404, "This room has not played a round of a match.")
-        return Content(sheets.match_sheet(rounds, room.names), "text/csv; charset=utf-8")
+        return Content(sheets.match_sheet(rounds, room.names), CSV)
 
     def _address(self, request: Request) -> str | None:
         # The LAN address is for the host's own browser. Others need not learn it.

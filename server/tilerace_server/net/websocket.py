@@ -23,6 +23,7 @@ except ImportError:
 _MAX_MESSAGE_BYTES = 16 * 1024
 _MESSAGES_PER_S, _MESSAGE_BURST = 200, 1000
 _MOST_UNSENT_BYTES = 1024 * 1024
+_SMALL_READ_BYTES, _PIECE_BYTES = 512, 4096
 
 _SHORT = 125  # the longest payload whose length fits in a frame's second byte
 _HEAD = 6  # such a frame's first two bytes, and its mask
@@ -36,10 +37,12 @@ class WebSocket(asyncio.Protocol):
         "_fragments",
         "_heard_at",
         "_lag",
+        "_large_read",
         "_lost",
         "_opened_at",
         "_pinged_at",
         "_rate",
+        "_reading",
         "_services",
         "_session",
         "_transport",
@@ -63,6 +66,8 @@ class WebSocket(asyncio.Protocol):
         self._rate = TokenBucket(_MESSAGE_BURST, _MESSAGES_PER_S)
         self._fragments: bytearray | None = None
         self._binary = False
+        self._reading = True  # as the session wants it
+        self._large_read = False  # while one is being parsed, nothing more is read
         self._opened_at = self._heard_at = self._pinged_at = monotonic()
         self._drop_at = 0.0
         self._lag = LagMeter(self._ping, self.send, node.services.timings.lag_probe)
@@ -92,7 +97,8 @@ class WebSocket(asyncio.Protocol):
             self._flush()
 
     def set_reading(self, reading: bool) -> None:
-        if self._transport.is_closing():
+        self._reading = reading
+        if self._transport.is_closing() or self._large_read:
             return
         if reading:
             self._transport.resume_reading()
@@ -108,15 +114,20 @@ class WebSocket(asyncio.Protocol):
         # Nearly every read is one short text frame. Sparing it the parser saves a sixth of a move.
         if between_messages and 0 < length <= _SHORT and data[:2] == _SHORT_HEADS[length]:
             self._message(now, apply_mask(data[_HEAD:], data[2:_HEAD]))
-        else:
+        elif len(data) <= _SMALL_READ_BYTES:
             self._parse(now, data)
+        else:
+            self._large_read = True
+            self._transport.pause_reading()
+            self._services.spawn(self._parse_in_turns(data))
 
     def pause_writing(self) -> None:
         # Not at once: this is called in the middle of a broadcast.
         asyncio.get_running_loop().call_soon(self.close, Close.OVERLOAD, "You read too slowly.")
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._end(by_client=True)
+        if not self._large_read:  # what was sent before the close still counts
+            self._end(by_client=True)
         self._lost(self)
 
     # What the listener calls
@@ -144,6 +155,18 @@ class WebSocket(asyncio.Protocol):
             self._pinged_at = monotonic()
             self._wire.send_ping(payload)
             self._flush()
+
+    async def _parse_in_turns(self, data: bytes) -> None:
+        """One read can hold a thousand messages, or thousands of moves. Other rooms go between."""
+        try:
+            for start in range(0, len(data), _PIECE_BYTES):
+                await self._services.turns.take()
+                self._parse(monotonic(), data[start : start + _PIECE_BYTES])
+        finally:
+            self._large_read = False
+            self.set_reading(self._reading)
+            if self._transport.is_closing():
+                self._end(by_client=True)
 
     def _parse(self, now: float, data: bytes) -> None:
         self._unparsed += len(data)

@@ -11,6 +11,7 @@ from tilerace_server.config import Timings
 from tilerace_server.logs import log
 from tilerace_server.node.shared_call import SharedCall
 from tilerace_server.rules.facts import Facts, Progress
+from tilerace_server.rules.state import NoRecord
 from tilerace_server.store.contract import Pulse, Store, StoreDown
 
 
@@ -36,9 +37,11 @@ class Heartbeat:
         """The store's time at a moment of this machine's monotonic clock."""
         return int(moment * 1000 + self._offset)
 
-    def facts(self, progress: Mapping[int, Progress]) -> Facts:
+    def facts(self, progress: Mapping[int, Progress], no_record: NoRecord | None = None) -> Facts:
         now, pulse = self.now(), self.last
-        return Facts(now, now - pulse.asleep, progress, self._timings, pulse.outage_ended)
+        return Facts(
+            now, now - pulse.asleep, progress, self._timings, pulse.outage_ended, no_record
+        )
 
     async def fresh(self) -> None:
         """Waits for the next pulse if there may have been an outage since the last."""

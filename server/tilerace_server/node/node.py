@@ -15,9 +15,10 @@ from tilerace_server.node.room.live_room import LiveRoom
 from tilerace_server.node.room.member import Member
 from tilerace_server.node.services import Services
 from tilerace_server.rules.commands import CodeTaken
+from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal, no_such_room
 from tilerace_server.rules.state import Room
-from tilerace_server.store.contract import Update
+from tilerace_server.store.contract import RACE_ID, Update
 
 
 class Inside(NamedTuple):
@@ -29,10 +30,14 @@ class Node:
     def __init__(self, services: Services) -> None:
         self.services = services
         self.rooms: dict[str, LiveRoom] = {}
-        bounds = services.limits, services.timings
-        self._new_rooms = RateLimit("new rooms", "max_rooms_per_address", *bounds)
-        self._new_races = RateLimit("new races", "max_races_per_address", *bounds)
-        self._wrong_codes = RateLimit("wrong codes", "max_wrong_codes_per_address", *bounds)
+
+        def limit(what: str, setting: str) -> RateLimit:
+            most = getattr(services.limits, setting)
+            return RateLimit(what, setting, most, services.timings.allowance)
+
+        self._new_rooms = limit("new rooms", "max_rooms_per_address")
+        self._new_races = limit("new races", "max_races_per_address")
+        self._wrong_codes = limit("wrong codes", "max_wrong_codes_per_address")
         services.metrics.rooms.set_function(lambda: len(self.rooms))
         services.metrics.store_up.set_function(lambda: services.heartbeat.beating)
 
@@ -40,9 +45,11 @@ class Node:
         async with asyncio.TaskGroup() as loops:
             loops.create_task(self.services.store.listen(self._deliver))
             loops.create_task(self.services.batcher.run())
+            loops.create_task(self.services.storage.watch())
             loops.create_task(self._pulse())
 
-    async def enter(self, newcomer: Member, message: m.Entry, address: str | None) -> Inside:
+    async def enter(self, newcomer: Member, message: m.Entry) -> Inside:
+        address = newcomer.address
         if isinstance(message, m.Create):
             with self._new_rooms.charging_success(address):
                 return await self._create(newcomer, message)
@@ -69,22 +76,31 @@ class Node:
                 raise no_such_room(room.code)
             return room
 
-    async def command(
-        self, room: LiveRoom, member: Member, message: m.Command, address: str | None
-    ) -> None:
+    async def command(self, room: LiveRoom, member: Member, message: m.Command) -> None:
         # Each race leaves a record for a year, so a script that loops must not fill the store.
-        with self._new_races.charging_success(address if isinstance(message, m.Start) else None):
-            await room.command(member, message)
+        with self._new_races.charging_success(
+            member.address if isinstance(message, m.Start) else None
+        ):
+            await room.command(member, message, await self._challenged(message))
 
     async def _enter(self, newcomer: Member, message: m.Join | m.Resume) -> Inside:
         room = self._room(_code(message.room))
-        return Inside(room, await room.enter(newcomer, message))
+        return Inside(room, await room.enter(newcomer, message, None))
 
     async def _create(self, newcomer: Member, message: m.Create) -> Inside:
+        challenged = await self._challenged(message)
         while True:
             room = self._room("".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH)))
             with suppress(CodeTaken):
-                return Inside(room, await room.enter(newcomer, message))
+                return Inside(room, await room.enter(newcomer, message, challenged))
+
+    async def _challenged(self, message: m.Create | m.Command) -> Head | None:
+        """Rules do no I/O, so the record that a message's settings name is fetched for them."""
+        settings = message.settings if isinstance(message, m.Create | m.ChangeSettings) else None
+        race_id = (settings or {}).get("challenge")
+        if isinstance(race_id, str) and RACE_ID.fullmatch(race_id):
+            return await self.services.store.records.head(race_id)
+        return None
 
     def _room(self, code: str) -> LiveRoom:
         if code not in self.rooms:

@@ -1,11 +1,11 @@
-"""Limits on how often a socket or an address may do something."""
+"""Limits on how often, or how much, a socket, a room or an address may do something."""
 
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from tilerace_server.config import Limits, Timings, flag_for
+from tilerace_server.config import flag_for
 from tilerace_server.rules.refusal import Refusal
 
 _MOST_ADDRESSES = 50_000  # beyond this, the address that has been quiet longest is forgotten
@@ -27,21 +27,52 @@ class TokenBucket:
         self._tokens = held - tokens if held >= 1 else held
         return held >= 1
 
-    def give_back(self) -> None:
-        self._tokens += 1
+    def overdraw(self, now: float, tokens: int) -> None:
+        """Takes the tokens even if they are not there. A negative number gives some back."""
+        self.take(now, 0)
+        self._tokens -= tokens
+
+    def seconds_until_some(self, now: float) -> float:
+        return 0 if self.take(now, 0) else (1 - self._tokens) / self._per_second
 
 
 class RateLimit:
-    """How often each address may do one thing. An exempt client's address is None."""
+    """Each address's allowance for one thing. An exempt client's address is None.
 
-    def __init__(self, what: str, setting: str, limits: Limits, timings: Timings) -> None:
+    It has `most` at first, and that much comes back over `refill_ms`. A refusal names `setting`.
+    """
+
+    def __init__(self, what: str, setting: str, most: int, refill_ms: int) -> None:
         self._what = what
         self._setting = setting
-        self._most: int = getattr(limits, setting)
-        self._per_second = self._most * 1000 / timings.allowance
+        self._most = most
+        self._per_second = most * 1000 / refill_ms
         self._buckets: OrderedDict[str, TokenBucket] = OrderedDict()
 
-    # Both of these charge before the block and refund after it, so a burst cannot overdraw.
+    def spent(self, address: str | None) -> bool:
+        bucket = self._buckets.get(address) if address else None
+        return bucket is not None and not bucket.take(monotonic(), 0)
+
+    def require(self, address: str | None) -> None:
+        if self.spent(address):
+            setting = flag_for(self._setting)
+            message = f"Too many {self._what} from this address ({setting}). Wait a minute."
+            raise Refusal("rate_limited", message)
+
+    def charge(self, address: str | None, cost: int) -> None:
+        if not address:
+            return
+        bucket = self._buckets.pop(address, None) or TokenBucket(self._most, self._per_second)
+        bucket.overdraw(monotonic(), cost)
+        self._buckets[address] = bucket
+        if len(self._buckets) > _MOST_ADDRESSES:
+            self._buckets.popitem(last=False)
+
+    def spend(self, address: str | None, cost: int = 1) -> None:
+        self.require(address)
+        self.charge(address, cost)
+
+    # Both of these charge before the block and refund after it, so that a burst cannot overdraw.
 
     @contextmanager
     def charging_success(self, address: str | None) -> Iterator[None]:
@@ -49,38 +80,17 @@ class RateLimit:
         try:
             yield
         except Refusal:
-            self._refund(address)
+            self.charge(address, -1)
             raise
 
     @contextmanager
     def charging_refusal(self, address: str | None, code: str) -> Iterator[None]:
         self.spend(address)
+        refund = 1
         try:
             yield
-        except Exception as error:
-            if not (isinstance(error, Refusal) and error.code == code):
-                self._refund(address)
+        except Refusal as refusal:
+            refund = refusal.code != code
             raise
-        self._refund(address)
-
-    def _refund(self, address: str | None) -> None:
-        if bucket := self._buckets.get(address or ""):
-            bucket.give_back()
-
-    def require(self, address: str | None) -> None:
-        bucket = self._buckets.get(address) if address else None
-        if bucket and not bucket.take(monotonic(), 0):
-            setting = flag_for(self._setting)
-            message = f"Too many {self._what} from this address ({setting}). Wait a minute."
-            raise Refusal("rate_limited", message)
-
-    def spend(self, address: str | None) -> None:
-        """Raises, as `require` does, if nothing is left."""
-        if not address:
-            return
-        self.require(address)
-        bucket = self._buckets.pop(address, None) or TokenBucket(self._most, self._per_second)
-        bucket.take(monotonic())
-        self._buckets[address] = bucket
-        if len(self._buckets) > _MOST_ADDRESSES:
-            self._buckets.popitem(last=False)
+        finally:
+            self.charge(address, -refund)

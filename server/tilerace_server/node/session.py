@@ -113,15 +113,15 @@ class Session:
         services = self._node.services
         await services.heartbeat.fresh()
         connection = Connection(secrets.token_hex(6), services.store.node, services.heartbeat.now())
-        newcomer = Member(self._peer, connection, token)
-        self._inside = await self._node.enter(newcomer, message, self._address)
+        newcomer = Member(self._peer, connection, token, self._address)
+        self._inside = await self._node.enter(newcomer, message)
         self._token = self.outside_since = None
 
     async def _command(self, room: LiveRoom, member: Member, message: m.Command) -> None:
         if isinstance(message, m.GiveUp | m.End):
             await room.started()
         if member.seat is not None:
-            await self._node.command(room, member, message, self._address)
+            await self._node.command(room, member, message)
         elif not isinstance(message, m.Leave):
             raise refuse_watcher(message)
         if isinstance(message, m.Leave):

@@ -109,6 +109,7 @@ def decide(room: Room, rules: Iterable[Rule], facts: Facts) -> tuple[Room, list[
     stage = room.stage
 
     def apply_due(room: Room) -> Room:
+        room = races.drop_record(room, facts)
         if room.stage == stage:
             room = races.advance(room, facts)
         return seats.choose_host(seats.free_abandoned(room, facts), facts)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from tilerace_server.config import Timings
+from tilerace_server.rules.state import NoRecord
 
 
 class Progress(Protocol):
@@ -31,6 +32,7 @@ class Facts:
     progress: Mapping[int, Progress]  # of each seat in the room's current race
     timings: Timings
     outage_ended: int = 0  # when the latest outage ended
+    no_record: NoRecord | None = None  # why the room's race cannot be recorded, if it cannot
 
     @property
     def finishes(self) -> dict[int, int]:

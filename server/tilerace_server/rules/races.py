@@ -97,6 +97,13 @@ def advance(room: Room, facts: Facts) -> Room:
     return _finish(room, race, due.reason, facts) if facts.now >= due.at else room
 
 
+def drop_record(room: Room, facts: Facts) -> Room:
+    """When there is no room for a race's record, the race goes on without one."""
+    if room.race and room.in_race and room.race.recorded and facts.no_record:
+        return replace(room, race=replace(room.race, no_record=facts.no_record))
+    return room
+
+
 def deadline(room: Room, facts: Facts) -> Deadline | None:
     """When the clock alone will next change the phase."""
     race = room.race
@@ -153,10 +160,11 @@ def _finish(room: Room, race: Race, reason: EndReason | None, facts: Facts) -> R
         return replace(seat, away=Away(seat.away.since, seat.away.freed_at + missed))
 
     lasted = max(min(facts.now, race.closes_at) - race.starts_at, 0, *facts.finishes.values())
-    recorded = race.recorded and counts(facts.progress)
-    race = replace(race, phase="finished", end_reason=reason, lasted_ms=lasted, recorded=recorded)
+    race = replace(race, phase="finished", end_reason=reason, lasted_ms=lasted)
+    if not counts(facts.progress):
+        race = replace(race, no_record="untouched")
     room = replace(room, race=race, seats=tuple(map(excused, room.seats)))
-    if recorded:
+    if race.recorded:
         room = replace(room, previous=FinishedRace(race.number, race.id))
     if room.match and counts(facts.progress):
         latest = matches.round_of(room, race, standings.results(room, facts.progress))

@@ -1,11 +1,16 @@
-"""Results as files for a spreadsheet."""
+"""Results as files for a spreadsheet.
+
+They have a BOM, or Excel would garble names, and only whole numbers, which every locale reads.
+"""
 
 import csv
 import io
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from tilerace_server.rules import matches, standings
+from tilerace import counted
+from tilerace_server.rules import matches, move_log, standings
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.state import Match
 
@@ -15,16 +20,15 @@ _RACE_COLUMNS = ("place", "name", "bot", "status", "time_ms", "steps", "slides",
 _ROUND_COLUMNS = ("points", "place", "time_ms", "steps", "distance")
 
 
-def race_sheet(head: Head, solutions: Mapping[int, str]) -> bytes:
-    """A row for each racer and each ghost. `solutions` has the racers' moves, by seat."""
-    rows: list[_Row] = [(*_RACE_COLUMNS, "ghost") if head.race.ghosts else _RACE_COLUMNS]
+def race_sheet(head: Head, entries: Mapping[int, Sequence[int]]) -> Iterator[bytes]:
+    """A row at a time, for each racer and each ghost. `entries` has each seat's part of the log."""
+    yield BOM_UTF8 + _csv([(*_RACE_COLUMNS, "ghost") if head.race.ghosts else _RACE_COLUMNS])
     for place, (standing, result) in enumerate(standings.with_ghosts(head.race, head.results), 1):
         who = _inert(result.name), _yes_or_no(result.bot), standing.status
-        solution = "" if standing.ghost else solutions[result.seat]
+        solution = "" if standing.ghost else counted(move_log.letters(entries[result.seat]))
         figures = result.time_ms, result.steps, result.slides, solution
         ghost = [_yes_or_no(standing.ghost)] if head.race.ghosts else []
-        rows.append((place if result.place else None, *who, *figures, *ghost))
-    return _csv(rows)
+        yield _csv([(place if result.place else None, *who, *figures, *ghost)])
 
 
 def match_sheet(rounds: Sequence[matches.Round], names: Mapping[int, str]) -> bytes:
@@ -41,14 +45,13 @@ def match_sheet(rounds: Sequence[matches.Round], names: Mapping[int, str]) -> by
     for rank, entry in enumerate(match.table, 1):
         totals = rank, _inert(names.get(entry.seat, entry.name)), entry.points, entry.wins
         rows.append((*totals, *(cell for each in cells for cell in each.get(entry.seat, missed))))
-    return _csv(rows)
+    return BOM_UTF8 + _csv(rows)
 
 
 def _csv(rows: Iterable[_Row]) -> bytes:
-    """With a BOM, or Excel would garble names, and whole numbers, which every locale reads."""
     sheet = io.StringIO()
     csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
-    return sheet.getvalue().encode("utf-8-sig")
+    return sheet.getvalue().encode()
 
 
 def _inert(name: str) -> str:

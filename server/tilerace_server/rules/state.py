@@ -12,6 +12,7 @@ from msgspec.structs import replace
 Phase = Literal["lobby", "countdown", "racing", "finished"]
 Blank = Literal["anywhere", "corner"]
 EndReason = Literal["time_limit", "finish_window", "host", "absence", "all_done"]
+NoRecord = Literal["untouched", "storage_full", "address_limit"]
 WhyFreed = Literal["absent", "left", "kicked", "handed_over"]
 
 
@@ -128,7 +129,11 @@ class Race(Stored, frozen=True, kw_only=True):
     lasted_ms: int | None = None
     finish_window_s: int | None = None
     challenge: Challenge | None = None
-    recorded: bool = True
+    no_record: NoRecord | None = None
+
+    @property
+    def recorded(self) -> bool:
+        return self.no_record is None
 
     @property
     def ghosts(self) -> tuple[Result, ...]:
@@ -227,19 +232,18 @@ class Room(Stored, frozen=True, tag_field="format", tag=2):
 
 
 class Stride(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
-    """A run of one seat's moves from step `at`, with the time of each and the distance after all.
+    """A run of one seat's moves from step `at`, and where the seat stands after them.
 
-    It may begin with moves that an earlier stride holds.
-
-    On its way to the store, the stride that solves the board has the `time_ms` that its racer
-    claims. The store sets the real one, and the `place`. If an outage makes it hold the place
-    back, it sets both later, in a stride with no moves.
+    It may begin with moves that an earlier stride holds. On its way to the store, the stride that
+    solves the board has the `time_ms` that its racer claims. The store sets the real one, and the
+    `place`. If an outage makes it hold the place back, it gives the stride again later, with both.
     """
 
     seat: int
     at: int
     moves: str
-    times_ms: tuple[int, ...]
     distance: int
+    slides: int  # in the whole race so far
+    tiles: str  # the board, as two hex digits a cell
     place: int | None = None
     time_ms: int | None = None

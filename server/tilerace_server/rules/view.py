@@ -26,6 +26,7 @@ def view(room: Room, facts: Facts) -> m.Room:
     if not race:
         return seen
     seen.race, seen.size, seen.blank, seen.chosen = race.number, race.size, race.blank, race.chosen
+    seen.no_record = race.no_record
     if race.challenge:
         seen.challenge, seen.ghosts = race.challenge.race_id, records.ghosts(race)
     if race.phase == "countdown":

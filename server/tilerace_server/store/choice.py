@@ -28,28 +28,70 @@ _FORGETS = "in memory, so a restart forgets every room and record"
 @asynccontextmanager
 async def open_store(config: Config) -> AsyncIterator[tuple[Store, str]]:
     """Gives the store, and a line that tells the host which it is."""
-    programs = [path for name in ("redis-server", "valkey-server") if (path := shutil.which(name))]
     async with AsyncExitStack() as stack:
         if config.redis:
             url, told = config.redis, f"Redis at {_without_secrets(config.redis)}"
         elif config.memory:
             yield MemoryStore(config.timings), f"{_FORGETS}. To keep them, leave out --memory."
             return
-        elif not programs or os.name != "posix":
+        elif not _redis_programs():
             cure = "To keep them, install redis-server or pass --redis URL."
             yield MemoryStore(config.timings), f"{_FORGETS}. {cure}"
             return
         else:
-            from tilerace_server.store.private import private_redis  # it needs POSIX
-
-            folder = _data_folder(config)
-            private = await stack.enter_async_context(private_redis(programs, folder))
-            url = f"unix://{quote(str(private.socket))}"
-            told = f"a private {Path(private.program).name} in {folder}"
+            url, told = await _start_private(stack, _data_folder(config))
         client = await stack.enter_async_context(connect(url))
         if trouble := await _trouble(client, told, config):
             told += f" does not answer ({trouble}). Check the address; this server keeps trying."
         yield RedisStore(client, config.timings), told
+
+
+@asynccontextmanager
+async def visit_store(config: Config) -> AsyncIterator[RedisStore]:
+    """The store that a server with these settings has, whether or not that server is running."""
+    async with AsyncExitStack() as stack:
+        folder = _data_folder(config)
+        if config.redis:
+            url, told = config.redis, f"Redis at {_without_secrets(config.redis)}"
+        elif not _redis_programs() or not (folder / "appendonlydir").is_dir():
+            raise InputError(f"There is no store in {folder}. Pass --data-dir or --redis.")
+        else:
+            from tilerace_server.store.private import socket_path  # it needs POSIX
+
+            url, told = _socket_url(socket_path(folder)), f"The Redis in {folder}"
+            async with connect(url) as probe:
+                if await _trouble(probe, told, config):
+                    url, _ = await _start_private(stack, folder)
+        client = await stack.enter_async_context(connect(url))
+        if trouble := await _trouble(client, told, config):
+            raise InputError(f"{told} does not answer ({trouble}).")
+        while await _is_loading(client):  # noqa: ASYNC110 - Redis tells nobody when it is done
+            await asyncio.sleep(0.05)
+        yield RedisStore(client, config.timings)
+
+
+async def _start_private(stack: AsyncExitStack, folder: Path) -> tuple[str, str]:
+    from tilerace_server.store.private import private_redis  # it needs POSIX
+
+    private = await stack.enter_async_context(private_redis(_redis_programs(), folder))
+    return _socket_url(private.socket), f"a private {Path(private.program).name} in {folder}"
+
+
+def _redis_programs() -> list[str]:
+    names = ("redis-server", "valkey-server") if os.name == "posix" else ()
+    return [path for name in names if (path := shutil.which(name))]
+
+
+def _socket_url(path: Path) -> str:
+    return f"unix://{quote(str(path))}"
+
+
+async def _is_loading(client: Redis) -> bool:
+    try:
+        await client.ping()
+    except BusyLoadingError:
+        return True
+    return False
 
 
 def connect(url: str) -> Redis:

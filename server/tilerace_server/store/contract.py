@@ -12,7 +12,7 @@ room rules can see, which is a change of state or a finish. Moves leave it alone
 import re
 import secrets
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Protocol
 
 from msgspec import Struct
@@ -20,10 +20,11 @@ from msgspec import Struct
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Room, Stride
+from tilerace_server.store.usage import Usage
 
 RACE_ID = re.compile("[0-9a-f]{25}")
 
-_SHARDS = 16
+SHARDS = 16
 
 
 class StoreDown(Exception):
@@ -52,7 +53,7 @@ class Snapshot(Struct):
     version: int
     revision: int
     state: Room
-    log: list[Stride]
+    strides: list[Stride]  # the latest of each seat that has moved
 
 
 class Gate(Struct):
@@ -62,6 +63,7 @@ class Gate(Struct):
     opens_at: int = 0
     closes_at: int = 0
     fences: dict[int, str] = {}
+    logged: bool = False  # whether moves go into a log, for the record
 
     @classmethod
     def of(cls, room: Room) -> "Gate":
@@ -69,7 +71,7 @@ class Gate(Struct):
         if not race or race.phase != "racing":
             return cls(room.race_id)
         fences = {seat.number: seat.connection.id for seat in room.seats if seat.may_move}
-        return cls(race.id, race.starts_at, race.closes_at, fences)
+        return cls(race.id, race.starts_at, race.closes_at, fences, race.recorded)
 
 
 class RaceEnd(Struct):
@@ -87,7 +89,8 @@ class RaceEnd(Struct):
 class Change(Struct):
     """A new state, to be written if the room is still at `revision`, and only until `expires_at`.
 
-    A state with another race clears the room's steps, places and log.
+    A state with another race clears the room's steps and places. A race that loses its record
+    loses its log.
     """
 
     state: Room
@@ -101,12 +104,16 @@ class Append(Struct, array_like=True, gc=False):
     stride: Stride
 
 
-class Batch(Struct, array_like=True, gc=False):
-    """One room's appends. Those that solve are placed in this order."""
+class Batch(Struct, gc=False):
+    """One room's appends. Those that solve are placed in this order.
+
+    `log` has the moves of all the strides, one after another, as `move_log` packs them.
+    """
 
     code: str
     race_id: str
     appends: list[Append]
+    log: bytes
 
 
 class Pulse(Struct):
@@ -117,13 +124,28 @@ class Pulse(Struct):
     nodes: frozenset[str]  # those that hold a lease
     versions: list[int]
     outage_ended: int = 0  # the latest one
+    skew: int = 0  # the store's time less Unix time
 
 
-class StoredRecord(Struct, frozen=True):
-    """A record's stored parts. `formats.read_log` reads the log, which may be large."""
+class Records(Protocol):
+    """The records of finished races. Every call may raise `StoreDown` or `Unreadable`."""
 
-    head: Head
-    log: bytes
+    async def head(self, race_id: str) -> Head | None: ...
+
+    def log(self, race_id: str) -> AsyncIterator[bytes]:
+        """The record's moves as `move_log` packs them, a part at a time."""
+
+    async def par(self, race_id: str) -> str | None: ...
+
+    async def keep_par(self, race_id: str, moves: str) -> None: ...
+
+    async def usage(self) -> Usage: ...
+
+    async def announce_budget(self, budget: int | None) -> None:
+        """Notes the budget that this node keeps to, for `tilerace status` to show."""
+
+    async def count_old(self) -> None:
+        """Makes sure that `usage` includes the records of the first release."""
 
 
 class Store(Protocol):
@@ -135,6 +157,9 @@ class Store(Protocol):
 
     node: str
 
+    @property
+    def records(self) -> Records: ...
+
     async def listen(self, deliver: Callable[[Update], None]) -> None:
         """Delivers publications until it is cancelled."""
 
@@ -143,6 +168,9 @@ class Store(Protocol):
 
     async def resign(self) -> None:
         """Gives up this node's lease."""
+
+    async def require_ready(self) -> None:
+        """Raises `StoreDown`, with the cause, unless the store answers and takes writes."""
 
     async def version(self, code: str) -> int: ...
 
@@ -167,18 +195,9 @@ class Store(Protocol):
 
     async def score(self, code: str) -> Score: ...
 
-    async def head(self, race_id: str) -> Head | None: ...
-
-    async def record(self, race_id: str) -> StoredRecord | None: ...
-
-    async def par(self, race_id: str) -> tuple[str, str | None] | None:
-        """A record's board, and the solution that was kept for it."""
-
-    async def keep_par(self, race_id: str, moves: str) -> None: ...
-
 
 def shard(code: str) -> str:
-    return f"{zlib.crc32(code.encode()) % _SHARDS:x}"
+    return f"{zlib.crc32(code.encode()) % SHARDS:x}"
 
 
 def new_race_id(code: str) -> str:

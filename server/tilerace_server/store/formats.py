@@ -5,19 +5,16 @@ the first release drops the fields that it does not know, but it cannot read a r
 "code", and so it never rewrites one of format 2.
 """
 
-import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import msgspec
 
-from tilerace import read_board
 from tilerace_server.logs import log
-from tilerace_server.rules import standings
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
-from tilerace_server.rules.state import Race, Result, Room, Stride
+from tilerace_server.rules.state import Room, Stride
 from tilerace_server.store.contract import Unreadable, Update
 
 _updates = msgspec.json.Decoder(Update)
@@ -29,8 +26,34 @@ class _Envelope(msgspec.Struct):
     version: int
 
 
+class Summary(msgspec.Struct):
+    """What a host needs to pick a record out. It can be read without the record's log."""
+
+    race_id: str
+    size: str
+    started_at: int
+    names: list[str]  # of racers and ghosts
+
+
+class _Marks(msgspec.Struct):
+    """The fields by which format 2 is told from format 1."""
+
+    format: int | None = None
+    started_at: int | None = None
+
+
+def is_current(state: bytes) -> bool:
+    with reading("state"):
+        return msgspec.json.decode(state, type=_Marks).format is not None
+
+
+def is_current_head(head: bytes) -> bool:
+    with reading("record"):
+        return msgspec.json.decode(head, type=_Marks).started_at is not None
+
+
 def read_room(data: bytes) -> Room:
-    with _reading("state"):
+    with reading("state"):
         fields = msgspec.json.decode(data, type=dict[str, object])
         if "format" not in fields:
             # The nodes that it lists are of the first release, and would exit if they were
@@ -41,35 +64,28 @@ def read_room(data: bytes) -> Room:
 
 
 def read_score(data: bytes) -> Score:
-    with _reading("score"):
+    with reading("score"):
         return msgspec.json.decode(data, type=Score)
 
 
-def read_head(data: bytes, log: bytes) -> Head:
-    with _reading("record"):
-        fields = msgspec.json.decode(data, type=dict[str, Any])
-        if "results" not in fields:  # format 1 has only names, so the results come from the log
-            moves = {entrant["seat"]: "" for entrant in fields["entrants"]}
-            last = {}
-            for stride in read_log(log):
-                moves[stride.seat] = moves[stride.seat][: stride.at] + stride.moves
-                last[stride.seat] = stride.place, stride.time_ms, stride.distance
-            start = read_board(fields["race"]["board"]).distance
-            results = {}
-            for entrant in fields["entrants"]:
-                seat = entrant["seat"]
-                place, time_ms, distance = last.get(seat, (None, None, start))
-                slides = len(list(itertools.groupby(moves[seat])))
-                figures = place, time_ms, len(moves[seat]), slides, distance
-                results[seat] = Result(seat, entrant["name"], entrant["bot"], *figures)
-            ordered = standings.in_order(map(standings.of_result, results.values()))
-            race = msgspec.convert(fields["race"], Race)
-            return Head(race, tuple(results[each.seat] for each in ordered))
-        return msgspec.convert(fields, Head)
+def read_head(data: bytes) -> Head:
+    with reading("record"):
+        return msgspec.json.decode(data, type=Head)
 
 
-def read_log(data: bytes | bytearray) -> list[Stride]:
-    with _reading("log"):
+def read_summary(head: bytes) -> Summary:
+    with reading("record"):
+        fields = msgspec.json.decode(head, type=dict[str, Any])
+        if is_current_head(head):
+            new = msgspec.convert(fields, Head)
+            names = [result.name for result in (*new.results, *new.race.ghosts)]
+            return Summary(new.race.id, new.race.size, new.started_at, names)
+        race, names = fields["race"], [entrant["name"] for entrant in fields["entrants"]]
+        return Summary(race["record"], race["size"], race["starts_at"], names)
+
+
+def read_strides(data: bytes) -> list[Stride]:
+    with reading("progress"):
         return _strides.decode_lines(data)
 
 
@@ -83,7 +99,7 @@ def read_updates(data: bytes) -> list[Update]:
 
 def _read_update(line: bytes) -> Update:
     try:
-        with _reading("update"):
+        with reading("update"):
             return _updates.decode(line)
     except Unreadable as error:
         log.warning("update cannot be read", extra={"cause": str(error)})
@@ -96,8 +112,8 @@ def _read_update(line: bytes) -> Update:
 
 
 @contextmanager
-def _reading(what: str) -> Iterator[None]:
+def reading(what: str) -> Iterator[None]:
     try:
         yield
-    except (ValueError, RecursionError) as error:
+    except (ValueError, KeyError, RecursionError) as error:
         raise Unreadable(f"its {what} is damaged, or from a later release: {error}") from None

@@ -4,14 +4,15 @@ It cannot be out of reach, and no race outlives its node, so it has no outages t
 """
 
 import asyncio
+import io
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass, field
 
-import msgspec
 from msgspec.structs import replace
 
 from tilerace_server.config import Timings
+from tilerace_server.rules.move_log import MOVE_BYTES
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Room, Stride
@@ -22,15 +23,14 @@ from tilerace_server.store.contract import (
     Pulse,
     Snapshot,
     StoreDown,
-    StoredRecord,
     Update,
     new_node_id,
 )
-from tilerace_server.store.formats import read_log
+from tilerace_server.store.usage import Usage
 
 # The wall clock may be set back, and the monotonic one has no date.
 _EPOCH = time.time() - time.monotonic()
-_encode_log = msgspec.json.Encoder().encode_lines
+_PART_BYTES = 1 << 16
 
 
 def _now() -> int:
@@ -39,21 +39,21 @@ def _now() -> int:
 
 @dataclass
 class _Progress:
-    steps: dict[int, int] = field(default_factory=dict)
-    placed: set[int] = field(default_factory=set)
+    lanes: dict[int, Stride] = field(default_factory=dict)
+    places: int = 0
     last_time: int = 0
     log: bytearray = field(default_factory=bytearray)
 
-    def take(self, stride: Stride, elapsed: int) -> Stride | None:
-        end = stride.at + len(stride.moves)
-        if stride.seat in self.placed or not stride.at <= self.steps.get(stride.seat, 0) < end:
+    def take(self, stride: Stride, entries: bytes, elapsed: int) -> Stride | None:
+        last = self.lanes.get(stride.seat)
+        steps = last.at + len(last.moves) if last else 0
+        if (last and last.place) or not stride.at <= steps < stride.at + len(stride.moves):
             return None
-        self.steps[stride.seat] = end
         if stride.distance == 0:
-            self.placed.add(stride.seat)
-            self.last_time = max(self.last_time, elapsed)
-            stride = replace(stride, place=len(self.placed), time_ms=self.last_time)
-        self.log += _encode_log([stride])
+            self.places, self.last_time = self.places + 1, max(self.last_time, elapsed)
+            stride = replace(stride, place=self.places, time_ms=self.last_time)
+        self.lanes[stride.seat] = stride
+        self.log += entries[(steps - stride.at) * MOVE_BYTES :]
         return stride
 
 
@@ -73,9 +73,49 @@ class _Room:
 
 @dataclass
 class _Record:
-    stored: StoredRecord
+    head: Head
+    log: bytearray
+    size: int
     expires_at: int
     par: str | None = None
+
+
+class MemoryRecords:
+    def __init__(self) -> None:
+        self._records: dict[str, _Record] = {}
+
+    def add(self, head: Head, log: bytearray, kept_ms: int) -> None:
+        self._records[head.race.id] = _Record(head, log, head.stored_bytes, _now() + kept_ms)
+
+    async def head(self, race_id: str) -> Head | None:
+        return record.head if (record := self._get(race_id)) else None
+
+    async def log(self, race_id: str) -> AsyncIterator[bytes]:
+        log = record.log if (record := self._get(race_id)) else b""
+        for start in range(0, len(log), _PART_BYTES):
+            yield bytes(log[start : start + _PART_BYTES])
+
+    async def par(self, race_id: str) -> str | None:
+        return record.par if (record := self._get(race_id)) else None
+
+    async def keep_par(self, race_id: str, moves: str) -> None:
+        if record := self._get(race_id):
+            record.par = record.par or moves
+
+    async def usage(self) -> Usage:
+        now = _now()
+        self._records = {key: each for key, each in self._records.items() if each.expires_at > now}
+        return Usage(len(self._records), sum(each.size for each in self._records.values()))
+
+    async def announce_budget(self, budget: int | None) -> None:
+        """No other process can look."""
+
+    async def count_old(self) -> None:
+        """Nothing of the first release outlives its process."""
+
+    def _get(self, race_id: str) -> _Record | None:
+        record = self._records.get(race_id)
+        return record if record and record.expires_at > _now() else None
 
 
 @dataclass
@@ -83,7 +123,7 @@ class Memory:
     """The data itself, which several nodes in one process may share."""
 
     rooms: dict[str, _Room] = field(default_factory=dict)
-    records: dict[str, _Record] = field(default_factory=dict)
+    records: MemoryRecords = field(default_factory=MemoryRecords)
     leases: dict[str, int] = field(default_factory=dict)
     listeners: dict[str, Callable[[Update], None]] = field(default_factory=dict)
 
@@ -93,6 +133,7 @@ class MemoryStore:
         self.node = new_node_id()
         self._timings = timings
         self._memory = memory or Memory()
+        self.records = self._memory.records
 
     async def listen(self, deliver: Callable[[Update], None]) -> None:
         self._memory.listeners[self.node] = deliver
@@ -107,13 +148,15 @@ class MemoryStore:
         for room in rooms:
             room.expires_at = now + self._timings.room_kept
         memory.rooms = {key: kept for key, kept in memory.rooms.items() if kept.expires_at > now}
-        memory.records = {key: rec for key, rec in memory.records.items() if rec.expires_at > now}
         memory.leases = {node: until for node, until in memory.leases.items() if until > now}
         memory.leases[self.node] = now + self._timings.lease
         return Pulse(now, 0, frozenset(memory.leases), [room.version for room in rooms])
 
     async def resign(self) -> None:
         self._memory.leases.pop(self.node, None)
+
+    async def require_ready(self) -> None:
+        """It always is."""
 
     async def version(self, code: str) -> int:
         return self._room(code).version
@@ -123,7 +166,7 @@ class MemoryStore:
 
     async def load(self, code: str) -> Snapshot:
         room = self._room(code)
-        return Snapshot(room.version, room.revision, room.state, read_log(room.progress.log))
+        return Snapshot(room.version, room.revision, room.state, list(room.progress.lanes.values()))
 
     async def write(self, change: Change) -> Update:
         state, end, now = change.state, change.race_end, _now()
@@ -138,8 +181,9 @@ class MemoryStore:
         if end:
             room.score = end.score
         if end and end.head:
-            stored = StoredRecord(end.head, bytes(room.progress.log))
-            self._memory.records[gate.race_id] = _Record(stored, now + end.kept_ms)
+            self.records.add(end.head, room.progress.log, end.kept_ms)
+        if not gate.logged:
+            room.progress.log = bytearray()
         room.state, room.gate, room.expires_at = state, gate, now + self._timings.room_kept
         self._memory.rooms[state.code] = room
         return self._publish(room, now, state, [])
@@ -151,23 +195,6 @@ class MemoryStore:
     async def score(self, code: str) -> Score:
         return self._room(code).score
 
-    async def head(self, race_id: str) -> Head | None:
-        return kept.stored.head if (kept := self._record(race_id)) else None
-
-    async def record(self, race_id: str) -> StoredRecord | None:
-        return kept.stored if (kept := self._record(race_id)) else None
-
-    async def par(self, race_id: str) -> tuple[str, str | None] | None:
-        return (kept.stored.head.race.board, kept.par) if (kept := self._record(race_id)) else None
-
-    async def keep_par(self, race_id: str, moves: str) -> None:
-        if kept := self._record(race_id):
-            kept.par = kept.par or moves
-
-    def _record(self, race_id: str) -> _Record | None:
-        kept = self._memory.records.get(race_id)
-        return kept if kept and kept.expires_at > _now() else None
-
     def _room(self, code: str) -> _Room:
         room = self._memory.rooms.get(code)
         return room if room and room.expires_at > _now() else _Room(Room(code))
@@ -177,12 +204,14 @@ class MemoryStore:
         gate = room.gate
         if gate.race_id != batch.race_id or now >= gate.closes_at:
             return room.unchanged()
-        strides = [
-            stride
-            for append in batch.appends
-            if gate.fences.get(append.stride.seat) == append.connection
-            and (stride := room.progress.take(append.stride, now - gate.opens_at))
-        ]
+        strides, log = [], io.BytesIO(batch.log)
+        for append in batch.appends:
+            entries = log.read(len(append.stride.moves) * MOVE_BYTES)
+            if gate.fences.get(append.stride.seat) != append.connection:
+                continue
+            entries = entries if gate.logged else b""
+            if stride := room.progress.take(append.stride, entries, now - gate.opens_at):
+                strides.append(stride)
         return self._publish(room, now, None, strides) if strides else room.unchanged()
 
     def _publish(self, room: _Room, now: int, state: Room | None, strides: list[Stride]) -> Update:

@@ -1,21 +1,20 @@
-"""The store on Redis 7.0 or newer, or Valkey. `docs/architecture.md` has the key layout."""
+"""The store on Redis 7.0 or newer, or Valkey."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from functools import lru_cache
-from importlib.resources import files
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from time import monotonic
+from typing import Any
 
 import msgspec
 from redis.asyncio import Redis
-from redis.commands.core import AsyncScript
 from redis.exceptions import RedisError
 
-from tilerace_server.config import Timings
-from tilerace_server.rules.records import Head
+from tilerace_server.config import HOUR, Timings
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Room
-from tilerace_server.store import formats
+from tilerace_server.store import formats, keys
+from tilerace_server.store.calls import Argument, Calls, Script
+from tilerace_server.store.census import Census, take_census
 from tilerace_server.store.contract import (
     Batch,
     Change,
@@ -23,41 +22,36 @@ from tilerace_server.store.contract import (
     Pulse,
     Snapshot,
     StoreDown,
-    StoredRecord,
     Unreadable,
     Update,
     new_node_id,
-    shard,
 )
+from tilerace_server.store.migration import Migration
+from tilerace_server.store.redis_records import RedisRecords
 
-_PREFIX = "tilerace:1:"
-_LEASES = _PREFIX + "leases"
-_CHANNELS = _PREFIX + "node:"
-
-_T = TypeVar("_T")
 _encode = msgspec.json.encode
 
 
 class RedisStore:
     def __init__(self, client: Redis, timings: Timings) -> None:
         self.node = new_node_id()
-        self._client = client
         self._timings = timings
-        lua = files("tilerace_server.store") / "lua"
-
-        def script(*names: str) -> AsyncScript:
-            parts = ((lua / f"{name}.lua").read_text() for name in ("prelude", *names))
-            return client.register_script("".join(parts))
-
-        self._write, self._load, self._par = script("write"), script("load"), script("par")
-        self._append, self._pulse = script("outage", "append"), script("outage", "pulse")
-        self._outage_rules = timings.outage, timings.places_held
+        self._calls = calls = Calls(client, timings)
+        # A race lasts an hour at most, so its log outlives a room that nobody comes back to.
+        self._log_kept = timings.room_kept + 2 * HOUR
+        self._migration = Migration(calls, self._log_kept)
+        self.records = RedisRecords(calls, self._migration)
+        self._load = calls.script("load")
+        self._pulse = calls.script("clock", "pulse")
+        self._append = calls.script("clock", "updates", "append")
+        self._write = calls.script("clock", "updates", "account", "write")
+        self._offset: float | None = None  # the store's time less this machine's, roughly
 
     async def listen(self, deliver: Callable[[Update], None]) -> None:
         while True:
             try:
-                async with self._client.pubsub(ignore_subscribe_messages=True) as channel:
-                    await channel.subscribe(_CHANNELS + self.node)
+                async with self._calls.client.pubsub(ignore_subscribe_messages=True) as channel:
+                    await channel.subscribe(keys.CHANNELS + self.node)
                     while True:
                         message = await channel.get_message(timeout=self._timings.lease / 1000)
                         for update in formats.read_updates(message["data"]) if message else ():
@@ -67,97 +61,83 @@ class RedisStore:
                 await asyncio.sleep(self._timings.tick / 1000)
 
     async def pulse(self, codes: Sequence[str]) -> Pulse:
-        timings = self._timings
-        keys = [_LEASES.encode(), *(key for code in codes for key in _keys(code))]
+        rooms, timings = list(map(keys.room, codes)), self._timings
         try:
-            now, asleep, leases, versions, outage_ended = await self._run(
-                self._pulse, keys, *self._outage_rules, timings.lease, timings.room_kept
+            # With no reply, Redis's clock is ahead of what was expected. Redis cannot tell a jump
+            # from a pulse that was held up, but this one came back in time. So it is a jump.
+            reply = await self._run(self._pulse, rooms, timings.lease, timings.room_kept, 0)
+            reply = reply or await self._run(
+                self._pulse, rooms, timings.lease, timings.room_kept, 1
             )
         except Unreadable as error:  # the script passes over a bad room, so it is the leases
-            raise StoreDown(f"{_LEASES} has the wrong type") from error
-        return Pulse(
-            now, asleep, frozenset(node.decode() for node in leases), versions, outage_ended
-        )
+            raise StoreDown(f"{keys.LEASES} has the wrong type") from error
+        now, asleep, nodes, *rest = reply
+        offset = now - monotonic() * 1000  # too low by however long the reply took to be read
+        if self._offset is None or not 0 < self._offset - offset < timings.store_timeout:
+            self._offset = offset
+        return Pulse(now, asleep, frozenset(node.decode() for node in nodes), *rest)
 
     async def resign(self) -> None:
-        await self._ask(self._client.hdel(_LEASES, f"node:{self.node}"))
+        await self._calls.ask(self._calls.client.hdel(keys.LEASES, f"node:{self.node}"))
+
+    async def require_ready(self) -> None:
+        await self.version("")
+        if self._calls.out_of_memory:
+            raise StoreDown("Redis is at its maxmemory")
 
     async def version(self, code: str) -> int:
-        (version,) = await self._read(_keys(code)[0], "version")
+        (version,) = await self._calls.fields(keys.room(code), "version")
         return int(version or 0)
 
     async def state(self, code: str) -> Room:
-        (state,) = await self._read(_keys(code)[0], "state")
+        (state,) = await self._calls.fields(keys.room(code), "state")
         return formats.read_room(state) if state else Room(code)
 
     async def load(self, code: str) -> Snapshot:
-        held = await self._run(self._load, _keys(code))
-        if not held:
-            return Snapshot(0, 0, Room(code), [])
-        version, revision, state, log = held
-        room = formats.read_room(state or b"")
-        return Snapshot(int(version), int(revision), room, formats.read_log(log))
+        while held := await self._load([keys.room(code)], []):
+            version, revision, state, lanes = held
+            room = formats.read_room(state or b"")
+            if formats.is_current(state):
+                return Snapshot(int(version), int(revision), room, formats.read_strides(lanes))
+            await self._migration.upgrade_room(code)
+        return Snapshot(0, 0, Room(code), [])
 
     async def write(self, change: Change) -> Update:
-        state, end = change.state, change.race_end
-        keys: list[str | bytes] = [*_keys(state.code)]
-        args: list[str | bytes | int] = [state.code, change.revision, change.expires_at]
+        state, end, race_id = change.state, change.race_end, change.state.race_id
+        named = [
+            keys.room(state.code),
+            keys.record(race_id),
+            keys.log(race_id),
+            keys.usage(race_id),
+        ]
+        args: list[Argument] = [state.code, change.revision, change.expires_at]
         args += self._timings.room_kept, _encode(state), _encode(Gate.of(state))
         args.append(" ".join(state.nodes))
         if end:
             args += end.version, _encode(end.score)
         if end and end.head:
-            keys.append(_record_key(state.race_id))
-            args += _encode(end.head), end.kept_ms
-        return formats.read_updates(await self._run(self._write, keys, *args))[0]
+            args += _encode(end.head), end.kept_ms, end.head.stored_bytes
+        return formats.read_updates(await self._run(self._write, named, *args))[0]
 
     async def append(self, batches: Sequence[Batch]) -> list[Update]:
-        keys = [_LEASES.encode(), *(key for batch in batches for key in _keys(batch.code))]
-        reply = await self._run(self._append, keys, *self._outage_rules, _encode(batches))
+        named = [key for each in batches for key in (keys.room(each.code), keys.log(each.race_id))]
+        texts = _encode(
+            [(each.code, each.race_id, each.appends, len(each.log)) for each in batches]
+        )
+        logs = b"".join([batch.log for batch in batches])
+        reply = await self._run(self._append, named, texts, logs, self._log_kept)
         return formats.read_updates(reply)
 
     async def score(self, code: str) -> Score:
-        (score,) = await self._read(_keys(code)[0], "score")
+        (score,) = await self._calls.fields(keys.room(code), "score")
         return formats.read_score(score) if score else Score()
 
-    async def head(self, race_id: str) -> Head | None:
-        return stored.head if (stored := await self.record(race_id)) else None
+    async def census(self) -> Census:
+        return await take_census(self._calls, self._timings)
 
-    async def record(self, race_id: str) -> StoredRecord | None:
-        head, log = await self._read(_record_key(race_id), "head", "log")
-        return StoredRecord(formats.read_head(head, log), log) if head else None
-
-    async def par(self, race_id: str) -> tuple[str, str | None] | None:
-        head, (par,) = await self.head(race_id), await self._read(_record_key(race_id), "par")
-        return (head.race.board, par and par.decode()) if head else None
-
-    async def keep_par(self, race_id: str, moves: str) -> None:
-        await self._run(self._par, [_record_key(race_id)], moves)
-
-    async def _read(self, key: str | bytes, *fields: str) -> Any:
-        return await self._ask(self._client.hmget(key, fields))
-
-    async def _run(
-        self, script: AsyncScript, keys: Sequence[str | bytes], *args: str | bytes | int
-    ) -> Any:
-        return await self._ask(script(keys, [self.node, _CHANNELS, *args]))
-
-    async def _ask(self, call: Awaitable[_T]) -> _T:
-        try:
-            async with asyncio.timeout(self._timings.store_timeout / 1000):
-                return await call
-        except (RedisError, OSError) as error:
-            if "WRONGTYPE" in str(error):
-                raise Unreadable("one of its keys has the wrong type") from error
-            raise StoreDown(str(error) or "no answer in time") from error
-
-
-@lru_cache(maxsize=4096)
-def _keys(code: str) -> tuple[bytes, bytes]:
-    """Those of a room's state and of its log."""
-    room = f"{_PREFIX}{{{shard(code)}}}:room:{code}".encode()
-    return room, room + b":log"
-
-
-def _record_key(race_id: str) -> str:
-    return f"{_PREFIX}{{{race_id[0]}}}:record:{race_id}"
+    async def _run(self, script: Script, named: list[str], *args: Argument) -> Any:
+        """Runs a script that begins with `clock.lua`, which names the first keys and arguments."""
+        timings = self._timings
+        expected = 0 if self._offset is None else int(monotonic() * 1000 + self._offset)
+        clock = expected, timings.store_timeout, timings.outage, timings.places_held
+        return await script([keys.LEASES, *named], [self.node, keys.CHANNELS, *clock, *args])

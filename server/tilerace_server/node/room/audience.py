@@ -16,6 +16,8 @@ from tilerace_server.rules.view import view
 # A full room's `room` message is 45 KB, and each of a hundred finishes changes it. So after one
 # is sent, the next waits for as long as this rate needs.
 _ROOM_BYTES_PER_S = 50_000
+# Racers who come back together may bring thousands of moves each. `room` then says less.
+_MOST_STANDINGS_BYTES = 50_000
 
 CallLater = Callable[[float, Callable[[], None]], asyncio.TimerHandle]
 
@@ -34,6 +36,9 @@ class Audience:
 
     def __iter__(self) -> Iterator[Member]:
         return iter(list(self._members))
+
+    def __contains__(self, member: object) -> bool:
+        return member in self._members
 
     def __len__(self) -> int:
         return len(self._members)
@@ -84,14 +89,18 @@ class Audience:
             return
         self._sent_version = mirror.version
         for seat, lane in mirror.lanes.items():
-            steps, before = len(lane.moves), sent[seat]
+            steps, before = lane.steps, sent[seat]
             if steps > before:
-                rows.append(Row(seat, steps, lane.distance, lane.moves[before:].decode()))
+                rows.append(Row(seat, steps, lane.distance, lane.moves[before - steps :].decode()))
                 sent[seat] = steps
-        if rows and mirror.room.race:
-            framed = frame(Standings(mirror.room.race.number, rows))
-            for member in self._members:
-                member.peer.send(framed)
+        if not rows or not mirror.room.race:
+            return
+        framed = frame(Standings(mirror.room.race.number, rows))
+        if len(framed) > _MOST_STANDINGS_BYTES:
+            self.room_changed(at_once=True)
+            return
+        for member in self._members:
+            member.peer.send(framed)
 
     def close_displaced(self, members: Collection[Member]) -> None:
         """Closes the socket of each of these members that the stored room no longer has."""

@@ -2,9 +2,11 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from time import monotonic
 
+from tilerace_server.node.rate_limits import TokenBucket
 from tilerace_server.node.room.feed import Feed
 from tilerace_server.node.room.member import Member
 from tilerace_server.node.room.mirror import Mirror
@@ -15,6 +17,10 @@ from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.rules.state import Race, Room
 from tilerace_server.store.contract import Change, RaceEnd
+
+# Deciding and writing a room costs about as much as it has seats, so that is the unit of work.
+# Once the burst is spent, a full room is written five times a second.
+_WORK_BURST, _WORK_PER_S = 20_000, 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +38,7 @@ class CommandQueue:
         self._feed = feed
         self._services = services
         self._requests: deque[Request] = deque()
+        self._work = TokenBucket(_WORK_BURST, _WORK_PER_S)
 
     def __iter__(self) -> Iterator[Request]:
         return iter(list(self._requests))
@@ -53,11 +60,16 @@ class CommandQueue:
         while self._requests:
             self.answer_first(refusal)
 
-    def has_work(self, members: Iterable[Member]) -> bool:
+    async def pace(self) -> None:
+        """Makes requests wait if the room has used up its share of work. More then join them."""
+        if self._requests and (wait_s := self._work.seconds_until_some(monotonic())):
+            await asyncio.sleep(wait_s)
+
+    def has_work(self, members: Collection[Member]) -> bool:
         """Whether a request is waiting, or a closed socket or the clock has changed the room."""
         return bool(self._requests) or self._decide(members)[0] is not self._mirror.room
 
-    async def commit(self, members: Iterable[Member]) -> list[Refusal | None]:
+    async def commit(self, members: Collection[Member]) -> list[Refusal | None]:
         """Decides the first requests and stores the result. Gives each one's refusal, or None.
 
         Gives no outcomes if another writer came first. The mirror is then up to date again.
@@ -65,6 +77,7 @@ class CommandQueue:
         mirror, feed, store = self._mirror, self._feed, self._services.store
         room, outcomes = self._decide(members)
         version, revision = mirror.version, mirror.revision
+        self._work.overdraw(monotonic(), 1 + len(room.seats) + len(room.freed))
         if room == mirror.room:
             # There is nothing to write, but a refusal is only right if the mirror was up to date.
             feed.note_version(await store.version(room.code), version)
@@ -75,12 +88,12 @@ class CommandQueue:
         await feed.catch_up()
         return outcomes if update.state else []
 
-    def _decide(self, members: Iterable[Member]) -> tuple[Room, list[Refusal | None]]:
+    def _decide(self, members: Collection[Member]) -> tuple[Room, list[Refusal | None]]:
         services, mirror = self._services, self._mirror
-        facts, pulse = services.heartbeat.facts(mirror.lanes), services.heartbeat.last
-        seats = {member.connection.id: member.seat for member in members}
-        racers = {connection for connection, seat in seats.items() if seat is not None}
-        here = presence.LocalSockets(services.store.node, racers, len(seats) - len(racers))
+        racers = {each.connection.id: each.address for each in members if each.seat is not None}
+        here = presence.LocalSockets(services.store.node, racers, len(members) - len(racers))
+        no_record = services.storage.why_no_record(racers.values())
+        facts, pulse = services.heartbeat.facts(mirror.lanes, no_record), services.heartbeat.last
         room = presence.reconcile(mirror.room, here, presence.Leases(pulse.nodes, pulse.now), facts)
         return decide(room, [request.rule for request in self._requests], facts)
 
@@ -98,10 +111,11 @@ class CommandQueue:
         version, counts = mirror.version, races.counts(mirror.lanes)
         results = standings.results(room, mirror.lanes)
         so_far = await services.store.score(room.code)
+        started_at = race.starts_at - services.heartbeat.last.skew
         bots_alone = all(result.bot for result in results)
         return RaceEnd(
             version,
-            head=Head(race, results) if race.recorded else None,
+            head=Head(race, results, started_at) if race.recorded else None,
             kept_ms=timings.bot_record_kept if bots_alone else timings.record_kept,
             score=score.add(so_far, room, race, results) if counts else so_far,
         )

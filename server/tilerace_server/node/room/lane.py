@@ -1,49 +1,50 @@
 """One seat's stored progress in one race."""
 
-from itertools import permutations
-
 from tilerace import Board
 from tilerace_server.rules.state import Stride
 
-_TURNS = [bytes(pair) for pair in permutations(b"UDLR", 2)]
-
 
 class Lane:
-    """Only the mirror changes a lane. Rules read it as a `Progress`."""
+    """Only the mirror changes a lane. Rules read it as a `Progress`.
 
-    __slots__ = ("_board", "_played", "distance", "moves", "place", "time_ms")
+    A stride says all that matters of the race so far, so a lane needs only the latest. It has
+    `moves` only from step `first`, which is where this node began to follow the race.
+    """
 
-    def __init__(self, start: Board) -> None:
+    __slots__ = ("_latest", "_size", "distance", "first", "moves", "number", "steps")
+
+    def __init__(self, number: int, start: Board) -> None:
+        self.number = number  # as the race's log has it
+        self.first = 0
         self.moves = bytearray()
+        self.steps = 0
         self.distance = start.distance
-        self.place: int | None = None
-        self.time_ms: int | None = None
-        self._board = start.copy()
-        self._played = 0
+        self._size = start.size
+        self._latest = Stride(0, 0, "", start.distance, 0, bytes(start.tiles).hex())
 
     @property
-    def steps(self) -> int:
-        return len(self.moves)
+    def slides(self) -> int:
+        return self._latest.slides
+
+    @property
+    def place(self) -> int | None:
+        return self._latest.place
+
+    @property
+    def time_ms(self) -> int | None:
+        return self._latest.time_ms
 
     @property
     def board(self) -> Board:
-        """Moves are played on it only when it is asked for, since standings do not need it."""
-        self._played += self._board.play(self.moves[self._played :].decode())
-        return self._board
+        return Board(self._size, bytes.fromhex(self._latest.tiles))
 
     @property
     def board_text(self) -> str:
         return str(self.board)
 
-    @property
-    def slides(self) -> int:
-        return sum(map(self.moves.count, _TURNS)) + 1 if self.moves else 0
-
     def extend(self, stride: Stride) -> None:
-        self.moves[stride.at :] = stride.moves.encode()
-        self.distance, self.place, self.time_ms = stride.distance, stride.place, stride.time_ms
-
-    def catch_up(self, other: "Lane") -> None:
-        """The other lane's moves must begin with this one's."""
-        self.moves, self.distance = other.moves, other.distance
-        self.place, self.time_ms = other.place, other.time_ms
+        if not self.first <= stride.at <= self.steps:
+            self.first = stride.at
+        self.moves[stride.at - self.first :] = stride.moves.encode()
+        self.steps = self.first + len(self.moves)
+        self.distance, self._latest = stride.distance, stride

@@ -19,13 +19,13 @@ from tilerace_server.node.room.member import Member
 from tilerace_server.node.room.mirror import Mirror
 from tilerace_server.node.room.moves import MoveBuffer
 from tilerace_server.node.services import Services
-from tilerace_server.rules import races, score
+from tilerace_server.rules import move_log, races, records, score
 from tilerace_server.rules.commands import EntryCommand, Rule, SeatCommand
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal, refusing, unavailable
 from tilerace_server.rules.seats import hash_token
 from tilerace_server.rules.state import Room
-from tilerace_server.store.contract import RACE_ID, StoreDown, Unreadable, Update, new_race_id
+from tilerace_server.store.contract import StoreDown, Unreadable, Update, new_race_id
 
 
 class LiveRoom:
@@ -45,6 +45,7 @@ class LiveRoom:
         self._audience = Audience(self._mirror, services.heartbeat, self._call_later)
         self._countdown = Countdown(self._mirror, self._audience, services, self._call_later)
         self._path = MovePath(self._moves, self._feed, self._audience, self._fail)
+        self._reading_score = asyncio.Lock()
         self._live = True
         self._working = False
         self._deadline: asyncio.TimerHandle | None = None
@@ -52,11 +53,11 @@ class LiveRoom:
 
     # What a session asks
 
-    async def enter(self, newcomer: Member, message: m.Entry) -> Member:
+    async def enter(self, newcomer: Member, message: m.Entry, challenged: Head | None) -> Member:
         """Gives the member with its seat."""
         token_hash, limits = hash_token(newcomer.token or ""), self._services.limits
-        connection, challenged = newcomer.connection, await self._challenged(message)
-        rule = EntryCommand(message, connection, token_hash, limits.max_watchers, challenged)
+        connection, most_watchers = newcomer.connection, limits.max_watchers
+        rule = EntryCommand(message, connection, token_hash, most_watchers, challenged)
         member = await self._request(newcomer, rule)
         member.peer.measure_lag()
         return member
@@ -73,11 +74,13 @@ class LiveRoom:
         if self._moves.accept(member, move, arrived_at):
             self._services.batcher.hurry(self._path)  # a finish is timed when it reaches the store
 
-    async def command(self, member: Member, message: m.Command) -> None:
+    async def command(self, member: Member, message: m.Command, challenged: Head | None) -> None:
         draw = races.Draw(new_race_id(self.code), secrets.token_hex(16))
-        lag_ms, challenged = head_start_ms(member), await self._challenged(message)
-        rule = SeatCommand(message, member.connection, draw, lag_ms, challenged)
+        rule = SeatCommand(message, member.connection, draw, head_start_ms(member), challenged)
         await self._request(member, rule)
+        if isinstance(message, m.Start) and (race := self._mirror.room.race) and race.recorded:
+            results = len(self._mirror.room.seats) + len(race.ghosts)
+            self._services.storage.charge(member.address, records.head_bytes(results))
         if isinstance(message, m.End):
             # `end` only closes the race to moves. A request behind it waits for the results too.
             await self._request(member, lambda room, _: room)
@@ -85,7 +88,10 @@ class LiveRoom:
     async def score(self, size: str | None) -> m.Score:
         with refusing("bad_message"):
             size = None if size is None else str(read_size(size))
-        return score.view(await self._services.store.score(self.code), self._mirror.room, size)
+        async with self._reading_score:  # it can be large, and everyone asks when a race ends
+            stored = await self._services.store.score(self.code)
+            await self._services.turns.take()
+        return score.view(stored, self._mirror.room, size)
 
     def release(self, member: Member) -> None:
         self._audience.remove(member)
@@ -105,20 +111,13 @@ class LiveRoom:
 
         def check() -> None:
             self._feed.note_version(version, asked_at)
+            self._charge_for_moves()
             if not self._audience or self._commands.has_work(self._audience):
                 self._wake()
 
         self._guarded(check)
 
     # Deciding requests, in one task at a time
-
-    async def _challenged(self, message: m.Entry | m.Command) -> Head | None:
-        """Rules do no I/O, so the record that a message's settings name is fetched for them."""
-        settings = message.settings if isinstance(message, m.Create | m.ChangeSettings) else None
-        race_id = (settings or {}).get("challenge")
-        if isinstance(race_id, str) and RACE_ID.fullmatch(race_id):
-            return await self._services.store.head(race_id)
-        return None
 
     async def _request(self, member: Member, rule: Rule) -> Member:
         if not self._live:
@@ -153,6 +152,7 @@ class LiveRoom:
     async def _settle(self) -> None:
         """Returns once there is nothing left to decide, and the mirror is up to date."""
         while self._live:
+            await self._commands.pace()
             await self._services.heartbeat.fresh()
             await self._feed.catch_up()
             if self._commands and self._moves.batch():
@@ -202,6 +202,7 @@ class LiveRoom:
         # One who asked to leave has lost the seat too, but gets `left` and keeps the socket.
         leaving = {request.member for request in self._commands if _leaves(request.rule)}
         audience.close_displaced(set(audience) - leaving)
+        self._charge_for_moves()
         lost_moves = self._moves.follow_room()
         for member in audience:
             if member.connection.id in lost_moves:
@@ -210,6 +211,12 @@ class LiveRoom:
             audience.room_changed(at_once=reloaded or room.stage != before.stage)
         self._countdown.follow_room()
         self._wake()
+
+    def _charge_for_moves(self) -> None:
+        race = self._mirror.room.race
+        for address, steps in self._moves.take_new_steps():
+            if race and race.recorded:
+                self._services.storage.charge(address, steps * move_log.MOVE_BYTES)
 
     # Faults, and the end
 

@@ -13,4 +13,5 @@ class Member:
     peer: Peer
     connection: Connection
     token: str | None
+    address: str | None  # the one that limits count against, or None if it is exempt
     seat: int | None = None

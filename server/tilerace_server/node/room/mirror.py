@@ -2,6 +2,7 @@
 
 from tilerace import read_board
 from tilerace_server.node.room.lane import Lane
+from tilerace_server.rules import move_log
 from tilerace_server.rules.state import Room, Stride
 from tilerace_server.store.contract import Snapshot, Update
 
@@ -32,12 +33,12 @@ class Mirror:
         """
         old = self.lanes if snapshot.state.race_id == self.room.race_id else {}
         self._adopt(snapshot.state, new_lanes=True)
-        self._extend(snapshot.log)
+        stored = {stride.seat: stride.at + len(stride.moves) for stride in snapshot.strides}
+        for seat in self.lanes.keys() & old.keys():
+            if old[seat].steps <= stored.get(seat, 0):
+                self.lanes[seat] = old[seat]
+        self._extend(snapshot.strides)
         self.version, self.revision = snapshot.version, snapshot.revision
-        for seat, lane in self.lanes.items():
-            if (kept := old.get(seat)) and lane.moves.startswith(kept.moves):
-                kept.catch_up(lane)
-                self.lanes[seat] = kept
 
     def _adopt(self, room: Room, new_lanes: bool) -> None:
         self.room = room
@@ -45,7 +46,8 @@ class Mirror:
             self.lanes, self.awaiting_place = {}, set()
         if room.race and room.phase != "countdown" and not self.lanes:
             start = read_board(room.race.board)
-            self.lanes = {seat.number: Lane(start) for seat in room.seats if seat.entered}
+            numbers = move_log.lanes_of(seat.number for seat in room.seats if seat.entered)
+            self.lanes = {seat: Lane(number, start) for seat, number in numbers.items()}
 
     def _extend(self, strides: list[Stride]) -> None:
         for stride in strides:

@@ -1,5 +1,7 @@
 """A room's moves from their arrival until they are stored. Checking one takes no `await`."""
 
+from collections.abc import Iterator
+
 from tilerace.messages import Move
 from tilerace_server.node.room.member import Member
 from tilerace_server.node.room.mirror import Mirror
@@ -18,6 +20,7 @@ class MoveBuffer:
         self._runners: dict[str, Runner] = {}  # by the id of the connection
         # An ordered set. The store places those who solve within one batch in this order.
         self._unstored: dict[Runner, None] = {}
+        self._counted: dict[Runner, tuple[str, int]] = {}  # its address, and its steps so far
 
     def accept(self, member: Member, move: Move, now: int) -> bool:
         """Checks and keeps a move, or raises a `Refusal`. True if it solved the board."""
@@ -42,14 +45,21 @@ class MoveBuffer:
         awaiting_place = self._mirror.awaiting_place
         if not self._unstored and not awaiting_place:
             return None
-        appends = []
+        appends, log = [], []
         for runner in list(self._unstored):
             if stride := runner.pending():
                 appends.append(Append(runner.connection, stride))
+                log.append(runner.log)
             else:
                 del self._unstored[runner]
-        batch = Batch(self._mirror.room.code, self._gate.race_id, appends)
+        batch = Batch(self._mirror.room.code, self._gate.race_id, appends, b"".join(log))
         return batch if appends or awaiting_place else None
+
+    def take_new_steps(self) -> Iterator[tuple[str, int]]:
+        """Each limited address's steps that were stored since this was last called."""
+        for runner, (address, counted) in self._counted.items():
+            self._counted[runner] = address, runner.lane.steps
+            yield address, runner.lane.steps - counted
 
     def follow_room(self) -> set[str]:
         """After a change of state, drops the moves that the store would no longer take.
@@ -70,11 +80,19 @@ class MoveBuffer:
             if runner.connection in self._runners
             and self._gate.fences.get(runner.seat) == runner.connection
         }
+        kept = self._runners.values()
+        self._counted = {
+            runner: self._counted[runner] for runner in kept if runner in self._counted
+        }
         return lost
 
     def _new_runner(self, member: Member) -> Runner:
         if member.seat is None or not (lane := self._mirror.lanes.get(member.seat)):
             raise not_racing()
         connection = member.connection.id
-        self._runners[connection] = Runner(member.seat, connection, lane, self._most_pending)
-        return self._runners[connection]
+        runner = self._runners[connection] = Runner(
+            member.seat, connection, lane, self._most_pending
+        )
+        if member.address:
+            self._counted[runner] = member.address, lane.steps
+        return runner

@@ -1,10 +1,13 @@
 """Checks one connection's moves against its board."""
 
+from operator import ne
+
 from tilerace import IllegalMove
 from tilerace.messages import FREE_STEPS, STEPS_PER_S, Move
 from tilerace.notation import MAX_STEPS
 from tilerace_server.config import flag_for
 from tilerace_server.node.room.lane import Lane
+from tilerace_server.rules import move_log
 from tilerace_server.rules.races import not_racing
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.rules.state import Stride
@@ -15,13 +18,15 @@ class Runner:
 
     __slots__ = (
         "_at",
+        "_last_letter",
         "_letters",
         "_most_pending",
+        "_slides",
         "_solved_ms",
-        "_times",
         "board",
         "connection",
         "lane",
+        "log",
         "seat",
     )
 
@@ -29,11 +34,13 @@ class Runner:
         self.seat = seat
         self.connection = connection
         self.lane = lane
-        self.board = lane.board.copy()
+        self.board = lane.board
+        self.log = b""  # `_letters` with their times, as the race's log takes them
         self._most_pending = most_pending
-        self._at = len(lane.moves)  # the step at which `_letters` begin
+        self._at = lane.steps  # the step at which `_letters` begin
         self._letters = ""
-        self._times: tuple[int, ...] = ()
+        self._slides = lane.slides
+        self._last_letter = lane.moves[-1:].decode() or "-"
         self._solved_ms: int | None = None  # as the racer claims it
 
     def accept(self, move: Move, elapsed_ms: int, may_move: bool) -> bool:
@@ -43,7 +50,7 @@ class Runner:
         racing = may_move and board.distance
         if move.at != steps:
             resent = letters[: max(steps - move.at, 0)]
-            if not resent or not self._holds(move.at, resent):
+            if not resent or not self._agrees(move.at, resent):
                 problem = f"These moves do not follow the {steps} that the server holds."
                 raise self._refusal("out_of_sync", problem, move) if racing else not_racing()
             letters = letters[len(resent) :]
@@ -52,34 +59,38 @@ class Runner:
         if not racing:
             raise not_racing()
         try:
-            played = board.play(letters)
+            letters = letters[: board.play(letters)]
         except IllegalMove as error:
             raise self._refusal("illegal_move", str(error), move) from None
-        too_fast = steps + played > min(FREE_STEPS + elapsed_ms * STEPS_PER_S // 1000, MAX_STEPS)
-        if too_fast or steps + played - len(self.lane.moves) > self._most_pending:
-            board.undo(letters[:played])
+        steps += len(letters)
+        too_fast = steps > MAX_STEPS or steps > FREE_STEPS + elapsed_ms * STEPS_PER_S // 1000
+        if too_fast or steps - self.lane.steps > self._most_pending:
+            board.undo(letters)
             raise self._too_fast(move) if too_fast else self._too_many_pending()
-        self._letters += letters[:played]
-        self._times += (elapsed_ms,) * played
+        self._letters += letters
+        self.log += move_log.pack(self.lane.number, letters, elapsed_ms)
+        self._slides += sum(map(ne, letters, self._last_letter + letters))
+        self._last_letter = letters[-1]
         if not board.distance:
             self._solved_ms = max(elapsed_ms - (move.ago_ms or 0), 0)
         return True
 
     def pending(self) -> Stride | None:
-        """The letters that the store is not yet known to hold."""
-        if stored := len(self.lane.moves) - self._at:
+        """The letters that the store is not yet known to hold. `log` then has the same ones."""
+        if stored := self.lane.steps - self._at:
             self._at += stored
             self._letters = self._letters[stored:]
-            self._times = self._times[stored:]
+            self.log = self.log[stored * move_log.MOVE_BYTES :]
         if not self._letters:
             return None
-        moves, distance = self._letters, self.board.distance
-        return Stride(self.seat, self._at, moves, self._times, distance, None, self._solved_ms)
+        after = self.board.distance, self._slides, bytes(self.board.tiles).hex()
+        return Stride(self.seat, self._at, self._letters, *after, None, self._solved_ms)
 
-    def _holds(self, at: int, letters: str) -> bool:
-        """Whether these are the letters that were accepted from that step on."""
-        held = self.lane.moves[at : min(self._at, at + len(letters))].decode()
-        return (held + self._letters[max(at - self._at, 0) :]).startswith(letters)
+    def _agrees(self, at: int, letters: str) -> bool:
+        """Whether these are the letters that were taken from that step on, as far as it knows."""
+        first = min(self.lane.first, self._at)
+        known = self.lane.moves[: self._at - first].decode() + self._letters
+        return known.startswith(letters[max(first - at, 0) :], max(at - first, 0))
 
     def _too_fast(self, move: Move) -> Refusal:
         problem = (

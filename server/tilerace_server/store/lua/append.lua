@@ -1,7 +1,9 @@
 -- Appends strides to many rooms and gives places. Returns an update for each room, one a line.
--- After the leases, KEYS holds each batch's room and log. ARGV[5] has the batches as JSON.
+-- After the leases, KEYS holds each batch's room and log.
 
-local SEAT, AT, MOVES, DISTANCE, PLACE, TIME = 1, 2, 3, 5, 6, 7 -- where a stride has them
+local batches, entries, log_kept = cjson.decode(ARGV[7]), ARGV[8], ARGV[9]
+local SEAT, AT, MOVES, DISTANCE, PLACE, TIME = 1, 2, 3, 4, 7, 8 -- where a stride has them
+local MOVE_BYTES = 4
 
 -- Like HMGET, but gives the values by name.
 local function read(key, fields)
@@ -18,7 +20,8 @@ local function earliest_claim(gate)
   return gate.opens_at < ended and now < ended + places_held and began - gate.opens_at
 end
 
-local function append(room, log, code, race_id, appends)
+-- In `entries`, the log's entries for these strides follow the first `offset` bytes.
+local function append(room, log, offset, code, race_id, appends)
   local fields = { 'version', 'gate', 'nodes', 'last:place', 'last:time', 'held:solves' }
   for _, item in ipairs(appends) do
     table.insert(fields, 'steps:' .. item[2][SEAT])
@@ -31,10 +34,14 @@ local function append(room, log, code, race_id, appends)
   end
 
   local version = math.max(after + 1, now)
-  local lines, writes = {}, { 'version', version }
+  local lines, logged, writes = {}, {}, { 'version', version }
   local function set(field, value)
     table.insert(writes, field)
     table.insert(writes, value)
+  end
+  local function take(stride)
+    table.insert(lines, cjson.encode(stride))
+    set('lane:' .. stride[SEAT], lines[#lines])
   end
   local last_place, last_time = tonumber(held['last:place']) or 0, tonumber(held['last:time']) or 0
   local function give_place(stride, time)
@@ -46,24 +53,23 @@ local function append(room, log, code, race_id, appends)
     set('revision', version)
   end
 
-  -- Solves that wait for a place, as { seat, steps, time }, the earliest first.
+  -- Solves that wait for a place, as { stride, time }, the earliest first.
   local waiting = held['held:solves'] and cjson.decode(held['held:solves']) or {}
   if #waiting > 0 and not earliest_claim(gate) then
     for _, solve in ipairs(waiting) do
-      local stride = { solve[1], solve[2], '', {}, 0 }
-      give_place(stride, solve[3])
-      table.insert(lines, (string.gsub(cjson.encode(stride), '{}', '[]')))
+      give_place(solve[1], solve[2])
+      take(solve[1])
     end
     set('held:solves', '[]')
   end
-  local function hold(seat, steps, time)
+  local function hold(stride, time)
     local index = #waiting + 1
-    while index > 1 and waiting[index - 1][3] > time do
+    while index > 1 and waiting[index - 1][2] > time do
       index = index - 1
     end
-    table.insert(waiting, index, { seat, steps, time })
+    table.insert(waiting, index, { stride, time })
     set('held:solves', cjson.encode(waiting))
-    set('place:' .. seat, 0)
+    set('place:' .. stride[SEAT], 0)
     set('revision', version)
   end
 
@@ -75,38 +81,43 @@ local function append(room, log, code, race_id, appends)
     if earliest then
       time = math.max(math.min(tonumber(stride[TIME]) or time, time), earliest, last_time)
     end
+    local stop = offset + MOVE_BYTES * (ends - at)
     local may_move = gate.fences[seat] == connection and not held['place:' .. seat]
     if may_move and at <= steps and steps < ends and time < gate.closes_at - gate.opens_at then
       set('steps:' .. seat, ends)
       stride[PLACE], stride[TIME] = nil, nil
       if earliest then
-        hold(stride[SEAT], ends, time)
+        hold(stride, time)
       elseif solves then
         give_place(stride, time)
       end
-      table.insert(lines, cjson.encode(stride))
+      take(stride)
+      table.insert(logged, string.sub(entries, offset + MOVE_BYTES * (steps - at) + 1, stop))
     end
+    offset = stop
   end
   if #lines == 0 then
     return update(code, after, after, '')
   end
 
-  redis.call('APPEND', log, table.concat(lines, '\n') .. '\n')
+  if gate.logged and #logged > 0 and redis.call('RPUSH', log, table.concat(logged)) == 1 then
+    redis.call('PEXPIRE', log, log_kept)
+  end
   redis.call('HSET', room, unpack(writes))
   local written = update(code, after, version, ',"strides":[' .. table.concat(lines, ',') .. ']')
   address(held.nodes, written)
   return written
 end
 
-local updates = {}
-for i, batch in ipairs(cjson.decode(ARGV[5])) do
+local updates, offset = {}, 0
+for i, batch in ipairs(batches) do
   -- A room whose keys are damaged must not fail the call for the other rooms.
-  local done, result = pcall(append, KEYS[2 * i], KEYS[2 * i + 1], unpack(batch))
+  local done, result = pcall(append, KEYS[2 * i], KEYS[2 * i + 1], offset, unpack(batch))
   if not done then
     local cause = type(result) == 'table' and result.err or tostring(result)
     result = update(batch[1], 0, 0, ',"fault":' .. cjson.encode(cause))
   end
-  updates[i] = result
+  updates[i], offset = result, offset + batch[4]
 end
 publish()
 return table.concat(updates, '\n')

@@ -1,23 +1,34 @@
--- Renews a node's lease and the life of its rooms. After the leases, KEYS holds each room and log.
+-- Renews a node's lease and the life of its rooms, which follow the leases in KEYS.
 -- Leases run on awake time, which stands still during an outage.
 
-local lease, room_kept = tonumber(ARGV[5]), tonumber(ARGV[6])
+local lease, room_kept, surely_jumped = tonumber(ARGV[7]), tonumber(ARGV[8]), ARGV[9] == '1'
 
-local held, expiries = {}, {}
+-- If the time follows on from another node's pulse, it is the caller's own clock that is off.
+local follows_on = pulsed and now >= pulsed and now - pulsed <= outage_after
+local went_back = pulsed and now < pulsed - 1000
+if (surprised and not follows_on) or went_back then
+  if now > expected and not went_back and not surely_jumped then
+    return false
+  end
+  local true_time = math.max(expected, pulsed or 0)
+  skew, now = skew + true_time - now, true_time
+  redis.call('HSET', leases, 'skew', skew)
+end
+
+local asleep, expiries = 0, {}
 local fields = redis.call('HGETALL', leases)
 for i = 1, #fields, 2 do
   local holder = string.match(fields[i], '^node:(.*)')
   if holder then
     expiries[holder] = tonumber(fields[i + 1])
-  else
-    held[fields[i]] = tonumber(fields[i + 1])
+  elseif fields[i] == 'asleep' then
+    asleep = tonumber(fields[i + 1])
   end
 end
 
-local asleep = held.asleep or 0
 local began, ended = latest_outage(next(expiries) == nil)
 if ended == now then
-  asleep = asleep + now - held.pulsed
+  asleep = asleep + now - pulsed
   redis.call('HSET', leases, 'outage_began', began, 'outage_ended', ended, 'asleep', asleep)
 end
 local awake = now - asleep
@@ -35,13 +46,12 @@ for holder, expiry in pairs(expiries) do
 end
 
 local versions = {}
-for i = 2, #KEYS, 2 do
+for i = 2, #KEYS do
   -- With pcall, a key of the wrong type reads as a lost room, and does not fail the pulse.
   table.insert(versions, tonumber(redis.pcall('HGET', KEYS[i], 'version')) or 0)
   -- Renewing at every pulse would fill the append-only file.
   if redis.call('PTTL', KEYS[i]) < room_kept * 0.999 then
     redis.call('PEXPIRE', KEYS[i], room_kept)
-    redis.call('PEXPIRE', KEYS[i + 1], room_kept)
   end
 end
-return { now, asleep, live, versions, ended }
+return { now, asleep, live, versions, ended, skew }

@@ -1,8 +1,8 @@
 -- Sets a room's state if its revision is the expected one. Returns an update.
 
-local room, log, record = KEYS[1], KEYS[2], KEYS[3]
-local code, revision, expires_at, room_kept, state, gate, nodes = unpack(ARGV, 3, 9)
-local final_version, score, head, record_kept = unpack(ARGV, 10) -- only when a race ends
+local room, record, log, usage = unpack(KEYS, 2)
+local code, revision, expires_at, room_kept, state, gate, nodes = unpack(ARGV, 7, 13)
+local final_version, score, head, record_kept, bytes = unpack(ARGV, 14) -- only when a race ends
 
 if now > tonumber(expires_at) then
   return redis.error_reply('LATE the write came too late')
@@ -14,29 +14,32 @@ if (tonumber(held[2]) or 0) ~= tonumber(revision) or after ~= tonumber(final_ver
 end
 
 -- A new race clears the last one's fields by name, so that any which a later release added stay.
-local PER_RACE = { steps = true, place = true, last = true, held = true }
-local old_gate = held[3] and cjson.decode(held[3]) or {}
-if (old_gate.race_id or old_gate.race) ~= cjson.decode(gate).race_id then -- format 1 has `race`
+local PER_RACE = { lane = true, steps = true, place = true, last = true, held = true }
+local old_gate, new_gate = held[3] and cjson.decode(held[3]) or {}, cjson.decode(gate)
+if old_gate.race_id ~= new_gate.race_id then
   for _, field in ipairs(redis.call('HKEYS', room)) do
     if PER_RACE[string.match(field, '^(%a+):')] then
       redis.call('HDEL', room, field)
     end
   end
-  redis.call('SET', log, '')
 end
 if score then
   redis.call('HSET', room, 'score', score)
 end
 if head then
-  redis.call('HSET', record, 'head', head, 'log', redis.call('GET', log) or '')
+  -- The log was written under the record's name from the first move, so it is not copied.
+  redis.call('HSET', record, 'head', head)
+  account(record, usage, bytes + 2 * redis.call('LLEN', log), tonumber(record_kept))
   redis.call('PEXPIRE', record, record_kept)
+  redis.call('PEXPIRE', log, record_kept)
+elseif old_gate.logged and not new_gate.logged then
+  redis.call('UNLINK', log)
 end
 
 local version = math.max(after + 1, now)
 redis.call('HSET', room, 'version', version, 'revision', version,
   'state', state, 'gate', gate, 'nodes', nodes)
 redis.call('PEXPIRE', room, room_kept)
-redis.call('PEXPIRE', log, room_kept)
 
 local written = update(code, after, version, ',"state":' .. state)
 address(nodes, written)

@@ -1,14 +1,12 @@
-#!lua
--- Goes before every script. The line above makes Redis refuse a script whole when it is out of
--- memory, rather than stop it halfway. ARGV[1] is the calling node, ARGV[2] the channels' prefix.
+-- Goes before the scripts that change rooms, after clock.lua.
 
-local node, channel = ARGV[1], ARGV[2]
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+if surprised then
+  return redis.error_reply('LATE the call came too late, or the clock has jumped')
+end
 
 -- An update as JSON. `body` is its further fields, each with a comma before it.
 local function update(code, after, version, body)
-  return string.format('{"code":"%s","after":%.0f,"version":%.0f%s}', code, after, version, body)
+  return string.format('{"code":"%s","after":%.0f,"version":%.0f', code, after, version) .. body .. '}'
 end
 
 -- Adds an update to what `publish` will send to each of a room's other nodes.
@@ -24,6 +22,7 @@ end
 
 local function publish()
   for other, updates in pairs(outbox) do
-    redis.call('PUBLISH', channel .. other, table.concat(updates, '\n'))
+    redis.call('PUBLISH', ARGV[2] .. other, table.concat(updates, '\n'))
   end
 end
+

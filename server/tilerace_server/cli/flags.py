@@ -1,0 +1,19 @@
+"""Flags that are also environment variables, and those that say where the store is."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tilerace_server.config import flag_for
+
+
+def flag(name: str, help: str, panel: str = "Options", **bounds: Any) -> Any:
+    variable = f"TILERACE_{name.upper()}"
+    return typer.Option(flag_for(name), help=help, envvar=variable, rich_help_panel=panel, **bounds)
+
+
+RedisUrl = Annotated[str | None, flag("redis", "A redis://, rediss:// or unix:// URL.")]
+DataDir = Annotated[
+    Path | None, flag("data_dir", "The private Redis's folder (~/.local/share/tilerace).")
+]

@@ -1,0 +1,160 @@
+"""A host's commands: `status` shows what is stored, and `forget` deletes records."""
+
+import asyncio
+import re
+import time
+import unicodedata
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import msgspec
+import typer
+
+from tilerace import InputError
+from tilerace.errors import printable, quoted
+from tilerace.links import read_link
+from tilerace_client.credentials import redacted
+from tilerace_server.cli.flags import DataDir, RedisUrl
+from tilerace_server.cli.output import complain
+from tilerace_server.config import DAY, HOUR, MEGABYTE, Config
+from tilerace_server.store.contract import RACE_ID, StoreDown, Unreadable
+from tilerace_server.store.formats import Summary
+
+if TYPE_CHECKING:
+    from tilerace_server.store.redis import RedisStore
+
+_T = TypeVar("_T")
+_AGE = re.compile(r"([0-9]{1,6}) ?(|d|days?|h|hours?)")
+_NAMES_LISTED = 5
+_WARNINGS = {
+    "nearly spent": "Storage is nearly spent. Then races will go on, but leave no record.",
+    "spent": "Storage is spent. Races go on, but leave no record.",
+}
+_CURE = "Raise --record-mb and Redis's maxmemory, or delete records with `tilerace forget`."
+
+
+def status(
+    json: Annotated[bool, typer.Option("--json", help="Print it as JSON.")] = False,
+    redis: RedisUrl = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Show the nodes, the rooms, and the records' bytes against their budget."""
+
+    async def read(store: "RedisStore") -> None:
+        await store.records.count_old()
+        census, usage = await store.census(), await store.records.usage()
+        budget = await store.records.budget()
+        state, share = usage.state(budget), usage.share(budget)
+        warnings = [f"{_WARNINGS[state]} {_CURE}"] if state in _WARNINGS else []
+        if usage.evicts:
+            warnings.append("Redis may delete rooms and records. Set maxmemory-policy noeviction.")
+        if json:
+            totals = {"budget_bytes": budget, "share": round(share, 3), "warnings": warnings}
+            fields = msgspec.to_builtins(census) | msgspec.to_builtins(usage) | totals
+            print(msgspec.json.format(msgspec.json.encode(fields)).decode())
+            return
+        print(f"Nodes    {census.nodes:,}")
+        print(f"Rooms    {census.rooms:,}, of which {census.rooms_in_use:,} in use")
+        print(f"Racers   {census.racers:,} connected, and {census.watchers:,} watching")
+        print(f"Records  {usage.records:,}, {_against(usage.record_bytes, budget, 'budget')}")
+        if usage.used_memory:
+            print(f"Redis    {_against(usage.used_memory, usage.max_memory, 'maxmemory')}")
+        for warning in warnings:
+            print(f"Warning: {warning}")
+
+    _with_store(Config(redis=redis, data_dir=data_dir), read)
+
+
+def forget(
+    link: Annotated[str | None, typer.Argument(help="A record's link or id.")] = None,
+    name: Annotated[
+        str | None, typer.Option(help="Records with this in a name, in any case.")
+    ] = None,
+    older_than: Annotated[
+        str | None, typer.Option(help="Records older than this: 30d, or 12h.")
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Delete what those two list.")] = False,
+    redis: RedisUrl = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Delete records for good. Exit with 1 if a link's record is not there."""
+    config = Config(redis=redis, data_dir=data_dir)
+    if (link is None) == (name is None and older_than is None):
+        raise InputError("Give either a record's link, or --name or --older-than.")
+    if link is not None:
+        race_id = _race_id(link)
+        if not _with_store(config, lambda store: store.records.forget(race_id)):
+            complain(f"There is no record {race_id}. It may have expired.")
+            raise typer.Exit(1)
+        print(f"Forgot {race_id}.")
+        return
+    wanted = _picker(name, older_than)
+    count = _with_store(config, lambda store: _forget_all(store, wanted, yes))
+    records = f"{count:,} record{'' if count == 1 else 's'}"
+    print(f"Forgot {records}." if yes or not count else f"{records} would go. Add --yes to delete.")
+
+
+async def _forget_all(store: "RedisStore", wanted: Callable[[Summary], bool], yes: bool) -> int:
+    picked = []
+    for race_id in {race_id async for race_id in store.records.ids()}:
+        with suppress(Unreadable):
+            if (summary := await store.records.summary(race_id)) and wanted(summary):
+                picked.append(summary)
+    for summary in sorted(picked, key=lambda summary: summary.started_at):
+        if yes:
+            await store.records.forget(summary.race_id)
+        started = datetime.fromtimestamp(summary.started_at / 1000, UTC)
+        names = ", ".join(summary.names[:_NAMES_LISTED]) + " …" * (
+            len(summary.names) > _NAMES_LISTED
+        )
+        print(printable(f"{summary.race_id}  {started:%Y-%m-%d %H:%M}Z  {summary.size}  {names}"))
+    return len(picked)
+
+
+def _picker(name: str | None, older_than: str | None) -> Callable[[Summary], bool]:
+    if name is not None and not name.strip():
+        raise InputError("--name needs some text, or it would pick every record.")
+    age = _AGE.fullmatch(older_than.strip().lower()) if older_than is not None else None
+    if older_than is not None and not age:
+        raise InputError(f"--older-than: {quoted(older_than)} is not like 30d or 12h.")
+    age_ms = int(age[1]) * (HOUR if age[2].startswith("h") else DAY) if age else -DAY
+    latest, part = time.time() * 1000 - age_ms, _folded(name or "")
+    return lambda summary: (
+        summary.started_at < latest
+        and (name is None or any(part in _folded(each) for each in summary.names))
+    )
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().strip()
+
+
+def _race_id(text: str) -> str:
+    link = read_link(text)
+    race_id = link.replay or link.challenge or text.strip().lower()
+    if not RACE_ID.fullmatch(race_id):
+        raise InputError(f"{quoted(redacted(text))} names no race, as ?replay=… does.")
+    return race_id
+
+
+def _against(used: int, most: int | None, limit: str) -> str:
+    if not most:
+        return f"{used / MEGABYTE:,.1f} MB, with no {limit}"
+    return (
+        f"{used / MEGABYTE:,.1f} MB of a {limit} of {most / MEGABYTE:,.0f} MB ({used / most:.0%})"
+    )
+
+
+def _with_store(config: Config, work: Callable[["RedisStore"], Awaitable[_T]]) -> _T:
+    from tilerace_server.store.choice import visit_store  # slow to import
+
+    async def run() -> _T:
+        async with visit_store(config) as store:
+            return await work(store)
+
+    try:
+        return asyncio.run(run())
+    except (StoreDown, Unreadable) as error:
+        raise InputError(f"The store failed: {error}.") from None

@@ -1,0 +1,60 @@
+"""Whether there is room for more records, in the store and in each address's allowance."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+
+from tilerace_server.config import DAY, MEGABYTE, Config
+from tilerace_server.logs import log
+from tilerace_server.metrics import Metrics
+from tilerace_server.node.rate_limits import RateLimit
+from tilerace_server.rules.state import NoRecord
+from tilerace_server.store.contract import Store, StoreDown
+from tilerace_server.store.usage import Usage
+
+_CURE = "See `tilerace status`. Raise --record-mb and Redis's maxmemory, or use `tilerace forget`."
+
+
+class Storage:
+    def __init__(self, config: Config, store: Store, metrics: Metrics) -> None:
+        self.usage = Usage()
+        self._store = store
+        self._budget = config.record_bytes
+        self._pause_s = config.timings.storage / 1000
+        most = config.limits.max_record_mb_per_address * MEGABYTE
+        self._allowances = RateLimit("stored bytes", "max_record_mb_per_address", most, DAY)
+        metrics.record_bytes.set_function(lambda: self.usage.record_bytes)
+        metrics.storage_share.set_function(lambda: self.usage.share(self._budget))
+
+    def charge(self, address: str | None, size: int) -> None:
+        self._allowances.charge(address, size)
+
+    def why_no_record(self, addresses: Iterable[str | None]) -> NoRecord | None:
+        """Why a race with racers at these addresses cannot be recorded, if it cannot."""
+        if self.usage.state(self._budget) == "spent":
+            return "storage_full"
+        return "address_limit" if any(map(self._allowances.spent, addresses)) else None
+
+    async def watch(self) -> None:
+        while True:
+            with suppress(StoreDown):  # the heartbeat reports that
+                self._note(await self._store.records.usage())
+                await self._store.records.count_old()
+                await self._store.records.announce_budget(self._budget)
+            await asyncio.sleep(self._pause_s)
+
+    def _note(self, usage: Usage) -> None:
+        before, self.usage = self.usage, usage
+        if usage.evicts and not before.evicts:
+            cure = "Set Redis's maxmemory-policy to noeviction."
+            log.warning("Redis may delete rooms and records when it is full", extra={"cure": cure})
+        if usage.no_headroom and not before.no_headroom:
+            log.warning("Redis is at its maxmemory, so racing may stop", extra={"cure": _CURE})
+        if (state := usage.state(self._budget)) != before.state(self._budget):
+            share = {"share": round(usage.share(self._budget), 2)}
+            if state == "fine":
+                log.info("storage has room again", extra=share)
+            elif state == "nearly spent":
+                log.warning("storage is nearly spent", extra=share | {"cure": _CURE})
+            else:
+                log.warning("storage is spent: races go unrecorded", extra=share | {"cure": _CURE})

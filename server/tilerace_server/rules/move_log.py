@@ -1,0 +1,42 @@
+"""A race's log, which has four bytes for each move.
+
+They are a little-endian number. From its lowest bit up, 2 bits are the letter, 7 the lane, and 23
+the milliseconds since the start. Lanes count from 0, over the race's seats in ascending order.
+"""
+
+import struct
+from array import array
+from collections.abc import Iterable, Sequence
+
+MOVE_BYTES = 4
+
+_LETTERS = "UDLR"
+_CODES = {letter: code for code, letter in enumerate(_LETTERS)}
+_LATEST_MS = 2**23 - 1  # over two hours, and no race lasts more than one
+
+
+def lanes_of(seats: Iterable[int]) -> dict[int, int]:
+    return {seat: lane for lane, seat in enumerate(sorted(seats))}
+
+
+def pack(lane: int, letters: str, time_ms: int) -> bytes:
+    base = min(time_ms, _LATEST_MS) << 9 | lane << 2
+    if len(letters) == 1:  # as nearly all messages are
+        return (base | _CODES[letters]).to_bytes(MOVE_BYTES, "little")
+    return struct.pack(f"<{len(letters)}I", *(base | _CODES[letter] for letter in letters))
+
+
+def by_lane(part: bytes, lanes: int) -> list["array[int]"]:
+    """Sorts a part of a log into each lane's entries."""
+    entries = [array("I") for _ in range(lanes)]
+    for entry in struct.unpack(f"<{len(part) // MOVE_BYTES}I", part):
+        entries[entry >> 2 & 127].append(entry)
+    return entries
+
+
+def letters(entries: Sequence[int]) -> str:
+    return "".join([_LETTERS[entry & 3] for entry in entries])
+
+
+def times_ms(entries: Sequence[int]) -> list[int]:
+    return [entry >> 9 for entry in entries]

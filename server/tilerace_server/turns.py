@@ -1,0 +1,25 @@
+"""Sharing the event loop between long work and the races."""
+
+import asyncio
+from time import monotonic
+
+_WORK_S = 0.003
+_REST_S = 0.001
+
+
+class Turns:
+    """Long work is cut into pieces of a few milliseconds, and takes a turn before each.
+
+    However much of it is waiting, the loop then gets a rest at short intervals, in which it
+    serves the sockets.
+    """
+
+    def __init__(self) -> None:
+        self._queue = asyncio.Lock()
+        self._rested_at = 0.0
+
+    async def take(self) -> None:
+        async with self._queue:
+            if monotonic() - self._rested_at > _WORK_S:
+                await asyncio.sleep(_REST_S)
+                self._rested_at = monotonic()

@@ -1,0 +1,153 @@
+"""Records are small, and racing goes on when there is no room for them."""
+
+import asyncio
+from ipaddress import ip_network
+
+import pytest
+
+from tests.support.processes import RedisProcess
+from tests.support.storage import add_steps, long_record, solo_race
+from tests.support.waiting import eventually
+from tests.support.wire import SOLUTION
+
+MB = 2**20
+
+
+def usage(site):
+    return site.nodes[0].services.storage.usage
+
+
+@pytest.fixture
+def own_redis(tmp_path):
+    with RedisProcess(tmp_path) as redis:
+        yield redis
+
+
+def limit_memory(redis, headroom):
+    redis.run("CONFIG", "SET", "maxmemory", redis.run("INFO", "memory")["used_memory"] + headroom)
+
+
+async def test_a_move_takes_about_four_bytes_and_the_count_of_them_is_near(start_site, redis):
+    site = await start_site(redis=redis.url)
+    host, *_ = await site.race(8)
+    await add_steps(site, host, 2000, per_append=2)
+    await host.do("end")
+    taken = sum(
+        redis.run("MEMORY", "USAGE", key, "SAMPLES", 0) for key in redis.run("KEYS", "*:record:*")
+    )
+    assert 4 <= taken / 16_000 < 4.6
+    assert await eventually(lambda: usage(site).record_bytes) == pytest.approx(taken, rel=0.1)
+
+
+@pytest.mark.config(record_bytes=2500)
+async def test_when_the_budget_is_spent_races_go_on_unrecorded_and_nothing_is_deleted(site, caplog):
+    rooms = []
+    for count in (1, 2, 3):
+        rooms.append(await solo_race(site))
+        await eventually(
+            lambda n=count: all(node.services.storage.usage.records == n for node in site.nodes)
+        )
+    assert [room["no_record"] for room in rooms] == [None] * 3
+    assert "storage is spent: races go unrecorded" in caplog.messages
+    metrics = (await site.get("metrics")).body.decode()
+    assert float(metrics.partition("\ntilerace_storage_share ")[2].split()[0]) > 1
+
+    host, guest = await site.race(rounds=2)
+    assert host.room["no_record"] == "storage_full"
+    await guest.move(SOLUTION)
+    await host.sees_racer(1, place=1)
+    await host.do("end")
+    await guest.sees(phase="finished", record=None, no_record="storage_full")
+    (past,) = (await host.do("score")).all("score")[0]["races"]
+    assert (past["winner"], past["record"], host.room["match"]["played"]) == ("Guest 1", None, 1)
+    assert [(await site.get(f"api/races/{room['record']}")).status for room in rooms] == [200] * 3
+
+
+@pytest.mark.config(record_bytes=1100)
+async def test_the_log_warns_from_four_fifths_of_the_budget(node, caplog):
+    await solo_race(node)
+    await eventually(lambda: "storage is nearly spent" in caplog.messages)
+    assert (await solo_race(node))["record"]
+
+
+@pytest.mark.config(record_bytes=500)
+@pytest.mark.timings(record_kept=1500)
+async def test_records_that_expire_make_room_again(site):
+    await solo_race(site)
+    await eventually(lambda: usage(site).records == 1)
+    await eventually(lambda: not any(node.services.storage.usage.records for node in site.nodes))
+    assert (await solo_race(site))["record"]
+
+
+@pytest.mark.config(trusted_proxies=(ip_network("127.0.0.1"),))
+@pytest.mark.limits(max_record_mb_per_address=1)
+async def test_an_address_s_allowance_counts_the_bytes_of_its_records(node):
+    storage, greedy = node.nodes[0].services.storage, {"X-Forwarded-For": "203.0.113.1"}
+    storage.charge("203.0.113.1", MB - 1500)  # leaves room for one record, and 135 moves
+    wire = await node.open(additional_headers=greedy)
+    await wire.do("create", name="A", settings={"board": "1 2/0 3", "countdown_s": 0})
+    await (await wire.do("start")).sees(phase="racing", no_record=None)
+    await wire.move("DU" * 100)
+    await wire.sees(phase="racing", no_record="address_limit")
+    assert (await solo_race(node, additional_headers={"X-Forwarded-For": "203.0.113.2"}))["record"]
+
+
+@pytest.mark.timings(storage=3_600_000)
+async def test_a_big_race_ends_with_little_memory_to_spare_and_racing_goes_on(
+    start_site, own_redis
+):
+    site = await start_site(redis=own_redis.url)
+    host, *_ = await site.race(8)
+    await add_steps(site, host, 40_000)
+    limit_memory(own_redis, headroom=300_000)
+    await host.do("end")
+    assert host.room["record"]
+    assert (await solo_race(site))["racers"][0]["place"] == 1
+
+
+async def test_records_leave_a_reserve_under_redis_s_own_limit(start_site, own_redis):
+    site = await start_site(redis=own_redis.url)
+    kept = await long_record(site, steps=40_000)
+    host, *_ = await site.race(8)
+    await add_steps(site, host, 40_000)
+    limit_memory(own_redis, headroom=400_000)
+    await host.sees(phase="racing", no_record="storage_full")
+    assert [key.split(":")[4] for key in own_redis.run("KEYS", "*:log")] == [kept]
+
+
+async def test_a_redis_that_is_all_but_full_is_not_ready_and_says_why(
+    start_site, own_redis, caplog
+):
+    site = await start_site(redis=own_redis.url)
+    await solo_race(site)
+
+    async def readiness(status):
+        reply = await site.get("readyz")
+        return reply.status == status and reply.body
+
+    limit_memory(own_redis, headroom=10_000)
+    assert b"maxmemory" in await eventually(lambda: readiness(503))
+    await eventually(lambda: any("maxmemory" in message for message in caplog.messages))
+    own_redis.run("CONFIG", "SET", "maxmemory", 0)
+    await eventually(lambda: readiness(200))
+
+
+async def test_a_redis_that_would_evict_gets_a_warning(start_site, tmp_path, caplog):
+    with RedisProcess(tmp_path, "--maxmemory-policy", "volatile-lru") as redis:
+        await start_site(redis=redis.url)
+        await eventually(lambda: caplog.records)
+        assert "noeviction" in caplog.records[0].cure
+
+
+@pytest.mark.parametrize("jump_ms", [-60_000, 3_600_000])
+async def test_a_jump_of_redis_s_clock_changes_no_time(start_site, redis, jump_ms):
+    site, loop = await start_site(2, redis=redis.url), asyncio.get_running_loop()
+    began = loop.time()
+    host, guest = await site.race()
+    await asyncio.sleep(0.3)  # the subject is the passing of time
+    # The store's time is Redis's plus this, so a change to either looks the same.
+    redis.run("HINCRBY", "tilerace:1:leases", "skew", jump_ms)
+    await host.move(SOLUTION)
+    time_ms = (await guest.sees_racer(0, place=1))["time_ms"]
+    assert 100 <= time_ms <= (loop.time() - began) * 1000
+    assert guest.racer()["status"] == "racing"
