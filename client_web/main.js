@@ -38,7 +38,7 @@ const SCREENS = {
   room: { draw: drawRoom, focus: "go" },
   race: { draw: raceView(actions), focus: "board" },
   replay: { draw: () => replay.get()?.draw(), focus: "" },
-  challenge: { draw: () => challenge.get()?.draw(), focus: "" },
+  challenge: { draw: () => challenge.get()?.draw(), focus: "challenge-name" },
 };
 
 /** @returns {keyof typeof SCREENS} */

@@ -27,6 +27,8 @@ export function homeView(actions) {
   $("return").onclick = () => actions.go(`?room=${state.recentRoom}`);
   return () => {
     emblem.draw(new Board("1 2 3/4 0 5/7 8 6"));
+    // It makes way for the code's field, which this error sends people to.
+    $("emblem").hidden = state.problem?.code === "no_such_room";
     drawName();
     $("return").hidden = !state.recentRoom;
     write($("return"), t("returnTo", { code: state.recentRoom }));

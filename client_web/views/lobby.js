@@ -92,5 +92,9 @@ function hint({ room, hosting }, racers) {
   if (!hosting) return host ? t("hostStarts", { name: host.name }) : t("noHost");
   const guests = racers.filter((racer) => racer !== host);
   const ready = guests.filter((racer) => racer.ready).length;
-  return guests.length ? t("readyCount", { ready, guests: guests.length }) : t("inviteOrStart");
+  const latest = guests.at(-1);
+  if (!latest) return t("inviteOrStart");
+  const count = t("readyCount", { ready, guests: guests.length });
+  // On a phone the list of racers may be out of view while friends arrive.
+  return room?.race ? count : `${count} · ${t("joined", { name: latest.name })}`;
 }

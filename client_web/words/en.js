@@ -49,6 +49,7 @@ export const en = {
   tryAgain: "Try this board again",
   imReady: "I’m ready",
   readyCount: "{ready} of {guests} ready",
+  joined: "{name} joined",
   inviteOrStart: "Invite friends, or start alone.",
   hostStarts: "Waiting for {name} to start",
   noHost: "This room has no host. Join to be the host.",

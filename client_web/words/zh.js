@@ -50,6 +50,7 @@ export const zh = {
   tryAgain: "再试这个盘面",
   imReady: "我准备好了",
   readyCount: "{ready}/{guests} 人已准备",
+  joined: "{name} 已加入",
   inviteOrStart: "邀请朋友，或者自己先来一局。",
   hostStarts: "等待 {name} 开始比赛。",
   noHost: "这个房间没有房主，加入即可成为房主。",

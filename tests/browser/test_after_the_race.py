@@ -127,6 +127,7 @@ async def test_a_challenge_link_shows_neither_board_nor_solutions_first(site, br
     await expect(phone.page.locator("canvas:visible, .tile:visible, .solution")).to_have_count(0)
     assert await serious_findings(phone) == []
     name = phone["challenge"].get_by_role("textbox")
+    await expect(name).to_be_focused()
     await name.press("Enter")
     await phone.says("challenge", "请输入")
     await name.fill("Cy")

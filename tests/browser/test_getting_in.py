@@ -14,7 +14,7 @@ async def test_two_browsers_race_to_the_end_and_again(site, browse):
     await ana.page.get_by_role("button", name="3×3").click()
     bo = await (await browse(await ana["link"].input_value())).join("Bo")
     await bo["go"].tap()
-    await ana.says("action-hint", "1 of 1 ready")
+    await ana.says("action-hint", "1 of 1 ready · Bo joined")
     await ana["go"].click()
     await bo.says("announcer", re.compile("[123]"))
     board = await ana.racing()
@@ -105,6 +105,7 @@ async def test_a_full_room_says_so_at_once_and_a_watcher_keeps_watching(site, br
 async def test_a_dead_link_and_wrong_codes_lead_home_with_the_error(site, browse):
     phone = await browse(f"{site.url}ZZZZZZ")
     await phone.says("home-problem", "no such room")
+    await expect(phone["code"]).to_be_in_viewport(ratio=1)
     for code, error in (("ABC", "six letters"), ("YYYYYY", "no such room"), ("AB", "six letters")):
         await phone["code"].fill(code)
         await phone["code"].press("Enter")

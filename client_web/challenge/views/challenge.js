@@ -22,7 +22,7 @@ export function challengeView(actions) {
   const [dare, explanation, links] = [make("h2"), note(""), box("column")];
   const problem = make("p", { className: "problem", role: "alert" });
   const label = make("span");
-  const input = make("input", { enterKeyHint: "go" });
+  const input = make("input", { id: "challenge-name", enterKeyHint: "go" });
   const submit = make("button", { type: "submit", className: "primary" });
   const form = make("form", {}, make("label", {}, label, input), submit);
   $("challenge").append(dare, explanation, problem, form, links);
@@ -33,7 +33,9 @@ export function challengeView(actions) {
   return (/** @type {RaceRecord | Absence} */ record) => {
     const code = state.client?.alone ? undefined : state.client?.code;
     const absent = typeof record === "string";
+    const arriving = form.hidden && !absent;
     form.hidden = absent;
+    if (arriving) input.focus({ preventScroll: true });
     write(dare, absent ? t(record) : dareOf(record));
     write(explanation, absent ? "" : t("challengeNote"));
     write(problem, explain(state.problem) || (code && !absent ? t("leavesRoom", { code }) : ""));
