@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.processes import RedisProcess
+from tests.support.replicated import RedisCluster
 from tests.support.wire import Site
 from tilerace_server.config import Config, Limits, Timings
 from tilerace_server.serve import bind, running
@@ -46,6 +47,19 @@ def redis(shared_redis):
     return shared_redis
 
 
+@pytest.fixture(scope="session")
+def shared_cluster(tmp_path_factory):
+    with RedisCluster(tmp_path_factory.mktemp("cluster"), node_timeout_ms=60_000) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def redis_cluster(shared_cluster):
+    for master in shared_cluster.masters():
+        master.run("FLUSHALL")
+    return shared_cluster
+
+
 @pytest.fixture
 def config(request):
     def marked(name):
@@ -64,9 +78,9 @@ async def start_site(config, caplog):
         async def start(nodes=1, **changes):
             settings, servers = replace(config, **changes), []
             for _ in range(nodes):
-                store, _ = await stack.enter_async_context(open_store(settings))
+                stores, _ = await stack.enter_async_context(open_store(settings))
                 port = stack.enter_context(bind(settings))
-                servers.append(await stack.enter_async_context(running(settings, port, store)))
+                servers.append(await stack.enter_async_context(running(settings, port, stores)))
             site = Site(*(f"http://127.0.0.1:{server.port}/" for server in servers))
             site.nodes = [server.node for server in servers]
             return await stack.enter_async_context(site)

@@ -68,6 +68,7 @@ class Config:
     host: str = "127.0.0.1"
     port: int = 8765
     redis: str | None = None
+    replicas_to_wait_for: int = 0
     memory: bool = False
     data_dir: Path | None = None
     public_url: str | None = None

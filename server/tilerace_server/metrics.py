@@ -1,6 +1,8 @@
 """A node's Prometheus metrics."""
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from importlib import metadata
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info, ProcessCollector
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5)
 
@@ -9,9 +11,13 @@ class Metrics:
     def __init__(self) -> None:
         registry = self.registry = CollectorRegistry()
         ProcessCollector(registry=registry)
+        build = Info("tilerace_build", "The version that this node runs.", registry=registry)
+        build.info({"version": metadata.version("tilerace")})
         self.sockets = Gauge("tilerace_sockets", "Open websockets.", registry=registry)
         self.rooms = Gauge("tilerace_rooms", "Rooms that this node serves.", registry=registry)
-        self.store_up = Gauge("tilerace_store_up", "1 while the store answers.", registry=registry)
+        self.store_up = Gauge(
+            "tilerace_store_up", "The share of the store that answers.", registry=registry
+        )
         self.record_bytes = Gauge("tilerace_record_bytes", "Stored records.", registry=registry)
         self.storage_share = Gauge(
             "tilerace_storage_share",

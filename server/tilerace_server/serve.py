@@ -4,7 +4,7 @@ import asyncio
 import errno
 import os
 import socket
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ from tilerace_server.net.routes import Routes
 from tilerace_server.node.node import Node
 from tilerace_server.node.services import Services
 from tilerace_server.store.choice import open_store
-from tilerace_server.store.contract import Store, StoreDown
+from tilerace_server.store.contract import Store
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ async def serve(config: Config, say: Callable[[str], None]) -> None:
     stop = asyncio.Event()
     process.on_stop(stop.set)
     with bind(config) as port:
-        async with open_store(config) as (store, told), running(config, port, store) as server:
+        async with open_store(config) as (stores, told), running(config, port, stores) as server:
             say(_banner(config, server.port, told))
             for loop in server.loops:
                 loop.add_done_callback(lambda _: stop.set())
@@ -56,9 +56,11 @@ def bind(config: Config) -> socket.socket:
 
 
 @asynccontextmanager
-async def running(config: Config, port: socket.socket, store: Store) -> AsyncIterator[Running]:
+async def running(
+    config: Config, port: socket.socket, stores: Sequence[Store]
+) -> AsyncIterator[Running]:
     """Serves during the block, then stores what is pending and closes every socket."""
-    services, number = Services(config, store), port.getsockname()[1]
+    services, number = Services(config, stores), port.getsockname()[1]
     node = Node(services)
     listener = Listener(config, node, Routes(config, number, node))
     loop = asyncio.get_running_loop()
@@ -70,14 +72,19 @@ async def running(config: Config, port: socket.socket, store: Store) -> AsyncIte
         server.close()
         services.halt()
         listener.close_all()
-        with suppress(TimeoutError, StoreDown):
+        with suppress(TimeoutError):
             async with asyncio.timeout(config.timings.stopping / 1000):
-                await services.batcher.store_all_now()
+                await _for_all(each.batcher.store_all_now() for each in services.partitions)
                 await _cancel(loops)  # or the next pulse would renew the lease
-                await store.resign()
+                await _for_all(store.resign() for store in stores)
                 await listener.closed()
         listener.abort_all()
         await _cancel(loops)
+
+
+async def _for_all(calls: Iterable[Awaitable[None]]) -> None:
+    """A partition that is down does not keep the others from finishing."""
+    await asyncio.gather(*calls, return_exceptions=True)
 
 
 async def _cancel(tasks: list[asyncio.Task[None]]) -> None:

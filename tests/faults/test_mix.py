@@ -1,13 +1,20 @@
-"""Races under a seeded random mix of faults. FAULT_RACES and FAULT_SEED make it long, or new."""
+"""Races under a seeded random mix of faults.
+
+FAULT_RACES, FAULT_ROOMS and FAULT_SEED make it longer, wider, or new.
+"""
 
 import asyncio
 import os
 import random
 from collections import Counter
 
-from tests.support.cluster import CLEAR_GAP_S
+import pytest
 
-ROOMS = 3
+from tests.support.cluster import CLEAR_GAP_S, Cluster
+from tests.support.replicated import RedisCluster, Sentinels
+from tilerace_server.store.contract import shard
+
+ROOMS = int(os.environ.get("FAULT_ROOMS", 3))
 SETTLING_S = 2.5  # after an outage, until the places that were held back are given
 
 
@@ -59,29 +66,53 @@ async def freeze_redis_long(cluster, pause):
     await asyncio.sleep(SETTLING_S)
 
 
-def draw_fault(cluster, chance):
+async def lose_master(cluster, shard, how, pause):
+    """Some pauses end before a replica is promoted, and some after."""
+    master = cluster.redis.master_of(shard)
+    await (kill(cluster, master, 4 * pause) if how == "kill" else freeze(master, 2 * pause))
+    await asyncio.to_thread(cluster.redis.settle)
+
+
+def draw_fault(cluster, parties, chance):
     which, pause = chance.randrange(2), chance.uniform(0.1, 1.5)
-    node, link, redis = cluster.nodes[which], cluster.links[which], cluster.redis
+    node, redis = cluster.nodes[which], cluster.redis
     faults = {
         "node killed": lambda: kill(cluster, node, pause),
         "node frozen": lambda: freeze(node, pause),
-        "rolling restart": lambda: restart_all(cluster),
-        "all nodes killed": lambda: kill_all(cluster, pause),
-        "Redis frozen long": lambda: freeze_redis_long(cluster, pause),
-        "Redis killed": lambda: kill(cluster, redis, pause),
-        "Redis frozen": lambda: freeze(redis, pause),
-        "Redis full": lambda: fill(redis, pause),
-        "scripts flushed": lambda: asyncio.to_thread(redis.run, "SCRIPT", "FLUSH"),
-        "replies lost": lambda: swallow(link, b'"after":', pause),
-        "publications lost": lambda: swallow(link, b"message", pause),
         "racers cut off": lambda: asyncio.sleep(0, cluster.doors[which].cut()),
+        "all nodes killed": lambda: kill_all(cluster, pause),
     }
+    if cluster.replicated:
+        busy = shard(chance.choice(parties).host.room.room)
+        faults["master killed"] = lambda: lose_master(cluster, busy, "kill", pause)
+        faults["master frozen"] = lambda: lose_master(cluster, busy, "freeze", pause)
+    else:
+        link = cluster.links[which]
+        faults |= {
+            "rolling restart": lambda: restart_all(cluster),
+            "Redis killed": lambda: kill(cluster, redis, pause),
+            "Redis frozen": lambda: freeze(redis, pause),
+            "Redis frozen long": lambda: freeze_redis_long(cluster, pause),
+            "Redis full": lambda: fill(redis, pause),
+            "scripts flushed": lambda: asyncio.to_thread(redis.run, "SCRIPT", "FLUSH"),
+            "replies lost": lambda: swallow(link, b'"after":', pause),
+            "publications lost": lambda: swallow(link, b"message", pause),
+        }
+    if cluster.replicated is RedisCluster:
+        faults["slot moved"] = lambda: asyncio.to_thread(redis.move_slot, busy, pause)
     name = chance.choice(list(faults))
     return name, faults[name]()
 
 
+@pytest.fixture(params=[None, RedisCluster, Sentinels], ids=["single", "cluster", "sentinel"])
+async def cluster(request, tmp_path):
+    flags = ("--wait-for-replicas", "1") if request.param else ()
+    async with Cluster(tmp_path, request.param, flags) as cluster:
+        yield cluster
+
+
 async def test_a_random_mix_of_faults_breaks_no_promise(cluster):
-    races, seed = int(os.environ.get("FAULT_RACES", 12)), os.environ.get("FAULT_SEED", "1")
+    races, seed = int(os.environ.get("FAULT_RACES", 9)), os.environ.get("FAULT_SEED", "1")
     parties = [await cluster.room(countdown_s=room % 2) for room in range(ROOMS)]
     faults, violations, over = Counter(), [], asyncio.Event()
 
@@ -97,7 +128,7 @@ async def test_a_random_mix_of_faults_breaks_no_promise(cluster):
 
     async def harass(chance):
         while not over.is_set():
-            name, fault = draw_fault(cluster, chance)
+            name, fault = draw_fault(cluster, parties, chance)
             faults[name] += 1
             await fault
             await asyncio.sleep(chance.uniform(0, 1))

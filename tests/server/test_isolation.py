@@ -36,7 +36,7 @@ def logged(caplog):
 
 
 def publish(site, redis, line):
-    channel = f"tilerace:1:node:{site.nodes[0].services.store.node}"
+    channel = f"tilerace:1:node:{site.nodes[0].services.partitions[0].store.node}"
     return eventually(lambda: redis.run("PUBLISH", channel, line))
 
 

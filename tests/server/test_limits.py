@@ -13,6 +13,7 @@ from tilerace import messages
 from tilerace_server.config import Config
 from tilerace_server.net.clients import limited_address
 from tilerace_server.node import rate_limits
+from tilerace_server.node.node import Visitor
 from tilerace_server.node.session import Session
 
 BEHIND_A_PROXY = pytest.mark.config(trusted_proxies=(ip_network("127.0.0.1"),))
@@ -205,7 +206,7 @@ async def test_metrics(node):
 async def test_memory_is_flat_after_10000_rooms(start_site, redis):
     (node,) = (await start_site(redis=redis.url)).nodes
 
-    class Visitor:
+    class Socket:
         """Stands in for the socket, whose 10,000 handshakes would take most of the time."""
 
         def __init__(self):
@@ -222,9 +223,9 @@ async def test_memory_is_flat_after_10000_rooms(start_site, redis):
 
     async def come_and_go(rooms):
         for _ in range(rooms // 50):
-            session = Session(node, visitor := Visitor(), None)
-            session.receive(messages.Create("A"))
-            await visitor.welcomed.wait()
+            session = Session(node, Visitor(socket := Socket(), None))
+            session.receive(messages.Create("A"), 0)
+            await socket.welcomed.wait()
             session.close(by_client=True)
 
     async def blocks_after(rooms):
@@ -236,4 +237,4 @@ async def test_memory_is_flat_after_10000_rooms(start_site, redis):
 
     warm = await blocks_after(5000)  # fills the bounded caches
     assert await blocks_after(10_000) - warm < 2000, "less than one object for five rooms"
-    assert len(node.services.batcher) == 0
+    assert len(node.services.partitions[0].batcher) == 0

@@ -2,9 +2,10 @@ import asyncio
 import re
 
 import pytest
+from websockets.asyncio.client import connect
 
 from tests.support.waiting import eventually
-from tests.support.wire import BOARD, SOLUTION
+from tests.support.wire import BOARD, SOLUTION, Wire
 
 
 async def test_create_is_answered_by_welcome_then_room(site):
@@ -31,6 +32,17 @@ async def test_create_is_answered_by_welcome_then_room(site):
             "place": None, "time_ms": None, "slides": None, "sit_out": False,
         }],
     }  # fmt: skip
+
+
+async def test_a_new_room_gets_the_code_that_its_socket_hinted_at_if_that_is_free(site):
+    async def code_for(hint):
+        site.wires.append(
+            wire := Wire(await connect(f"ws{site.url[4:]}ws?room={hint}", proxy=None))
+        )
+        return (await wire.do("create", name="Ana")).code
+
+    first, second, third = [await code_for(hint) for hint in ("K7QF2M", "K7QF2M", "UUUUUU")]
+    assert (first, second != first, third != "UUUUUU") == ("K7QF2M", True, True)
 
 
 async def test_a_code_is_read_loosely_and_names_may_be_shared(site):

@@ -20,7 +20,7 @@ def held_log(monkeypatch):
     """Makes the reading of a site's logs wait after their first part, and lists what happens."""
 
     def hold(site, record):
-        records, events, released = site.nodes[0].services.store.records, [], asyncio.Event()
+        records, events, released = site.nodes[0].services.records(record), [], asyncio.Event()
         real = records.log
 
         async def log(race_id):

@@ -1,6 +1,7 @@
-"""One contract for both stores."""
+"""One contract for every store."""
 
 import asyncio
+import dataclasses
 from contextlib import AsyncExitStack
 
 import pytest
@@ -11,7 +12,7 @@ from tests.support.waiting import eventually
 from tilerace_server.rules import move_log, records
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Connection, NodePresence, Room, Seat, Stride
-from tilerace_server.store.choice import connect
+from tilerace_server.store.choice import open_store
 from tilerace_server.store.contract import (
     Append,
     Batch,
@@ -19,23 +20,27 @@ from tilerace_server.store.contract import (
     RaceEnd,
     StoreDown,
     new_race_id,
+    partition_of,
+    shard,
 )
 from tilerace_server.store.memory import Memory, MemoryStore
-from tilerace_server.store.redis import RedisStore
 
 CODE, NEVER = "K7QF2M", 2**50
+NEIGHBOURS = [code for n in range(99) if shard(code := f"AAAA{n:02}") == shard(CODE)]
 
 
-@pytest.fixture(params=["memory", "redis"])
+@pytest.fixture(params=["memory", "redis", "cluster", "cluster, confirmed"])
 async def stores(request, config, redis):
-    """Two nodes' ways to one store."""
+    """Two nodes' ways to the partition that has CODE."""
     if request.param == "memory":
         memory = Memory()
         yield [MemoryStore(config.timings, memory) for _ in range(2)]
         return
+    url = redis.url if request.param == "redis" else request.getfixturevalue("redis_cluster").url
+    config = dataclasses.replace(config, redis=url, replicas_to_wait_for=int("," in request.param))
     async with AsyncExitStack() as stack:
-        clients = [await stack.enter_async_context(connect(redis.url)) for _ in range(2)]
-        yield [RedisStore(client, config.timings) for client in clients]
+        nodes = [(await stack.enter_async_context(open_store(config)))[0] for _ in range(2)]
+        yield [partition_of(partitions, shard(CODE)) for partitions in nodes]
 
 
 @pytest.fixture
@@ -98,6 +103,7 @@ async def test_a_write_needs_the_current_revision(store):
 
 
 async def test_a_write_that_comes_too_late_is_refused(store):
+    await store.pulse([])
     with pytest.raises(StoreDown, match="too late"):
         await store.write(Change(Room(CODE, next_seat=1), 0, 1))
     assert await store.version(CODE) == 0
@@ -125,7 +131,7 @@ async def test_a_stride_may_overlap_but_not_repeat_or_leave_a_gap(store):
 async def test_old_connections_other_races_and_late_moves_are_fenced_out(store):
     room = await racing(store)
     assert await taken(store, room, append(0, 0, "L", connection="old")) == []
-    other = replace(room, race=replace(room.race, id="other"))
+    other = replace(room, race=replace(room.race, id=new_race_id(CODE)))
     assert await taken(store, other, append(0, 0, "L")) == []
     await write(store, room.with_seat(room.seats[1], gave_up=True))
     assert await taken(store, room, append(1, 0, "L")) == []
@@ -141,16 +147,16 @@ async def test_places_follow_arrival_and_are_given_once(store):
 
 
 async def test_one_call_serves_many_rooms(store):
-    rooms = [await racing(store, code) for code in ("AAAAAA", "BBBBBB")]
+    rooms = [await racing(store, code) for code in NEIGHBOURS[:2]]
     batches = [batch(r.code, r.race.id, append(0, 0, m)) for r, m in zip(rooms, "UL", strict=True)]
-    updates = await store.append([batch("CCCCCC", "gone", append(0, 0, "DD")), *batches])
+    updates = await store.append([batch(CODE, new_race_id(CODE), append(0, 0, "DD")), *batches])
     for room, moves in zip(rooms, "UL", strict=True):
         await finish(store, room)
         assert await logged(store, room) == [moves, ""]
     assert [(u.code, len(u.strides)) for u in updates] == [
-        ("CCCCCC", 0),
-        ("AAAAAA", 1),
-        ("BBBBBB", 1),
+        (CODE, 0),
+        (NEIGHBOURS[0], 1),
+        (NEIGHBOURS[1], 1),
     ]
 
 

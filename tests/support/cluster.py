@@ -25,20 +25,25 @@ CLEAR_GAP_S = 0.5
 class Cluster(AsyncExitStack):
     """Node `n` reaches Redis through `links[n]`. Racers reach the nodes through `doors`."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, replicated=None, flags=()):
+        """With a class from `replicated.py`, the nodes reach those servers directly instead."""
         super().__init__()
-        self.folder = folder
+        self.folder, self.replicated, self.flags = folder, replicated, flags
         self.outage = None  # stands for the one under way
         self.ordered_pairs = 0
 
     async def __aenter__(self):
-        # With `always`, Redis keeps all that it has answered, so any loss would be the nodes'.
-        settings = ("--appendonly", "yes", "--appendfsync", "always")
-        self.redis = self.enter_context(RedisProcess(self.folder, *settings))
-        self.links = [await self.enter_async_context(Relay(self.redis.port)) for _ in range(2)]
+        if self.replicated:
+            self.redis = await asyncio.to_thread(self.enter_context, self.replicated(self.folder))
+            urls = [self.redis.url] * 2
+        else:
+            # With `always`, Redis keeps all that it has answered, so any loss would be the nodes'.
+            settings = ("--appendonly", "yes", "--appendfsync", "always")
+            self.redis = self.enter_context(RedisProcess(self.folder, *settings))
+            self.links = [await self.enter_async_context(Relay(self.redis.port)) for _ in range(2)]
+            urls = [f"redis://127.0.0.1:{link.port}" for link in self.links]
         self.nodes = [
-            ServerProcess(self.folder, "--redis", f"redis://127.0.0.1:{link.port}", command=NODE)
-            for link in self.links
+            ServerProcess(self.folder, "--redis", url, *self.flags, command=NODE) for url in urls
         ]
         for node in self.nodes:
             self.push(node.__exit__)

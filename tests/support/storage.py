@@ -22,7 +22,7 @@ async def solo_race(site, name="Ana", **options):
 
 async def add_steps(site, host, steps, per_append=500):
     """Takes each seat up and down, far faster than a node would allow."""
-    store = site.nodes[0].services.store
+    store = site.nodes[0].services.partition(host.code).store
     room = await store.state(host.code)
     for at in range(0, steps, per_append):
         moves, slides = "UD" * (per_append // 2), at + per_append

@@ -13,7 +13,9 @@ def flag(name: str, help: str, panel: str = "Options", **bounds: Any) -> Any:
     return typer.Option(flag_for(name), help=help, envvar=variable, rich_help_panel=panel, **bounds)
 
 
-RedisUrl = Annotated[str | None, flag("redis", "A redis://, rediss:// or unix:// URL.")]
+RedisUrl = Annotated[
+    str | None, flag("redis", "A redis://, redis+cluster://, redis+sentinel:// or unix:// URL.")
+]
 DataDir = Annotated[
     Path | None, flag("data_dir", "The private Redis's folder (~/.local/share/tilerace).")
 ]

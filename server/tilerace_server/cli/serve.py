@@ -67,6 +67,9 @@ def serve(
     max_record_mb_per_address: Annotated[
         int, _limit("max_record_mb_per_address", "Of records, in a day.")
     ] = Limits.max_record_mb_per_address,
+    wait_for_replicas: Annotated[
+        int, flag("wait_for_replicas", "Show only what this many replicas hold.", min=0, max=9)
+    ] = 0,
 ) -> None:
     """Run the server. Lists are separated by commas."""
     # These are slow to import, and no other command needs them.
@@ -75,11 +78,14 @@ def serve(
 
     if redis and memory:
         raise InputError("Choose --redis or --memory, not both.")
+    if wait_for_replicas and not redis:
+        raise InputError("--wait-for-replicas needs a --redis that has replicas.")
     record_mb = record_mb or (None if redis else _OWN_STORE_RECORD_MB)
     config = Config(
         host=host,
         port=port,
         redis=redis,
+        replicas_to_wait_for=wait_for_replicas,
         memory=memory,
         data_dir=data_dir,
         public_url=_web_address(public_url, "public_url") if public_url else None,

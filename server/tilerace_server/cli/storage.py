@@ -19,13 +19,15 @@ from tilerace_client.credentials import redacted
 from tilerace_server.cli.flags import DataDir, RedisUrl
 from tilerace_server.cli.output import complain
 from tilerace_server.config import DAY, HOUR, MEGABYTE, Config
-from tilerace_server.store.contract import RACE_ID, StoreDown, Unreadable
+from tilerace_server.store.contract import RACE_ID, StoreDown, Unreadable, partition_of
 from tilerace_server.store.formats import Summary
+from tilerace_server.store.usage import total
 
 if TYPE_CHECKING:
     from tilerace_server.store.redis import RedisStore
 
 _T = TypeVar("_T")
+_Stores = list["RedisStore"]
 _AGE = re.compile(r"([0-9]{1,6}) ?(|d|days?|h|hours?)")
 _NAMES_LISTED = 5
 _WARNINGS = {
@@ -42,10 +44,14 @@ def status(
 ) -> None:
     """Show the nodes, the rooms, and the records' bytes against their budget."""
 
-    async def read(store: "RedisStore") -> None:
-        await store.records.count_old()
-        census, usage = await store.census(), await store.records.usage()
-        budget = await store.records.budget()
+    from tilerace_server.store.census import take_census  # slow to import
+
+    async def read(stores: _Stores) -> None:
+        for store in stores:
+            await store.records.count_old()
+        census = await take_census(store.calls for store in stores)
+        usage = total([await store.records.usage() for store in stores])
+        budget = await stores[0].records.budget()
         state, share = usage.state(budget), usage.share(budget)
         warnings = [f"{_WARNINGS[state]} {_CURE}"] if state in _WARNINGS else []
         if usage.evicts:
@@ -85,26 +91,29 @@ def forget(
         raise InputError("Give either a record's link, or --name or --older-than.")
     if link is not None:
         race_id = _race_id(link)
-        if not _with_store(config, lambda store: store.records.forget(race_id)):
+        if not _with_store(
+            config, lambda stores: partition_of(stores, race_id[0]).records.forget(race_id)
+        ):
             complain(f"There is no record {race_id}. It may have expired.")
             raise typer.Exit(1)
         print(f"Forgot {race_id}.")
         return
     wanted = _picker(name, older_than)
-    count = _with_store(config, lambda store: _forget_all(store, wanted, yes))
+    count = _with_store(config, lambda stores: _forget_all(stores, wanted, yes))
     records = f"{count:,} record{'' if count == 1 else 's'}"
     print(f"Forgot {records}." if yes or not count else f"{records} would go. Add --yes to delete.")
 
 
-async def _forget_all(store: "RedisStore", wanted: Callable[[Summary], bool], yes: bool) -> int:
+async def _forget_all(stores: _Stores, wanted: Callable[[Summary], bool], yes: bool) -> int:
     picked = []
-    for race_id in {race_id async for race_id in store.records.ids()}:
-        with suppress(Unreadable):
-            if (summary := await store.records.summary(race_id)) and wanted(summary):
-                picked.append(summary)
+    for store in stores:
+        for race_id in {race_id async for race_id in store.records.ids()}:
+            with suppress(Unreadable):
+                if (summary := await store.records.summary(race_id)) and wanted(summary):
+                    picked.append(summary)
     for summary in sorted(picked, key=lambda summary: summary.started_at):
         if yes:
-            await store.records.forget(summary.race_id)
+            await partition_of(stores, summary.race_id[0]).records.forget(summary.race_id)
         started = datetime.fromtimestamp(summary.started_at / 1000, UTC)
         names = ", ".join(summary.names[:_NAMES_LISTED]) + " …" * (
             len(summary.names) > _NAMES_LISTED
@@ -147,12 +156,12 @@ def _against(used: int, most: int | None, limit: str) -> str:
     )
 
 
-def _with_store(config: Config, work: Callable[["RedisStore"], Awaitable[_T]]) -> _T:
+def _with_store(config: Config, work: Callable[[_Stores], Awaitable[_T]]) -> _T:
     from tilerace_server.store.choice import visit_store  # slow to import
 
     async def run() -> _T:
-        async with visit_store(config) as store:
-            return await work(store)
+        async with visit_store(config) as stores:
+            return await work(stores)
 
     try:
         return asyncio.run(run())

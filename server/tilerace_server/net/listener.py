@@ -2,11 +2,13 @@
 
 import asyncio
 import math
+import re
 from functools import partial
 from time import monotonic
 
 from websockets.http11 import Request
 
+from tilerace.links import CODE_ALPHABET, CODE_LENGTH
 from tilerace_server.config import Config, Limits, flag_for
 from tilerace_server.logs import log, warn_sparingly
 from tilerace_server.net.clients import Census, limited_address, may_open_socket
@@ -15,14 +17,17 @@ from tilerace_server.net.routes import Routes
 from tilerace_server.net.websocket import WebSocket
 from tilerace_server.node.node import Node
 from tilerace_server.node.peer import Close
+from tilerace_server.store.contract import SHARDS
 
 MOST_EXCHANGES = 4096  # connections that are not, or not yet, websockets
 _EXCHANGES_PER_SOCKET = 2  # for one address: a page loads over several connections at once
-_FILES_KEPT_BACK = 64  # for Redis's connections, the solver's pipes and the log
+_HINT = re.compile(rf"[?&]room=([{CODE_ALPHABET}]{{{CODE_LENGTH}}})(?:&|$)")
+# Kept back for the solver's pipes and the log, and for each partition's connections to Redis.
+_SPARE_FILES, _FILES_PER_PARTITION = 48, 16
 
 
 def files_wanted(limits: Limits) -> int:
-    return limits.max_sockets + MOST_EXCHANGES + _FILES_KEPT_BACK
+    return limits.max_sockets + MOST_EXCHANGES + _SPARE_FILES + _FILES_PER_PARTITION * len(SHARDS)
 
 
 class Listener:
@@ -32,9 +37,8 @@ class Listener:
         self._routes = routes
         self._exchanges: Census[Exchange] = Census()
         self._sockets: Census[WebSocket] = Census()
-        self._most_connections = (
-            config.most_files or files_wanted(config.limits)
-        ) - _FILES_KEPT_BACK
+        kept_back = _SPARE_FILES + _FILES_PER_PARTITION * len(node.services.partitions)
+        self._most_connections = (config.most_files or files_wanted(config.limits)) - kept_back
         # If files are short, a quarter stay free for the page, and for telling newcomers why not.
         self._most_sockets = self._most_connections * 3 // 4 if config.most_files else math.inf
         if self._most_sockets < config.limits.max_sockets:
@@ -107,7 +111,8 @@ class Listener:
         limits = self._config.limits
         address = limited_address(exchange.peer, request.headers, self._config)
         self._exchanges.remove(exchange)
-        socket = WebSocket(exchange.transport, self._node, address, self._sockets.remove)
+        hint = match[1] if (match := _HINT.search(request.path)) else None
+        socket = WebSocket(exchange.transport, self._node, address, hint, self._sockets.remove)
         if self._sockets.add(socket, address) > limits.max_sockets_per_address:
             setting = flag_for("max_sockets_per_address")
             socket.close(Close.OVERLOAD, f"Too many sockets from this address ({setting}).")

@@ -26,7 +26,7 @@ class Pars:
 
     async def content(self, head: Head, spend_ms: Callable[[int], None]) -> Content:
         race_id, board = head.race.id, head.race.board
-        moves = await self._services.store.records.par(race_id)
+        moves = await self._services.records(race_id).par(race_id)
         if moves is None:
             if race_id not in self._waiting:
                 if len(self._waiting) >= _MOST_WAITING:
@@ -42,7 +42,7 @@ class Pars:
             async with self._solving:
                 moves = await _solve(board)
             with suppress(StoreDown):  # it can be worked out again
-                await self._services.store.records.keep_par(race_id, moves)
+                await self._services.records(race_id).keep_par(race_id, moves)
             return moves
         finally:
             del self._waiting[race_id]

@@ -40,7 +40,7 @@ class _Job:
 
 class Races:
     def __init__(self, services: Services) -> None:
-        self._records = services.store.records
+        self._records = services.records
         self._turns = services.turns
         self._pars = Pars(services)
         self._jobs: dict[str, _Job] = {}
@@ -50,7 +50,7 @@ class Races:
         self, request: Request, race_id: str, part: str | None, spend_ms: Callable[[int], None]
     ) -> Content:
         """`spend_ms` is told what any long work will cost before it begins, and may refuse."""
-        head = await self._records.head(race_id)
+        head = await self._records(race_id).head(race_id)
         if not head:
             return _NO_SUCH_RACE
         if part == "par":
@@ -91,7 +91,7 @@ class Races:
         """None if the record was forgotten, or expired, while it was being read."""
         lanes = move_log.lanes_of(result.seat for result in head.results)
         entries = [array("I") for _ in lanes]
-        async for part in self._records.log(head.race.id):
+        async for part in self._records(head.race.id).log(head.race.id):
             for piece in _pieces(part):
                 await self._turns.take()
                 for whole, more in zip(entries, move_log.by_lane(piece, len(lanes)), strict=True):

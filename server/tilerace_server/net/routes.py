@@ -24,7 +24,7 @@ from tilerace_server.node.node import Node
 from tilerace_server.node.rate_limits import RateLimit
 from tilerace_server.rules import seats, sheets
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.store.contract import RACE_ID, StoreDown, Unreadable
+from tilerace_server.store.contract import RACE_ID, StoreDown, StoreFull, Unreadable
 
 _RECORD = re.compile(rf"/api/races/({RACE_ID.pattern})(?:/(par|results\.csv))?")
 _ROOM = re.compile(r"/api/rooms/([^/]+)(/match\.csv)?")
@@ -93,16 +93,15 @@ class Routes:
         return self._page.get(path) or _short_link(path)
 
     async def _readiness(self) -> Content:
-        services = self._services
-        try:
-            await services.heartbeat.fresh()
-            await services.store.require_ready()
-            full = services.storage.usage.no_headroom
-        except StoreDown as error:
-            # Other causes can name the store's address, so they are only for the log.
-            if not (full := "maxmemory" in str(error)):
-                raise
-        return Content.text(503, "Redis is at its maxmemory.") if full else Content.text(200, "ok")
+        """Ready if any partition is: a node that can serve some rooms must not be taken away."""
+        partitions = self._services.partitions
+        partition = next((each for each in partitions if each.heartbeat.beating), partitions[0])
+        with suppress(StoreFull):
+            if not self._services.storage.usage.no_headroom or len(partitions) > 1:
+                await partition.heartbeat.fresh()
+                await partition.store.require_ready()
+                return Content.text(200, "ok")
+        return Content.text(503, "Redis is at its maxmemory.")
 
     async def _index(self, request: Request) -> Content:
         page = self._page["/"]
@@ -118,32 +117,29 @@ class Routes:
             race_id = link.replay or link.challenge or ""
             if link.room:
                 return preview.invitation(link.room)
-            readable = RACE_ID.fullmatch(race_id) and self._services.heartbeat.beating
-            if (
-                readable
-                and (head := await self._services.store.records.head(race_id))
-                and head.results
-            ):
+            readable = RACE_ID.fullmatch(race_id) and self._services.any_up
+            if readable and (head := await self._services.records(race_id).head(race_id)):
                 return preview.replay(head) if link.replay else preview.challenge(head)
         return preview.HOME
 
     async def _room(self, code: str, address: str | None) -> Content:
         room = await self._node.look_up(code, address)
-        await self._services.heartbeat.fresh()
+        heartbeat = self._services.partition(room.code).heartbeat
+        await heartbeat.fresh()
         return Content.json(
             {
                 "room": room.code,
                 "phase": room.phase,
                 "racers": len(room.seated),
                 "max_racers": room.settings.max_racers,
-                "full": seats.is_full(room, self._services.heartbeat.facts({})),
+                "full": seats.is_full(room, heartbeat.facts({})),
             }
         )
 
     async def _match(self, code: str, address: str | None) -> Content:
         room = await self._node.look_up(code, address)
         self._work.spend(address, _MATCH_MS)
-        rounds = (await self._services.store.score(room.code)).rounds
+        rounds = (await self._services.partition(room.code).store.score(room.code)).rounds
         await self._services.turns.take()
         if not rounds:
             return Content.text(404, "This room has not played a round of a match.")

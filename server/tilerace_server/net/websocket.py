@@ -10,7 +10,7 @@ from websockets.server import ServerProtocol
 
 from tilerace_server.net.lag import LagMeter
 from tilerace_server.node import inbound
-from tilerace_server.node.node import Node
+from tilerace_server.node.node import Node, Visitor
 from tilerace_server.node.peer import Close
 from tilerace_server.node.rate_limits import TokenBucket
 from tilerace_server.node.session import Session
@@ -55,6 +55,7 @@ class WebSocket(asyncio.Protocol):
         transport: asyncio.Transport,
         node: Node,
         address: str | None,
+        hint: str | None,
         lost: Callable[["WebSocket"], None],
     ) -> None:
         self._transport = transport
@@ -62,7 +63,8 @@ class WebSocket(asyncio.Protocol):
         self._unparsed = 0  # bytes that the parser was given and has not yet made into frames
         self._services = node.services
         self._lost = lost
-        self._session: Session | None = Session(node, self, address)  # None once closing begins
+        # None once closing begins.
+        self._session: Session | None = Session(node, Visitor(self, address, hint))
         self._rate = TokenBucket(_MESSAGE_BURST, _MESSAGES_PER_S)
         self._fragments: bytearray | None = None
         self._binary = False
@@ -134,7 +136,6 @@ class WebSocket(asyncio.Protocol):
 
     def sweep(self, now: float) -> None:
         timings, session = self._services.timings, self._session
-        stranded_since = max(self._services.heartbeat.down_since or now, self._opened_at)
         if not session:
             if now >= self._drop_at:
                 self.abort()
@@ -142,7 +143,7 @@ class WebSocket(asyncio.Protocol):
             self.abort()
         elif session.outside_since and now - session.outside_since >= timings.entry / 1000:
             self.close(Close.POLICY, "No room was entered in time.")
-        elif now - stranded_since >= timings.stranded / 1000:
+        elif now - max(session.store_down_since or now, self._opened_at) >= timings.stranded / 1000:
             self.close(Close.OVERLOAD, "This node cannot reach the store. Another may.")
         elif now - max(self._heard_at, self._pinged_at) >= timings.ping / 1000:
             self._lag.ping()
@@ -198,7 +199,7 @@ class WebSocket(asyncio.Protocol):
             self._wire.fail(CloseCode.INVALID_DATA, "Text must be UTF-8.")
             self._flush()
         else:
-            self._session.receive(message)
+            self._session.receive(message, now)
 
     def _allowed(self, now: float) -> bool:
         if self._rate.take(now):

@@ -70,8 +70,9 @@ class MoveBatcher:
     async def store_all_now(self) -> None:
         await self.store_now(*itertools.chain(*self._slots))
 
-    async def run(self) -> None:
-        due = monotonic()
+    async def run(self, phase: float) -> None:
+        """Begins after that share of a tick, so that several batchers do not all work at once."""
+        due = monotonic() + phase * _SLOTS * self._slot_s
         for slot in itertools.cycle(self._slots):
             await self._store_urgent(until=due)
             began = monotonic()

@@ -3,7 +3,6 @@
 Each pulse renews this node's lease, and tells it the store's time and which nodes are alive.
 """
 
-import math
 from collections.abc import Mapping, Sequence
 from time import monotonic
 
@@ -22,23 +21,15 @@ class Heartbeat:
         self._store = store
         self._timings = timings
         self._call = SharedCall()
-        self._offset = -math.inf  # the store's clock less this machine's
         self._fresh_until = 0.0
+        self._which = {"shard": store.shard} if store.shard else {}  # for the log
 
     @property
     def beating(self) -> bool:
         return self.down_since is None and self.last.now > 0
 
-    def now(self) -> int:
-        """An estimate of the store's time. It errs low, so that no deadline fires early."""
-        return int(monotonic() * 1000 + self._offset)
-
-    def at(self, moment: float) -> int:
-        """The store's time at a moment of this machine's monotonic clock."""
-        return int(moment * 1000 + self._offset)
-
     def facts(self, progress: Mapping[int, Progress], no_record: NoRecord | None = None) -> Facts:
-        now, pulse = self.now(), self.last
+        now, pulse = self._store.clock.now(), self.last
         return Facts(
             now, now - pulse.asleep, progress, self._timings, pulse.outage_ended, no_record
         )
@@ -56,16 +47,11 @@ class Heartbeat:
                 self.last = await self._store.pulse(codes)
             except StoreDown as error:
                 if self.down_since is None:
-                    log.warning("store is out of reach", extra={"cause": str(error)})
+                    log.warning("store is out of reach", extra={"cause": str(error)} | self._which)
                 self.down_since, self._fresh_until = self.down_since or sent, 0
                 raise
             if self.down_since is not None:
-                log.info("store is back")
+                log.info("store is back", extra=self._which)
             self.down_since, self._fresh_until = None, sent + self._timings.outage / 1000
-            # The store read its clock some time between the call and its reply, which bounds the
-            # offset. An earlier estimate that lies within the bounds is at least as good.
-            least, most = self.last.now - monotonic() * 1000, self.last.now + 1 - sent * 1000
-            if not least <= self._offset <= most:
-                self._offset = least
             return self.last.versions
         return None

@@ -1,30 +1,39 @@
 """What all of a node's rooms and sessions share."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from typing import Any
 
 from tilerace_server.config import Config
 from tilerace_server.metrics import Metrics
-from tilerace_server.node.batcher import MoveBatcher
-from tilerace_server.node.heartbeat import Heartbeat
+from tilerace_server.node.partition import Partition
 from tilerace_server.node.storage import Storage
-from tilerace_server.store.contract import Store
+from tilerace_server.store.contract import Records, Store, partition_of, shard
 from tilerace_server.turns import Turns
 
 
 class Services:
-    def __init__(self, config: Config, store: Store) -> None:
+    def __init__(self, config: Config, stores: Sequence[Store]) -> None:
         self.timings = config.timings
         self.limits = config.limits
-        self.store = store
         self.metrics = Metrics()
-        self.heartbeat = Heartbeat(store, config.timings)
-        self.batcher = MoveBatcher(store, config.timings, self.metrics)
-        self.storage = Storage(config, store, self.metrics)
+        self.partitions = [Partition(store, config.timings, self.metrics) for store in stores]
+        self.storage = Storage(config, self.metrics)
         self.turns = Turns()
         self._tasks: set[asyncio.Task[None]] = set()
         self._halted = False
+        up = [partition.heartbeat for partition in self.partitions]
+        self.metrics.store_up.set_function(lambda: sum(each.beating for each in up) / len(up))
+
+    @property
+    def any_up(self) -> bool:
+        return any(partition.heartbeat.beating for partition in self.partitions)
+
+    def partition(self, code: str) -> Partition:
+        return partition_of(self.partitions, shard(code))
+
+    def records(self, race_id: str) -> Records:
+        return partition_of(self.partitions, race_id[0]).store.records
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Runs work in the background, until it is done or `halt` is called."""

@@ -7,13 +7,12 @@ from time import monotonic
 from tilerace import messages as m
 from tilerace_server.logs import log
 from tilerace_server.node.inbound import Inbound, Malformed, type_of
-from tilerace_server.node.node import Inside, Node
-from tilerace_server.node.peer import Close, Peer, frame
+from tilerace_server.node.node import Inside, Node, Visitor
+from tilerace_server.node.peer import Close, frame
 from tilerace_server.node.room.live_room import LiveRoom
 from tilerace_server.node.room.member import Member
 from tilerace_server.rules.commands import refuse_watcher
 from tilerace_server.rules.refusal import Refusal, unavailable
-from tilerace_server.rules.state import Connection
 from tilerace_server.store.contract import StoreDown, Unreadable
 
 _BACKLOG = 64  # messages that wait behind a request before the socket is read no further
@@ -23,42 +22,51 @@ _Backlog = deque[tuple[Inbound, float]]  # each message with the monotonic time 
 
 class Session:
     __slots__ = (
-        "_address",
         "_backlog",
         "_closed",
         "_inside",
         "_node",
         "_peer",
         "_token",
+        "_visitor",
         "outside_since",
     )
 
-    def __init__(self, node: Node, peer: Peer, address: str | None) -> None:
+    def __init__(self, node: Node, visitor: Visitor) -> None:
         self.outside_since: float | None = monotonic()
         self._node = node
-        self._peer = peer
-        self._address = address
+        self._visitor = visitor
+        self._peer = visitor.peer
         self._inside: Inside | None = None
         self._backlog: _Backlog | None = None  # set while a request is with the store
         self._token: str | None = None
         self._closed = False
 
-    def receive(self, message: Inbound) -> None:
+    @property
+    def store_down_since(self) -> float | None:
+        """For this socket's room. Outside a room, it is down only if every partition is."""
+        partitions = (
+            [self._inside.room.partition] if self._inside else self._node.services.partitions
+        )
+        times = [partition.heartbeat.down_since for partition in partitions]
+        return max(filter(None, times)) if all(times) else None
+
+    def receive(self, message: Inbound, now: float) -> None:
         """Moves and pings need no task, so they are handled at once unless others wait."""
-        inside, heartbeat = self._inside, self._node.services.heartbeat
+        inside = self._inside
         if self._backlog is not None:
-            self._backlog.append((message, monotonic()))
+            self._backlog.append((message, now))
             if len(self._backlog) == _BACKLOG:
                 self._peer.set_reading(False)
         elif type(message) is m.Move and inside and not inside.room.counting_down:
             try:
-                inside.room.move(inside.member, message, heartbeat.now())
+                inside.room.move(inside.member, message, now)
             except Exception as error:
                 self._answer_failure(message, error)
         elif type(message) is m.Ping:
             self._peer.send(frame(m.Pong(message.id)))
         else:
-            self._backlog = deque([(message, monotonic())])
+            self._backlog = deque([(message, now)])
             self._node.services.spawn(self._work_through(self._backlog))
 
     def close(self, by_client: bool) -> None:
@@ -95,7 +103,7 @@ class Session:
         elif isinstance(message, m.Move):
             room, member = self._inside
             await room.started()
-            room.move(member, message, self._node.services.heartbeat.at(arrived))
+            room.move(member, message, arrived)
         else:
             await self._command(*self._inside, message)
 
@@ -110,11 +118,7 @@ class Session:
             # An entry that fails with `unavailable` may still have been stored. Trying again with
             # the same token then finds that seat, and does not take a second.
             token = self._token = message.token or self._token or secrets.token_urlsafe(24)
-        services = self._node.services
-        await services.heartbeat.fresh()
-        connection = Connection(secrets.token_hex(6), services.store.node, services.heartbeat.now())
-        newcomer = Member(self._peer, connection, token, self._address)
-        self._inside = await self._node.enter(newcomer, message)
+        self._inside = await self._node.enter(self._visitor, token, message)
         self._token = self.outside_since = None
 
     async def _command(self, room: LiveRoom, member: Member, message: m.Command) -> None:

@@ -9,14 +9,14 @@ from tilerace_server.store.contract import StoreDown
 
 class SharedCall:
     def __init__(self) -> None:
-        self._waiting: list[asyncio.Future[str | None]] = []
+        self._waiting: list[asyncio.Future[StoreDown | None]] = []
 
     async def next(self) -> None:
         """Waits for the end of a call that has not yet begun. Raises `StoreDown` if it did."""
-        outcome: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
+        outcome: asyncio.Future[StoreDown | None] = asyncio.get_running_loop().create_future()
         self._waiting.append(outcome)
         if (failure := await outcome) is not None:
-            raise StoreDown(failure)
+            raise type(failure)(*failure.args)  # a copy, so that each task has its own traceback
 
     @contextmanager
     def making(self) -> Iterator[None]:
@@ -26,7 +26,7 @@ class SharedCall:
         try:
             yield
         except StoreDown as error:
-            failure = str(error)
+            failure = error
         for outcome in waiting:
             if not outcome.done():
                 outcome.set_result(failure)

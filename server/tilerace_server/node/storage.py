@@ -10,15 +10,15 @@ from tilerace_server.metrics import Metrics
 from tilerace_server.node.rate_limits import RateLimit
 from tilerace_server.rules.state import NoRecord
 from tilerace_server.store.contract import Store, StoreDown
-from tilerace_server.store.usage import Usage
+from tilerace_server.store.usage import Usage, total
 
 _CURE = "See `tilerace status`. Raise --record-mb and Redis's maxmemory, or use `tilerace forget`."
 
 
 class Storage:
-    def __init__(self, config: Config, store: Store, metrics: Metrics) -> None:
+    def __init__(self, config: Config, metrics: Metrics) -> None:
         self.usage = Usage()
-        self._store = store
+        self._partitions: dict[str | None, Usage] = {}
         self._budget = config.record_bytes
         self._pause_s = config.timings.storage / 1000
         most = config.limits.max_record_mb_per_address * MEGABYTE
@@ -35,12 +35,14 @@ class Storage:
             return "storage_full"
         return "address_limit" if any(map(self._allowances.spent, addresses)) else None
 
-    async def watch(self) -> None:
+    async def watch(self, store: Store) -> None:
+        """Runs for each partition. One that is down counts with what it last had."""
         while True:
             with suppress(StoreDown):  # the heartbeat reports that
-                self._note(await self._store.records.usage())
-                await self._store.records.count_old()
-                await self._store.records.announce_budget(self._budget)
+                self._partitions[store.shard] = await store.records.usage()
+                self._note(total(self._partitions.values()))
+                await store.records.count_old()
+                await store.records.announce_budget(self._budget)
             await asyncio.sleep(self._pause_s)
 
     def _note(self, usage: Usage) -> None:

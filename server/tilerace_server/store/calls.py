@@ -1,66 +1,208 @@
-"""Calls to Redis: each has a time limit, and fails with one of the store's own errors."""
+"""One partition's calls to its Redis master. Each has a time limit, and fails as `StoreDown`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+import hashlib
+from collections import deque
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from functools import cache
 from importlib.resources import files
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any
 
 from redis.asyncio import Redis
-from redis.exceptions import OutOfMemoryError, RedisError
+from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError
 
 from tilerace_server.config import Timings
 from tilerace_server.logs import warn_sparingly
-from tilerace_server.store.contract import StoreDown, Unreadable
+from tilerace_server.store.contract import StoreDown, StoreFull, Unreadable
+from tilerace_server.store.keys import Scope
+from tilerace_server.store.locators import Locator
 
 Argument = str | bytes | int
-Script = Callable[[Sequence[str], Sequence[Argument]], Awaitable[Any]]
+Command = Sequence[Argument]
 
-_T = TypeVar("_T")
+_MOST_IN_A_PIPELINE = 128
+_MOST_ASIDE = 8  # at once, which leaves connections in the pool for the races
 _KEYS_PER_SCAN = 500
+
+_sources: dict[Argument, str] = {}  # of the scripts, by their hashes
+
+
+@cache
+def script(*names: str, even_if_full: bool = False) -> str:
+    """Joins files from `lua/`, and gives the hash to run them by.
+
+    With its first line, a full Redis refuses a script whole and never stops it halfway.
+    """
+    lua = files("tilerace_server.store") / "lua"
+    first_line = "#!lua flags=allow-oom\n" if even_if_full else "#!lua\n"
+    source = first_line + "".join((lua / f"{name}.lua").read_text() for name in names)
+    _sources[digest := hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()] = source
+    return digest
+
+
+def run(digest: str, keys: Sequence[str], *args: Argument) -> Command:
+    return "EVALSHA", digest, len(keys), *keys, *args
 
 
 class Calls:
-    def __init__(self, client: Redis, timings: Timings) -> None:
-        self.client = client
-        self._timeout_s = timings.store_timeout / 1000
+    """There are three ways to call, so that no kind of work waits behind another.
+
+    With `confirm`, a call also waits for the replicas to hold all that it wrote or read.
+    """
+
+    def __init__(self, locator: Locator, scope: Scope, timings: Timings, replicas: int) -> None:
+        self.scope = scope
+        self.replicas = replicas
+        self._locator = locator
+        self._timeout_ms = timings.store_timeout
+        self._connected: tuple[str, Redis] | None = None
+        self._queue: deque[tuple[Command, bool, asyncio.Future[Any]]] = deque()
+        self._sending = False
+        self._aside = asyncio.Semaphore(_MOST_ASIDE)
+        self._tasks: set[asyncio.Task[None]] = set()
         self._full_until = 0.0
 
     @property
-    def out_of_memory(self) -> bool:
-        """Whether Redis has refused a write for that reason in the last moments."""
+    def client(self) -> Redis:
+        """It is another object whenever the master has changed, or has been reconnected to."""
+        master = self._locator.master(self.scope.shard)
+        if master is None:
+            raise StoreDown(self._locator.trouble or "no master is known")
+        if not self._connected or self._connected[0] != master:
+            self._drop_client()
+            self._connected = master, self._locator.url.connect(master)
+        return self._connected[1]
+
+    @property
+    def master(self) -> str:
+        """Its address, if that changes with the master. One server's address does not."""
+        return (self._locator.url.kind and self._locator.master(self.scope.shard)) or ""
+
+    @property
+    def full(self) -> bool:
+        """Whether Redis has refused a write for lack of memory in the last moments."""
         return monotonic() < self._full_until
 
-    def script(self, *names: str, even_if_full: bool = False) -> Script:
-        """Joins files from `lua/`. A full Redis refuses the script whole, never halfway."""
-        lua = files("tilerace_server.store") / "lua"
-        head = "#!lua flags=allow-oom\n" if even_if_full else "#!lua\n"
-        source = head + "".join((lua / f"{name}.lua").read_text() for name in names)
-        script = self.client.register_script(source)
-        return lambda keys, args: self.ask(script(keys, args))
+    def reconnect(self) -> None:
+        """Drops every connection, since the address may lead to another server by now."""
+        self._drop_client()
+        self._locator.doubt()
 
-    async def fields(self, key: str, *names: str) -> Any:
-        return await self.ask(self.client.hmget(key, names))
+    async def close(self) -> None:
+        self._drop_client()
+        await asyncio.gather(*self._tasks)
+
+    async def direct(self, *command: Argument, confirm: bool = False) -> Any:
+        """For the pulse and the moves, each of which makes one call at a time."""
+        (reply,) = await self._exchange([(command, confirm)])
+        return self._checked(reply)
+
+    async def shared(self, *command: Argument, confirm: bool = False) -> Any:
+        """For rooms' requests. All that are waiting go in one pipeline, for one round trip."""
+        reply: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        self._queue.append((command, confirm, reply))
+        if not self._sending:
+            self._sending = True
+            self._keep(asyncio.create_task(self._send_queue()))
+        return self._checked(await reply)
+
+    async def aside(self, *command: Argument) -> Any:
+        """For records and other reads that may be large, and that no race waits for."""
+        async with self._aside:
+            return await self.direct(*command)
 
     async def scan(self, pattern: str) -> AsyncIterator[str]:
         """The keys that match. One may come twice."""
         cursor = 0
         while True:
-            cursor, found = await self.ask(self.client.scan(cursor, pattern, _KEYS_PER_SCAN))
+            cursor, found = await self.aside(
+                "SCAN", cursor, "MATCH", pattern, "COUNT", _KEYS_PER_SCAN
+            )
             for key in found:
-                yield key.decode() if isinstance(key, bytes) else key
+                yield key.decode()
             if not cursor:
                 return
 
-    async def ask(self, call: Awaitable[_T]) -> _T:
+    async def _send_queue(self) -> None:
+        queue = self._queue
+        while queue:
+            sent = [queue.popleft() for _ in range(min(len(queue), _MOST_IN_A_PIPELINE))]
+            try:
+                replies = await self._exchange([(command, confirm) for command, confirm, _ in sent])
+            except Exception as error:  # those still in the queue would only wait to fail as well
+                sent += (queue.popleft() for _ in range(len(queue)))
+                replies = [error] * len(sent)
+            for (_, _, future), reply in zip(sent, replies, strict=True):
+                if not future.done():
+                    future.set_result(reply)
+        self._sending = False
+
+    async def _exchange(self, calls: list[tuple[Command, bool]]) -> list[Any]:
+        """Gives each call's reply, or its error as a value."""
         try:
-            async with asyncio.timeout(self._timeout_s):
-                return await call
-        except OutOfMemoryError as error:
+            async with asyncio.timeout(self._timeout_ms / 1000):
+                replies = await self._pipeline(calls)
+                # A script that Redis does not know has not run, so it is safe to send it in full.
+                unknown = [
+                    at for at, reply in enumerate(replies) if isinstance(reply, NoScriptError)
+                ]
+                again = [(_in_full(calls[at][0]), calls[at][1]) for at in unknown]
+                for at, reply in zip(unknown, await self._pipeline(again), strict=True):
+                    replies[at] = reply
+                return replies
+        except (RedisError, OSError) as error:
+            raise StoreDown(str(error) or "no answer in time") from error
+
+    async def _pipeline(self, calls: list[tuple[Command, bool]]) -> list[Any]:
+        if not calls:
+            return []
+        pipeline: Any = self.client.pipeline(transaction=False)
+        for command, _ in calls:
+            pipeline.execute_command(*command)
+        if not self.replicas or not any(confirm for _, confirm in calls):
+            return list(await pipeline.execute(raise_on_error=False))
+        # WAIT covers only this connection's writes. After one more, it covers all before that.
+        pipeline.execute_command("HSET", self.scope.leases, "confirming", 1)
+        pipeline.execute_command("WAIT", self.replicas, self._timeout_ms // 2)
+        *replies, written, copies = await pipeline.execute(raise_on_error=False)
+        if isinstance(written, int) and isinstance(copies, int) and copies >= self.replicas:
+            return list(replies)
+        warn_sparingly("too few replicas confirm writes (--wait-for-replicas)")
+        unconfirmed = StoreDown("too few replicas confirm writes")
+        return [
+            unconfirmed if confirm and not isinstance(reply, Exception) else reply
+            for (_, confirm), reply in zip(calls, replies, strict=True)
+        ]
+
+    def _checked(self, reply: Any) -> Any:
+        if not isinstance(reply, Exception):
+            return reply
+        if isinstance(reply, OutOfMemoryError):
             self._full_until = monotonic() + 2
             warn_sparingly("Redis refused a write, as it is at its maxmemory")
-            raise StoreDown("Redis is at its maxmemory") from error
-        except (RedisError, OSError) as error:
-            if "WRONGTYPE" in str(error):
-                raise Unreadable("one of its keys has the wrong type") from error
-            raise StoreDown(str(error) or "no answer in time") from error
+            raise StoreFull("Redis is at its maxmemory") from reply
+        if "WRONGTYPE" in str(reply):
+            raise Unreadable("one of its keys has the wrong type") from reply
+        if isinstance(reply, RedisError | StoreDown):
+            raise StoreDown(str(reply)) from reply
+        raise reply
+
+    def _drop_client(self) -> None:
+        if self._connected:
+            self._keep(asyncio.create_task(_close(self._connected[1])))
+        self._connected = None
+
+    def _keep(self, task: asyncio.Task[None]) -> None:
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+
+def _in_full(command: Command) -> Command:
+    return "EVAL", _sources[command[1]], *command[2:]
+
+
+async def _close(client: Redis) -> None:
+    with suppress(RedisError, OSError):
+        await asyncio.wait_for(client.aclose(), 1)

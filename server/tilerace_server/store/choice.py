@@ -1,73 +1,136 @@
-"""Choosing and opening the store that a server's settings ask for."""
+"""Choosing and opening the store that a server's settings ask for.
+
+A store is a list of partitions: one for a single Redis or for memory, and one for each shard in a
+cluster. Each partition has its own connections, leases and clock, so none holds up another.
+"""
 
 import asyncio
 import os
 import re
 import shutil
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
-from redis.asyncio import BlockingConnectionPool, Redis
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
-from redis.exceptions import AuthenticationError, BusyLoadingError, RedisError, ResponseError
+from redis.exceptions import (
+    AuthenticationError,
+    BusyLoadingError,
+    ClusterCrossSlotError,
+    ClusterDownError,
+    RedisError,
+    ResponseError,
+)
 
 from tilerace import InputError
 from tilerace_server.config import Config
-from tilerace_server.store.contract import Store
+from tilerace_server.store.calls import Calls
+from tilerace_server.store.contract import Store, new_node_id
+from tilerace_server.store.keys import Scope
+from tilerace_server.store.locators import Locator, locator_for
 from tilerace_server.store.memory import MemoryStore
 from tilerace_server.store.redis import RedisStore
+from tilerace_server.store.urls import read_url
 
-_CONNECTIONS = 16
 _OLDEST_REDIS = 7
+_LOADING = "it is loading its data"
 _FORGETS = "in memory, so a restart forgets every room and record"
 
 
 @asynccontextmanager
-async def open_store(config: Config) -> AsyncIterator[tuple[Store, str]]:
+async def open_store(config: Config) -> AsyncIterator[tuple[Sequence[Store], str]]:
     """Gives the store, and a line that tells the host which it is."""
     async with AsyncExitStack() as stack:
         if config.redis:
-            url, told = config.redis, f"Redis at {_without_secrets(config.redis)}"
+            url, told = config.redis, f"Redis at {read_url(config.redis).shown}"
         elif config.memory:
-            yield MemoryStore(config.timings), f"{_FORGETS}. To keep them, leave out --memory."
+            yield [MemoryStore(config.timings)], f"{_FORGETS}. To keep them, leave out --memory."
             return
         elif not _redis_programs():
             cure = "To keep them, install redis-server or pass --redis URL."
-            yield MemoryStore(config.timings), f"{_FORGETS}. {cure}"
+            yield [MemoryStore(config.timings)], f"{_FORGETS}. {cure}"
             return
         else:
             url, told = await _start_private(stack, _data_folder(config))
-        client = await stack.enter_async_context(connect(url))
-        if trouble := await _trouble(client, told, config):
+        locator = await _locate(stack, url)
+        if (trouble := await _trouble(locator, told, config)) not in (None, _LOADING):
             told += f" does not answer ({trouble}). Check the address; this server keeps trying."
-        yield RedisStore(client, config.timings), told
+        yield _partitions(stack, locator, config), told
 
 
 @asynccontextmanager
-async def visit_store(config: Config) -> AsyncIterator[RedisStore]:
+async def visit_store(config: Config) -> AsyncIterator[list[RedisStore]]:
     """The store that a server with these settings has, whether or not that server is running."""
     async with AsyncExitStack() as stack:
         folder = _data_folder(config)
         if config.redis:
-            url, told = config.redis, f"Redis at {_without_secrets(config.redis)}"
+            url, told = config.redis, f"Redis at {read_url(config.redis).shown}"
         elif not _redis_programs() or not (folder / "appendonlydir").is_dir():
             raise InputError(f"There is no store in {folder}. Pass --data-dir or --redis.")
         else:
             from tilerace_server.store.private import socket_path  # it needs POSIX
 
             url, told = _socket_url(socket_path(folder)), f"The Redis in {folder}"
-            async with connect(url) as probe:
-                if await _trouble(probe, told, config):
-                    url, _ = await _start_private(stack, folder)
-        client = await stack.enter_async_context(connect(url))
-        if trouble := await _trouble(client, told, config):
-            raise InputError(f"{told} does not answer ({trouble}).")
-        while await _is_loading(client):  # noqa: ASYNC110 - Redis tells nobody when it is done
+            if await _trouble(Locator(read_url(url)), told, config) not in (None, _LOADING):
+                await _start_private(stack, folder)
+        locator = await _locate(stack, url)
+        while (trouble := await _trouble(locator, told, config)) == _LOADING:  # noqa: ASYNC110
             await asyncio.sleep(0.05)
-        yield RedisStore(client, config.timings)
+        if trouble:
+            raise InputError(f"{told} does not answer ({trouble}).")
+        yield _partitions(stack, locator, config)
+
+
+async def _locate(stack: AsyncExitStack, url: str) -> Locator:
+    locator = locator_for(read_url(url))
+    stack.push_async_callback(locator.close)
+    await locator.look()
+    stack.callback(asyncio.create_task(locator.follow()).cancel)
+    return locator
+
+
+def _partitions(stack: AsyncExitStack, locator: Locator, config: Config) -> list[RedisStore]:
+    node, stores = new_node_id(), []
+    for shard in locator.shards:
+        calls = Calls(locator, Scope(shard), config.timings, config.replicas_to_wait_for)
+        stack.push_async_callback(calls.close)
+        stores.append(RedisStore(node, calls, config.timings))
+    return stores
+
+
+async def _trouble(locator: Locator, told: str, config: Config) -> str | None:
+    """Why Redis is out of reach for now. Raises where waiting would not help."""
+    master = locator.master(locator.shards[0])
+    if master is None:
+        if re.search(
+            "auth|password|cluster support disabled|unknown command", locator.trouble, re.I
+        ):
+            raise InputError(f"{told} cannot be used: {locator.trouble}")
+        return locator.trouble
+    # Keys of two shards, which a server in cluster mode refuses.
+    keys = [] if locator.url.kind == "cluster" else [Scope(shard).leases for shard in "01"]
+    try:
+        async with asyncio.timeout(config.timings.store_timeout / 1000):
+            async with locator.url.connect(master) as client:
+                probe = "return redis.REDIS_VERSION or '6 or older'"
+                version = await client.eval(probe, len(keys), *keys)
+    except BusyLoadingError:
+        return _LOADING
+    except AuthenticationError:
+        raise InputError(f"{told} refused the user name or password.") from None
+    except (ClusterCrossSlotError, ClusterDownError):
+        raise InputError(f"{told} is in a cluster. Write redis+cluster://HOST:PORT,….") from None
+    except ResponseError as error:
+        sentinel = "unknown command" in str(error)
+        hint = " For Sentinel, write redis+sentinel://HOST:PORT/NAME." if sentinel else ""
+        raise InputError(f"{told} cannot be used: {str(error)[:100]}{hint}") from None
+    except (RedisError, OSError) as error:
+        cause = error.__context__
+        refused = isinstance(cause, ConnectionRefusedError)
+        return "connection refused" if refused else str(cause or error) or "timed out"
+    if int(re.split(rb"\D", version)[0]) < _OLDEST_REDIS:
+        raise InputError(f"{told} is version {version.decode()}. Tilerace needs 7.0 or newer.")
+    return None
 
 
 async def _start_private(stack: AsyncExitStack, folder: Path) -> tuple[str, str]:
@@ -84,71 +147,6 @@ def _redis_programs() -> list[str]:
 
 def _socket_url(path: Path) -> str:
     return f"unix://{quote(str(path))}"
-
-
-async def _is_loading(client: Redis) -> bool:
-    try:
-        await client.ping()
-    except BusyLoadingError:
-        return True
-    return False
-
-
-def connect(url: str) -> Redis:
-    try:
-        # No retries: a script that ran but whose reply was lost must not run again unseen.
-        pool = BlockingConnectionPool.from_url(
-            url,
-            max_connections=_CONNECTIONS,
-            retry=Retry(NoBackoff(), 0),
-            socket_timeout=None,
-            protocol=2,
-        )
-        pool.connection_class(**pool.connection_kwargs)  # refuses an unknown option now
-    except (ValueError, TypeError, RedisError):
-        raise _bad_url() from None
-    return Redis.from_pool(pool)
-
-
-async def _trouble(client: Redis, told: str, config: Config) -> str | None:
-    """Why Redis is out of reach for now. Raises where waiting would not help."""
-    try:
-        async with asyncio.timeout(config.timings.store_timeout / 1000):
-            version = await client.eval("return redis.REDIS_VERSION or '6 or older'", 0)
-    except BusyLoadingError:
-        return None
-    except AuthenticationError:
-        raise InputError(f"{told} refused the user name or password.") from None
-    except ResponseError as error:
-        raise InputError(f"{told} cannot be used: {error}") from None
-    except (RedisError, OSError) as error:
-        cause = error.__context__
-        refused = isinstance(cause, ConnectionRefusedError)
-        return "connection refused" if refused else str(cause or error) or "timed out"
-    if int(re.split(rb"\D", version)[0]) < _OLDEST_REDIS:
-        raise InputError(f"{told} is version {version.decode()}. Tilerace needs 7.0 or newer.")
-    return None
-
-
-def _without_secrets(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        _ = parts.port
-    except ValueError:
-        raise _bad_url() from None
-    # An unescaped / ? or # in a password would push the rest of it into what is shown.
-    if url.count("@") > parts.netloc.count("@"):
-        raise _bad_url()
-    if parts.scheme != "unix" and not re.fullmatch(r"/?[0-9]*", parts.path):
-        raise _bad_url()
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
-
-
-def _bad_url() -> InputError:
-    return InputError(
-        "The Redis URL is not valid. Write redis://[USER:PASSWORD@]HOST:PORT[/DB], rediss://… "
-        "or unix://PATH, with special characters percent-encoded."
-    )
 
 
 def _data_folder(config: Config) -> Path:

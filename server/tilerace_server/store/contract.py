@@ -13,22 +13,29 @@ import re
 import secrets
 import zlib
 from collections.abc import AsyncIterator, Callable, Sequence
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Room, Stride
+from tilerace_server.store.clock import Clock
 from tilerace_server.store.usage import Usage
 
 RACE_ID = re.compile("[0-9a-f]{25}")
 
-SHARDS = 16
+SHARDS = "0123456789abcdef"
+
+_T = TypeVar("_T")
 
 
 class StoreDown(Exception):
     """The store gave no answer, or cannot write. The call may still have taken effect."""
+
+
+class StoreFull(StoreDown):
+    """The store refused a write for lack of memory."""
 
 
 class Unreadable(Exception):
@@ -149,13 +156,18 @@ class Records(Protocol):
 
 
 class Store(Protocol):
-    """One node's way to the store. Every call is atomic, and may raise `StoreDown`.
+    """One node's way to one partition. Every call is atomic, and may raise `StoreDown`.
 
     An update goes to the caller as the reply, and to the other nodes that have sockets in that
     room as a publication, which may be lost.
     """
 
     node: str
+    clock: Clock
+
+    @property
+    def shard(self) -> str | None:
+        """The one shard that this partition covers, or None if it covers all."""
 
     @property
     def records(self) -> Records: ...
@@ -197,7 +209,12 @@ class Store(Protocol):
 
 
 def shard(code: str) -> str:
-    return f"{zlib.crc32(code.encode()) % SHARDS:x}"
+    return SHARDS[zlib.crc32(code.encode()) % len(SHARDS)]
+
+
+def partition_of(partitions: Sequence[_T], shard: str) -> _T:
+    """A race's shard is the first character of its id."""
+    return partitions[SHARDS.index(shard) % len(partitions)]
 
 
 def new_race_id(code: str) -> str:

@@ -6,17 +6,25 @@ from tilerace_server.store.contract import SHARDS, shard
 
 _PREFIX = "tilerace:1:"
 
-LEASES = _PREFIX + "leases"
-CHANNELS = _PREFIX + "node:"
-COUNTED = _PREFIX + "counted"
-BUDGET = _PREFIX + "budget"
-ANY_ROOM = _PREFIX + "{?}:room:??????"
-ANY_RECORD = _PREFIX + "{?}:record:" + "?" * 25
+
+class Scope:
+    """The keys that a partition has for itself. It covers one shard, or with None all of them."""
+
+    def __init__(self, shard: str | None) -> None:
+        self.shard = shard
+        own, any_shard = _tagged(shard) if shard else _PREFIX, _tagged(shard or "?")
+        self.leases = own + "leases"
+        self.channels = own + "node:"
+        self.counted = own + "counted"
+        self.budget = own + "budget"
+        self.any_room = any_shard + "room:??????"
+        self.any_record = any_shard + "record:" + "?" * 25
+        self.usages = [usage(each) for each in (shard or SHARDS)]
 
 
 @lru_cache(maxsize=4096)
 def room(code: str) -> str:
-    return f"{_PREFIX}{{{shard(code)}}}:room:{code}"
+    return f"{_tagged(shard(code))}room:{code}"
 
 
 def format_1_log(code: str) -> str:
@@ -24,15 +32,17 @@ def format_1_log(code: str) -> str:
 
 
 def record(race_id: str) -> str:
-    return f"{_PREFIX}{{{race_id[:1]}}}:record:{race_id}"
+    return f"{_tagged(race_id[0])}record:{race_id}"
 
 
+@lru_cache(maxsize=4096)
 def log(race_id: str) -> str:
     return record(race_id) + ":log"
 
 
 def usage(race_id: str) -> str:
-    return f"{_PREFIX}{{{race_id[:1]}}}:usage"
+    return _tagged(race_id[0]) + "usage"
 
 
-ALL_USAGE = [usage(f"{number:x}") for number in range(SHARDS)]
+def _tagged(shard: str) -> str:
+    return f"{_PREFIX}{{{shard}}}:"

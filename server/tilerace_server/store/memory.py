@@ -16,6 +16,7 @@ from tilerace_server.rules.move_log import MOVE_BYTES
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Room, Stride
+from tilerace_server.store.clock import Clock
 from tilerace_server.store.contract import (
     Batch,
     Change,
@@ -131,6 +132,8 @@ class Memory:
 class MemoryStore:
     def __init__(self, timings: Timings, memory: Memory | None = None) -> None:
         self.node = new_node_id()
+        self.shard = None
+        self.clock = Clock()
         self._timings = timings
         self._memory = memory or Memory()
         self.records = self._memory.records
@@ -143,7 +146,8 @@ class MemoryStore:
             del self._memory.listeners[self.node]
 
     async def pulse(self, codes: Sequence[str]) -> Pulse:
-        memory, now = self._memory, _now()
+        asked_at, memory, now = time.monotonic(), self._memory, _now()
+        self.clock.observe(now, asked_at)
         rooms = [self._room(code) for code in codes]
         for room in rooms:
             room.expires_at = now + self._timings.room_kept

@@ -8,17 +8,19 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
-from typing import Any
 
 import msgspec
 
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.state import Room
 from tilerace_server.store import formats, keys
-from tilerace_server.store.calls import Argument, Calls
-from tilerace_server.store.contract import Gate, StoreDown
+from tilerace_server.store.calls import Argument, Calls, run, script
+from tilerace_server.store.contract import Gate, StoreDown, shard
 from tilerace_server.store.format_1 import OldHead, OldLog
 from tilerace_server.turns import Turns
+
+_UPGRADE = script("upgrade")
+_ANNOTATE = script("annotate")
 
 _PART_BYTES = 32 * 1024
 _LARGE_LOG_BYTES = 1024 * 1024
@@ -27,20 +29,17 @@ _DRAFT_KEPT_MS = 600_000
 
 class Migration:
     def __init__(self, calls: Calls, log_kept: int) -> None:
-        self._calls = calls
-        self._client = calls.client
+        self._call = calls.aside
         self._log_kept = log_kept
         self._turns = Turns()
         self._large_log = asyncio.Lock()
-        self._upgrade = calls.script("upgrade")
-        self._annotate = calls.script("annotate")
 
     async def upgrade_room(self, code: str) -> None:
         """Old nodes may still be adding moves, so it reads on until it has them all.
 
         It returns early if the room's state changes, and is then called again.
         """
-        revision, state = await self._calls.fields(keys.room(code), "revision", "state")
+        revision, state = await self._call("HMGET", keys.room(code), "revision", "state")
         if not state or formats.is_current(state):
             return
         room = formats.read_room(state)
@@ -48,22 +47,28 @@ class Migration:
         old = OldLog(room.race, entered) if room.race else None
         # Another node may be doing the same, so each writes a draft of the new log for itself.
         draft = f"{keys.format_1_log(code)}:{secrets.token_hex(6)}"
-        named = [keys.room(code), keys.format_1_log(code), draft, keys.log(room.race_id)]
+        race_id = room.race_id or shard(code)  # unused, its key must still share the tag
+        named = [keys.room(code), keys.format_1_log(code), draft, keys.log(race_id)]
         lanes: dict[int, bytes] = {}
         outcome = b"more"
         while outcome == b"more":
-            args: list[Argument] = [revision, _encode(room), _encode(Gate.of(room)), self._log_kept]
+            args: list[Argument] = [
+                revision,
+                msgspec.json.encode(room),
+                msgspec.json.encode(Gate.of(room)),
+                self._log_kept,
+            ]
             if old:
                 await self._read_on(room, old, draft)
                 await self._work_out_lanes(old, lanes)
             args.append(old.bytes_read if old else 0)
             args += (each for seat, lane in lanes.items() for each in (f"lane:{seat}", lane))
-            outcome = await self._upgrade(named, args)
+            outcome = await self._call(*run(_UPGRADE, named, *args))
 
     async def record_head(self, race_id: str) -> Head | None:
         key = keys.record(race_id)
         async with await self._reading_log_of(key):
-            head, converted = await self._calls.fields(key, "head", "head_2")
+            head, converted = await self._call("HMGET", key, "head", "head_2")
             if converted or not head:  # by another request, while this one waited
                 return formats.read_head(converted) if converted else None
             old_head, old = _open(head)
@@ -75,13 +80,13 @@ class Migration:
             results.append(old.result(entrant))
         new = old.head(results)
         with suppress(StoreDown):  # it can be worked out again
-            await self._annotate([key], ["head_2", _encode(new)])
+            await self._call(*run(_ANNOTATE, [key], "head_2", msgspec.json.encode(new)))
         return new
 
     async def record_log(self, race_id: str) -> AsyncIterator[bytes]:
         key, parts = keys.record(race_id), []
         async with await self._reading_log_of(key):
-            (head,) = await self._calls.fields(key, "head")
+            (head,) = await self._call("HMGET", key, "head")
             if head:
                 parts = [part async for part in self._converted(key, _open(head)[1])]
         for part in parts:
@@ -89,39 +94,35 @@ class Migration:
 
     async def _reading_log_of(self, key: str) -> AbstractAsyncContextManager[None]:
         """A hash's field can only be read whole, so one large log is in memory at a time."""
-        size = await self._calls.ask(self._client.hstrlen(key, "log"))
+        size = await self._call("HSTRLEN", key, "log")
         return self._large_log if size > _LARGE_LOG_BYTES else nullcontext()
 
     async def _converted(self, key: str, old: OldLog) -> AsyncIterator[bytes]:
-        (log,) = await self._calls.fields(key, "log")
+        (log,) = await self._call("HMGET", key, "log")
         for start in range(0, len(log or b""), _PART_BYTES):
             await self._turns.take()
             yield old.read(log[start : start + _PART_BYTES])
 
     async def _read_on(self, room: Room, old: OldLog, draft: str) -> None:
-        ask, key = self._calls.ask, keys.format_1_log(room.code)
+        key = keys.format_1_log(room.code)
         while True:
             last = old.bytes_read + _PART_BYTES - 1
-            part: Any = await ask(self._client.getrange(key, old.bytes_read, last))
+            part = await self._call("GETRANGE", key, old.bytes_read, last)
             await self._turns.take()
             # A finished race's record has its own copy of the log.
             if (packed := old.read(part)) and room.phase == "racing":
-                await ask(self._client.rpush(draft, packed))
-                await ask(self._client.pexpire(draft, _DRAFT_KEPT_MS))
+                await self._call("RPUSH", draft, packed)
+                await self._call("PEXPIRE", draft, _DRAFT_KEPT_MS)
             if len(part) < _PART_BYTES:
                 return
 
     async def _work_out_lanes(self, old: OldLog, lanes: dict[int, bytes]) -> None:
         for seat in old.take_movers():
             await self._turns.take()
-            lanes[seat] = _encode(old.stride(seat))
+            lanes[seat] = msgspec.json.encode(old.stride(seat))
 
 
 def _open(head: bytes) -> tuple[OldHead, OldLog]:
     with formats.reading("record"):
         old = msgspec.json.decode(head, type=OldHead)
         return old, OldLog(old.race, (entrant.seat for entrant in old.entrants))
-
-
-def _encode(value: object) -> bytes:
-    return msgspec.json.encode(value)

@@ -1,20 +1,18 @@
 """The store on Redis 7.0 or newer, or Valkey."""
 
-import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from time import monotonic
 from typing import Any
 
 import msgspec
-from redis.asyncio import Redis
-from redis.exceptions import RedisError
 
 from tilerace_server.config import HOUR, Timings
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Room
 from tilerace_server.store import formats, keys
-from tilerace_server.store.calls import Argument, Calls, Script
-from tilerace_server.store.census import Census, take_census
+from tilerace_server.store.calls import Argument, Calls, Command, run, script
+from tilerace_server.store.clock import Clock
 from tilerace_server.store.contract import (
     Batch,
     Change,
@@ -22,79 +20,85 @@ from tilerace_server.store.contract import (
     Pulse,
     Snapshot,
     StoreDown,
+    StoreFull,
     Unreadable,
     Update,
-    new_node_id,
+    shard,
 )
 from tilerace_server.store.migration import Migration
 from tilerace_server.store.redis_records import RedisRecords
+from tilerace_server.store.subscription import subscribe
+
+_LOAD = script("load")
+_PULSE = script("clock", "pulse")
+_APPEND = script("clock", "updates", "append")
+_WRITE = script("clock", "updates", "account", "write")
 
 _encode = msgspec.json.encode
 
 
 class RedisStore:
-    def __init__(self, client: Redis, timings: Timings) -> None:
-        self.node = new_node_id()
+    def __init__(self, node: str, calls: Calls, timings: Timings) -> None:
+        self.node = node
+        self.shard = calls.scope.shard
+        self.clock = Clock()
+        self.calls = calls
         self._timings = timings
-        self._calls = calls = Calls(client, timings)
         # A race lasts an hour at most, so its log outlives a room that nobody comes back to.
         self._log_kept = timings.room_kept + 2 * HOUR
         self._migration = Migration(calls, self._log_kept)
+        self._publish = "SPUBLISH" if self.shard else "PUBLISH"
         self.records = RedisRecords(calls, self._migration)
-        self._load = calls.script("load")
-        self._pulse = calls.script("clock", "pulse")
-        self._append = calls.script("clock", "updates", "append")
-        self._write = calls.script("clock", "updates", "account", "write")
-        self._offset: float | None = None  # the store's time less this machine's, roughly
 
     async def listen(self, deliver: Callable[[Update], None]) -> None:
-        while True:
-            try:
-                async with self._calls.client.pubsub(ignore_subscribe_messages=True) as channel:
-                    await channel.subscribe(keys.CHANNELS + self.node)
-                    while True:
-                        message = await channel.get_message(timeout=self._timings.lease / 1000)
-                        for update in formats.read_updates(message["data"]) if message else ():
-                            deliver(update)
-            except (RedisError, OSError):
-                # Pulses report the outage, and find whatever was published during it.
-                await asyncio.sleep(self._timings.tick / 1000)
+        def deliver_all(data: bytes) -> None:
+            for update in formats.read_updates(data):
+                deliver(update)
+
+        await subscribe(
+            self.calls, self.calls.scope.channels + self.node, self._timings, deliver_all
+        )
 
     async def pulse(self, codes: Sequence[str]) -> Pulse:
         rooms, timings = list(map(keys.room, codes)), self._timings
-        try:
-            # With no reply, Redis's clock is ahead of what was expected. Redis cannot tell a jump
-            # from a pulse that was held up, but this one came back in time. So it is a jump.
-            reply = await self._run(self._pulse, rooms, timings.lease, timings.room_kept, 0)
-            reply = reply or await self._run(
-                self._pulse, rooms, timings.lease, timings.room_kept, 1
-            )
-        except Unreadable as error:  # the script passes over a bad room, so it is the leases
-            raise StoreDown(f"{keys.LEASES} has the wrong type") from error
+        # With no reply, Redis's clock is not as expected. Redis cannot tell a jump from a pulse
+        # that was held up, but that one came back in time. So the second says that it is a jump.
+        for surely_jumped in (0, 1):
+            asked_at, args = monotonic(), (timings.lease, timings.room_kept, surely_jumped)
+            try:
+                if reply := await self.calls.direct(*self._timed(_PULSE, rooms, *args)):
+                    break
+            except Unreadable as error:  # the script passes over a bad room, so it is the leases
+                raise StoreDown(f"{self.calls.scope.leases} has the wrong type") from error
+            except StoreDown as error:
+                if not isinstance(error, StoreFull):
+                    self.calls.reconnect()
+                raise
         now, asleep, nodes, *rest = reply
-        offset = now - monotonic() * 1000  # too low by however long the reply took to be read
-        if self._offset is None or not 0 < self._offset - offset < timings.store_timeout:
-            self._offset = offset
+        self.clock.observe(now, asked_at)
         return Pulse(now, asleep, frozenset(node.decode() for node in nodes), *rest)
 
     async def resign(self) -> None:
-        await self._calls.ask(self._calls.client.hdel(keys.LEASES, f"node:{self.node}"))
+        await self.calls.direct("HDEL", self.calls.scope.leases, f"node:{self.node}")
 
     async def require_ready(self) -> None:
-        await self.version("")
-        if self._calls.out_of_memory:
-            raise StoreDown("Redis is at its maxmemory")
+        await self.calls.shared("EXISTS", self.calls.scope.leases, confirm=True)
+        if self.calls.full:
+            raise StoreFull("Redis is at its maxmemory")
 
     async def version(self, code: str) -> int:
-        (version,) = await self._calls.fields(keys.room(code), "version")
-        return int(version or 0)
+        return int(await self.calls.shared("HGET", keys.room(code), "version") or 0)
 
     async def state(self, code: str) -> Room:
-        (state,) = await self._calls.fields(keys.room(code), "state")
+        state = await self.calls.shared("HGET", keys.room(code), "state")
         return formats.read_room(state) if state else Room(code)
 
+    async def score(self, code: str) -> Score:
+        score = await self.calls.shared("HGET", keys.room(code), "score", confirm=True)
+        return formats.read_score(score) if score else Score()
+
     async def load(self, code: str) -> Snapshot:
-        while held := await self._load([keys.room(code)], []):
+        while held := await self.calls.shared(*run(_LOAD, [keys.room(code)]), confirm=True):
             version, revision, state, lanes = held
             room = formats.read_room(state or b"")
             if formats.is_current(state):
@@ -103,7 +107,8 @@ class RedisStore:
         return Snapshot(0, 0, Room(code), [])
 
     async def write(self, change: Change) -> Update:
-        state, end, race_id = change.state, change.race_end, change.state.race_id
+        state, end = change.state, change.race_end
+        race_id = state.race_id or shard(state.code)  # unused, its keys must still share the tag
         named = [
             keys.room(state.code),
             keys.record(race_id),
@@ -117,7 +122,8 @@ class RedisStore:
             args += end.version, _encode(end.score)
         if end and end.head:
             args += _encode(end.head), end.kept_ms, end.head.stored_bytes
-        return formats.read_updates(await self._run(self._write, named, *args))[0]
+        reply = await self.calls.shared(*self._timed(_WRITE, named, *args), confirm=True)
+        return (await self._updates(reply))[0]
 
     async def append(self, batches: Sequence[Batch]) -> list[Update]:
         named = [key for each in batches for key in (keys.room(each.code), keys.log(each.race_id))]
@@ -125,19 +131,25 @@ class RedisStore:
             [(each.code, each.race_id, each.appends, len(each.log)) for each in batches]
         )
         logs = b"".join([batch.log for batch in batches])
-        reply = await self._run(self._append, named, texts, logs, self._log_kept)
-        return formats.read_updates(reply)
+        command = self._timed(_APPEND, named, texts, logs, self._log_kept)
+        return await self._updates(await self.calls.direct(*command, confirm=True))
 
-    async def score(self, code: str) -> Score:
-        (score,) = await self._calls.fields(keys.room(code), "score")
-        return formats.read_score(score) if score else Score()
+    async def _updates(self, reply: list[Any]) -> list[Update]:
+        """Reads a script's reply, and publishes what it left for the replicas to confirm first."""
+        updates, *publications = reply
+        with suppress(StoreDown):  # the other nodes' checks will find what they missed
+            for channel, text in publications:
+                await self.calls.shared(self._publish, channel, text)
+        return formats.read_updates(updates)
 
-    async def census(self) -> Census:
-        return await take_census(self._calls, self._timings)
-
-    async def _run(self, script: Script, named: list[str], *args: Argument) -> Any:
-        """Runs a script that begins with `clock.lua`, which names the first keys and arguments."""
-        timings = self._timings
-        expected = 0 if self._offset is None else int(monotonic() * 1000 + self._offset)
-        clock = expected, timings.store_timeout, timings.outage, timings.places_held
-        return await script([keys.LEASES, *named], [self.node, keys.CHANNELS, *clock, *args])
+    def _timed(self, digest: str, named: list[str], *args: Argument) -> Command:
+        """A script that begins with `clock.lua`, which explains the first argument."""
+        calls, timings = self.calls, self._timings
+        setting = (
+            self.node,
+            calls.master,
+            self.clock.now() if self.clock.known else 0,
+            (timings.store_timeout, timings.outage, timings.places_held),
+            (calls.scope.channels, not calls.replicas and self._publish),
+        )
+        return run(digest, [calls.scope.leases, *named], _encode(setting), *args)

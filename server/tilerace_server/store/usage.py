@@ -1,5 +1,6 @@
 """How full the store is."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from msgspec import Struct
@@ -30,3 +31,17 @@ class Usage(Struct, frozen=True):
     def state(self, budget: int | None) -> Literal["fine", "nearly spent", "spent"]:
         share = self.share(budget)
         return "spent" if share >= 1 else "nearly spent" if share >= _WARN_FROM else "fine"
+
+
+def total(partitions: Collection[Usage]) -> Usage:
+    """All partitions' records, with the memory of the Redis master that is fullest."""
+    fullest = max(
+        partitions, key=lambda each: (each.share(None), each.used_memory), default=Usage()
+    )
+    return Usage(
+        sum(each.records for each in partitions),
+        sum(each.record_bytes for each in partitions),
+        fullest.used_memory,
+        fullest.max_memory,
+        any(each.evicts for each in partitions),
+    )

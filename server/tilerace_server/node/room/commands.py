@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from time import monotonic
 
+from tilerace_server.node.partition import Partition
 from tilerace_server.node.rate_limits import TokenBucket
 from tilerace_server.node.room.feed import Feed
 from tilerace_server.node.room.member import Member
@@ -33,10 +34,15 @@ class Request:
 class CommandQueue:
     """A socket has at most one request here, so the number of sockets bounds the queue."""
 
-    def __init__(self, mirror: Mirror, feed: Feed, services: Services) -> None:
+    def __init__(
+        self, mirror: Mirror, feed: Feed, partition: Partition, services: Services
+    ) -> None:
         self._mirror = mirror
         self._feed = feed
-        self._services = services
+        self._store = partition.store
+        self._heartbeat = partition.heartbeat
+        self._storage = services.storage
+        self._timings = services.timings
         self._requests: deque[Request] = deque()
         self._work = TokenBucket(_WORK_BURST, _WORK_PER_S)
 
@@ -74,7 +80,7 @@ class CommandQueue:
 
         Gives no outcomes if another writer came first. The mirror is then up to date again.
         """
-        mirror, feed, store = self._mirror, self._feed, self._services.store
+        mirror, feed, store = self._mirror, self._feed, self._store
         room, outcomes = self._decide(members)
         version, revision = mirror.version, mirror.revision
         self._work.overdraw(monotonic(), 1 + len(room.seats) + len(room.freed))
@@ -89,17 +95,17 @@ class CommandQueue:
         return outcomes if update.state else []
 
     def _decide(self, members: Collection[Member]) -> tuple[Room, list[Refusal | None]]:
-        services, mirror = self._services, self._mirror
+        mirror = self._mirror
         racers = {each.connection.id: each.address for each in members if each.seat is not None}
-        here = presence.LocalSockets(services.store.node, racers, len(members) - len(racers))
-        no_record = services.storage.why_no_record(racers.values())
-        facts, pulse = services.heartbeat.facts(mirror.lanes, no_record), services.heartbeat.last
+        here = presence.LocalSockets(self._store.node, racers, len(members) - len(racers))
+        no_record = self._storage.why_no_record(racers.values())
+        facts, pulse = self._heartbeat.facts(mirror.lanes, no_record), self._heartbeat.last
         room = presence.reconcile(mirror.room, here, presence.Leases(pulse.nodes, pulse.now), facts)
         return decide(room, [request.rule for request in self._requests], facts)
 
     async def _change(self, room: Room) -> Change:
-        mirror, services = self._mirror, self._services
-        expires_at = services.heartbeat.now() + services.timings.store_timeout
+        mirror = self._mirror
+        expires_at = self._store.clock.now() + self._timings.store_timeout
         change = Change(room, mirror.revision, expires_at)
         if room.race and room.phase == "finished" and mirror.room.phase == "racing":
             change.race_end = await self._race_end(room, room.race)
@@ -107,11 +113,11 @@ class CommandQueue:
 
     async def _race_end(self, room: Room, race: Race) -> RaceEnd:
         # The mirror may move on during the await, so it is read first.
-        mirror, services, timings = self._mirror, self._services, self._services.timings
+        mirror, timings = self._mirror, self._timings
         version, counts = mirror.version, races.counts(mirror.lanes)
         results = standings.results(room, mirror.lanes)
-        so_far = await services.store.score(room.code)
-        started_at = race.starts_at - services.heartbeat.last.skew
+        so_far = await self._store.score(room.code)
+        started_at = race.starts_at - self._heartbeat.last.skew
         bots_alone = all(result.bot for result in results)
         return RaceEnd(
             version,

@@ -12,8 +12,8 @@ from tilerace_server.node.peer import frame
 from tilerace_server.node.room.audience import Audience, CallLater
 from tilerace_server.node.room.member import Member
 from tilerace_server.node.room.mirror import Mirror
-from tilerace_server.node.services import Services
 from tilerace_server.rules.state import Race
+from tilerace_server.store.clock import Clock
 
 
 def head_start_ms(member: Member) -> int:
@@ -23,12 +23,12 @@ def head_start_ms(member: Member) -> int:
 
 class Countdown:
     def __init__(
-        self, mirror: Mirror, audience: Audience, services: Services, call_later: CallLater
+        self, mirror: Mirror, audience: Audience, clock: Clock, call_later: CallLater
     ) -> None:
         self.running = False
         self._mirror = mirror
         self._audience = audience
-        self._now = services.heartbeat.now
+        self._now = clock.now
         self._call_later = call_later
         self._race_id = ""
         self._timers: dict[Member, asyncio.TimerHandle | None] = {}  # None once it has the board

@@ -36,20 +36,22 @@ class LiveRoom:
 
     def __init__(self, code: str, services: Services, retired: Callable[[bool], None]) -> None:
         self.code = code
+        self.partition = partition = services.partition(code)
         self._services = services
+        self._clock = partition.store.clock
         self._retired = retired
         self._mirror = Mirror(code)
-        self._feed = Feed(self._mirror, services.store, self._changed, self._wake)
+        self._feed = Feed(self._mirror, partition.store, self._changed, self._wake)
         self._moves = MoveBuffer(self._mirror, services.limits.max_pending_moves)
-        self._commands = CommandQueue(self._mirror, self._feed, services)
-        self._audience = Audience(self._mirror, services.heartbeat, self._call_later)
-        self._countdown = Countdown(self._mirror, self._audience, services, self._call_later)
+        self._commands = CommandQueue(self._mirror, self._feed, partition, services)
+        self._audience = Audience(self._mirror, partition.heartbeat, self._call_later)
+        self._countdown = Countdown(self._mirror, self._audience, self._clock, self._call_later)
         self._path = MovePath(self._moves, self._feed, self._audience, self._fail)
         self._reading_score = asyncio.Lock()
         self._live = True
         self._working = False
         self._deadline: asyncio.TimerHandle | None = None
-        services.batcher.add(self._path)
+        partition.batcher.add(self._path)
 
     # What a session asks
 
@@ -70,9 +72,10 @@ class LiveRoom:
         """Waits out the last moments of a countdown, in which racers may have the board."""
         await self._countdown.last_moments()
 
-    def move(self, member: Member, move: m.Move, arrived_at: int) -> None:
-        if self._moves.accept(member, move, arrived_at):
-            self._services.batcher.hurry(self._path)  # a finish is timed when it reaches the store
+    def move(self, member: Member, move: m.Move, arrived: float) -> None:
+        """`arrived` is on the monotonic clock."""
+        if self._moves.accept(member, move, self._clock.at(arrived)):
+            self.partition.batcher.hurry(self._path)  # a finish is timed when it reaches the store
 
     async def command(self, member: Member, message: m.Command, challenged: Head | None) -> None:
         draw = races.Draw(new_race_id(self.code), secrets.token_hex(16))
@@ -89,7 +92,7 @@ class LiveRoom:
         with refusing("bad_message"):
             size = None if size is None else str(read_size(size))
         async with self._reading_score:  # it can be large, and everyone asks when a race ends
-            stored = await self._services.store.score(self.code)
+            stored = await self.partition.store.score(self.code)
             await self._services.turns.take()
         return score.view(stored, self._mirror.room, size)
 
@@ -153,11 +156,11 @@ class LiveRoom:
         """Returns once there is nothing left to decide, and the mirror is up to date."""
         while self._live:
             await self._commands.pace()
-            await self._services.heartbeat.fresh()
+            await self.partition.heartbeat.fresh()
             await self._feed.catch_up()
             if self._commands and self._moves.batch():
                 # Moves that arrived before a request, such as `give_up`, must count before it.
-                await self._services.batcher.store_now(self._path)
+                await self.partition.batcher.store_now(self._path)
             if self._commands.has_work(self._audience):
                 self._answer(await self._commands.commit(self._audience))
             elif not self._feed.behind:
@@ -180,7 +183,7 @@ class LiveRoom:
     def _set_deadline(self) -> None:
         if self._deadline:
             self._deadline.cancel()
-        facts = self._services.heartbeat.facts(self._mirror.lanes)
+        facts = self.partition.heartbeat.facts(self._mirror.lanes)
         if deadline := races.deadline(self._mirror.room, facts):
             wait_ms = deadline.at - facts.now
             # A deadline in the past means that the store was down when it fell due. Retry soon.
@@ -248,7 +251,7 @@ class LiveRoom:
     def _retire(self, stale: bool) -> None:
         if self._live:
             self._live = False
-            self._services.batcher.remove(self._path)
+            self.partition.batcher.remove(self._path)
             self._countdown.stop()
             if self._deadline:
                 self._deadline.cancel()

@@ -1,7 +1,7 @@
 -- Appends strides to many rooms and gives places. Returns an update for each room, one a line.
 -- After the leases, KEYS holds each batch's room and log.
 
-local batches, entries, log_kept = cjson.decode(ARGV[7]), ARGV[8], ARGV[9]
+local batches, entries, log_kept = cjson.decode(ARGV[2]), ARGV[3], ARGV[4]
 local SEAT, AT, MOVES, DISTANCE, PLACE, TIME = 1, 2, 3, 4, 7, 8 -- where a stride has them
 local MOVE_BYTES = 4
 
@@ -119,5 +119,4 @@ for i, batch in ipairs(batches) do
   end
   updates[i], offset = result, offset + batch[4]
 end
-publish()
-return table.concat(updates, '\n')
+return reply_and_publish(table.concat(updates, '\n'))

@@ -1,18 +1,21 @@
 -- Renews a node's lease and the life of its rooms, which follow the leases in KEYS.
 -- Leases run on awake time, which stands still during an outage.
 
-local lease, room_kept, surely_jumped = tonumber(ARGV[7]), tonumber(ARGV[8]), ARGV[9] == '1'
+local lease, room_kept, surely_jumped = tonumber(ARGV[2]), tonumber(ARGV[3]), ARGV[4] == '1'
 
 -- If the time follows on from another node's pulse, it is the caller's own clock that is off.
 local follows_on = pulsed and now >= pulsed and now - pulsed <= outage_after
 local went_back = pulsed and now < pulsed - 1000
-if (surprised and not follows_on) or went_back then
-  if now > expected and not went_back and not surely_jumped then
+if went_back or (surprised and not follows_on) or (new_master and expected > 0) then
+  if expected > 0 and not surely_jumped then
     return false
   end
   local true_time = math.max(expected, pulsed or 0)
   skew, now = skew + true_time - now, true_time
   redis.call('HSET', leases, 'skew', skew)
+end
+if new_master then
+  redis.call('HSET', leases, 'master', master)
 end
 
 local asleep, expiries = 0, {}

@@ -1,8 +1,8 @@
 -- Sets a room's state if its revision is the expected one. Returns an update.
 
 local room, record, log, usage = unpack(KEYS, 2)
-local code, revision, expires_at, room_kept, state, gate, nodes = unpack(ARGV, 7, 13)
-local final_version, score, head, record_kept, bytes = unpack(ARGV, 14) -- only when a race ends
+local code, revision, expires_at, room_kept, state, gate, nodes = unpack(ARGV, 2, 8)
+local final_version, score, head, record_kept, bytes = unpack(ARGV, 9) -- only when a race ends
 
 if now > tonumber(expires_at) then
   return redis.error_reply('LATE the write came too late')
@@ -10,7 +10,7 @@ end
 local held = redis.call('HMGET', room, 'version', 'revision', 'gate')
 local after = tonumber(held[1]) or 0
 if (tonumber(held[2]) or 0) ~= tonumber(revision) or after ~= tonumber(final_version or after) then
-  return update(code, after, after, '')
+  return { update(code, after, after, '') }
 end
 
 -- A new race clears the last one's fields by name, so that any which a later release added stay.
@@ -43,5 +43,4 @@ redis.call('PEXPIRE', room, room_kept)
 
 local written = update(code, after, version, ',"state":' .. state)
 address(nodes, written)
-publish()
-return written
+return reply_and_publish(written)

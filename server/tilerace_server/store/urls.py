@@ -1,0 +1,88 @@
+"""Reading `--redis`, and connecting to the servers that it leads to."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import SplitResult, unquote, urlsplit
+
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
+
+from tilerace import InputError
+
+_CONNECTIONS = 16
+_PATHS = {"": r"/?([0-9]*)", "cluster": r"/?(0?)", "sentinel": r"/[^/]+/?([0-9]*)"}
+_USUAL_PORTS = {"": 6379, "cluster": 6379, "sentinel": 26379}
+
+
+@dataclass(frozen=True)
+class RedisUrl:
+    kind: str  # "cluster", "sentinel", or "" for one server
+    servers: tuple[str, ...]  # as HOST:PORT. For Sentinel they are the sentinels.
+    master_name: str
+    shown: str  # with no secrets
+    _scheme: str
+    _credentials: str
+    _path: str
+    _query: str
+
+    def connect(self, server: str) -> Redis:
+        return self._connect(self._credentials + server + self._path)
+
+    def connect_sentinel(self, server: str, with_credentials: bool) -> Redis:
+        return self._connect(self._credentials * with_credentials + server)
+
+    def _connect(self, location: str) -> Redis:
+        # No retries: a script that ran but whose reply was lost must not run again unseen.
+        pool = BlockingConnectionPool.from_url(
+            f"{self._scheme}://{location}?{self._query}",
+            max_connections=_CONNECTIONS,
+            retry=Retry(NoBackoff(), 0),
+            socket_timeout=None,
+            protocol=2,
+            driver_info=None,  # saves round trips on each new connection
+        )
+        pool.connection_class(**pool.connection_kwargs)  # refuses an unknown option now
+        return Redis.from_pool(pool)
+
+
+def read_url(text: str) -> RedisUrl:
+    try:
+        url = _read(text)
+        url.connect(url.servers[0])  # opens nothing, but checks the scheme and the options
+    except (ValueError, TypeError, KeyError, RedisError):
+        raise InputError(
+            "The Redis URL is not valid. Write redis://[USER:PASSWORD@]HOST:PORT[/DB], "
+            "unix://PATH, redis+cluster://HOST:PORT,… or redis+sentinel://HOST:PORT,…/NAME[/DB], "
+            "with rediss for TLS and special characters percent-encoded."
+        ) from None
+    return url
+
+
+def _read(text: str) -> RedisUrl:
+    full_scheme, _, rest = text.partition("://")
+    scheme, _, kind = full_scheme.lower().partition("+")
+    # By hand, since `urlsplit` takes only one host. An unescaped / ? or # in a password would push
+    # the rest of it into what is shown, so an @ after any of those is refused.
+    parts = re.fullmatch(r"([^/?#]*@)?([^/?#@]*)([^?#@]*)\??([^#@]*)(?:#[^@]*)?", rest)
+    if not parts:
+        raise ValueError
+    credentials, hosts, path, query = (part or "" for part in parts.groups())
+    shown = f"{full_scheme}://{hosts}{path}"
+    if full_scheme == "unix":
+        return RedisUrl("", (hosts,), "", shown, scheme, credentials, path, query)
+    database = re.fullmatch(_PATHS[kind], path)
+    if not database or scheme == "unix" or ("," in hosts and not kind):
+        raise ValueError
+    servers = tuple(_server(urlsplit(f"//{host}"), kind) for host in hosts.split(","))
+    name = unquote(path.split("/")[1]) if kind == "sentinel" else ""
+    return RedisUrl(kind, servers, name, shown, scheme, credentials, f"/{database[1]}", query)
+
+
+def _server(parts: SplitResult, kind: str) -> str:
+    return server_at(parts.hostname or "localhost", parts.port or _USUAL_PORTS[kind])
+
+
+def server_at(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

@@ -1,0 +1,160 @@
+"""A master is lost, and a replica takes over."""
+
+import asyncio
+import json
+
+import pytest
+
+from tests.support.cluster import Cluster
+from tests.support.processes import RedisProcess, tilerace
+from tests.support.relay import Relay
+from tests.support.replicated import SETTINGS, RedisCluster, Sentinels, wait_until
+from tests.support.storage import solo_race
+from tests.support.waiting import eventually
+from tests.support.wire import SOLUTION
+from tilerace_server.store.contract import shard
+from tilerace_server.store.keys import Scope
+
+
+@pytest.fixture
+def master(tmp_path):
+    with RedisProcess(tmp_path, *SETTINGS) as master:
+        yield master
+
+
+@pytest.fixture
+def replica(tmp_path, master):
+    (folder := tmp_path / "replica").mkdir()
+    with RedisProcess(folder, *SETTINGS, "--replicaof", "127.0.0.1", master.port) as replica:
+        wait_until(lambda: replica.run("ROLE")[3] == "connected")
+        yield replica
+
+
+async def test_a_node_follows_an_address_to_the_promoted_replica(start_site, master, replica):
+    async with Relay(master.port) as address:
+        url = f"redis://127.0.0.1:{address.port}"
+        site = await start_site(2, redis=url, replicas_to_wait_for=1)
+        host, guest = await site.race()
+        await guest.move("L")
+        await host.sees_racer(1, steps=1)
+        replica.run("REPLICAOF", "NO", "ONE")
+        master.run("REPLICAOF", "127.0.0.1", replica.port)  # it stays up, and keeps its connections
+        address.ports = [replica.port]
+        await guest.move("LU", at=1)
+        await host.sees_racer(1, place=1)
+        await eventually(lambda: len(replica.run("PUBSUB", "CHANNELS")) == 2)
+
+
+@pytest.mark.timings(store_timeout=1000)
+async def test_waiting_for_a_replica_shows_nothing_on_any_node_that_it_lacks(
+    start_site, master, replica, caplog
+):
+    site = await start_site(2, redis=master.url, replicas_to_wait_for=1)
+    host, guest = await site.race()
+    replica.freeze()
+    await host.move(SOLUTION)
+    await eventually(lambda: master.run("HGET", master.run("KEYS", "*:room:*")[0], "place:0"))
+    late = await site.open()
+    assert await late.refused("join", room=host.code, watch=True) == "unavailable"
+    assert (await site.get("readyz")).status == 503
+    assert [wire.racer(0)["steps"] for wire in (host, guest)] == [0, 0]
+    replica.thaw()
+    for wire in (host, guest):
+        await wire.sees_racer(0, place=1)
+
+
+@pytest.mark.parametrize(
+    ("replicated", "how"), [(Sentinels, "freeze"), (RedisCluster, "kill"), (RedisCluster, "freeze")]
+)
+async def test_racing_goes_on_after_a_master_is_lost_and_other_masters_rooms_never_stop(
+    tmp_path, replicated, how
+):
+    async with Cluster(tmp_path, replicated) as cluster:
+        party, redis = await cluster.room(), cluster.redis
+        lost = redis.master_of(shard(party.host.room.room))
+        bystanders = party
+        while (
+            replicated is RedisCluster and redis.master_of(shard(bystanders.host.room.room)) is lost
+        ):
+            bystanders = await cluster.room(2)
+        await party.begin()
+        party.play(5)
+        await party.all_seen()
+        offset = lost.run("ROLE")[1]
+        wait_until(lambda: all(int(each[2]) >= offset for each in lost.run("ROLE")[2]))
+        getattr(lost, how)()
+        party.play(3)
+        if bystanders is not party:
+            await bystanders.begin()
+            assert await bystanders.finish() == []
+            assert party.host.me.steps == 5, "the bystanders did not wait for the failover"
+        assert await party.finish() == []
+
+
+async def test_a_race_goes_on_while_its_slot_moves_to_a_master_with_another_clock(tmp_path):
+    async with Cluster(tmp_path, RedisCluster) as cluster:
+        party, clock = await cluster.room(), asyncio.get_running_loop().time
+        began, tag = clock(), shard(party.host.room.room)
+        await party.begin()
+        dealt = clock()
+        party.play(5)
+        await party.all_seen()
+        for node in cluster.nodes:
+            node.freeze()
+        # The store's time is the master's plus this, so changing it stands for another clock. It
+        # is too little to be taken for a jump.
+        cluster.redis.master_of(tag).run("HINCRBY", Scope(tag).leases, "skew", 900)
+        cluster.redis.move_slot(tag)
+        for node in cluster.nodes:
+            node.thaw()
+        party.play(2)
+        await party.all_seen()
+        solving = clock()
+        party.play(racers=[party.host])
+        await party.host.until(lambda room: room.racers[0].distance == 0)
+        stored = clock()
+        assert await party.finish() == []
+        assert solving - dealt - 0.5 <= party.host.me.time_ms / 1000 <= stored - began + 0.1
+
+
+async def test_status_and_forget_work_on_a_cluster(start_site, redis_cluster):
+    site = await start_site(2, redis=redis_cluster.url)
+    records = [(await solo_race(site, name))["record"] for name in ("Ana", "Bo") * 4]
+
+    async def run(*args):
+        code, output, _ = await asyncio.to_thread(tilerace, *args, "--redis", redis_cluster.url)
+        assert code == 0
+        return output
+
+    await run("forget", records[0])
+    assert (await run("forget", "--name", "bo", "--yes")).endswith("Forgot 4 records.\n")
+    status = json.loads(await run("status", "--json"))
+    assert [status[name] for name in ("nodes", "rooms", "racers", "records")] == [2, 8, 8, 3]
+    replies = [(await site.get(f"api/races/{record}")).status for record in records]
+    assert replies == [404, 404, *[200, 404] * 3]
+
+
+def test_the_wrong_kind_of_url_is_named(redis, redis_cluster):
+    for url, cure in [
+        (redis_cluster.servers[0].url, "redis+cluster://"),
+        (redis.url.replace("redis", "redis+cluster"), "cluster support disabled"),
+        (redis.url.replace("redis", "redis+sentinel") + "/races", "unknown command"),
+    ]:
+        code, _, errors = tilerace("serve", "--port", "0", "--redis", url)
+        assert (code, cure in errors) == (2, True), errors
+
+
+@pytest.mark.timings(store_timeout=5000, outage=3000, pulse=250, check=1000)
+async def test_many_racers_resume_at_once_over_a_slow_link_with_no_refusal_and_no_false_outage(
+    start_site, redis, caplog
+):
+    near = await start_site(redis=redis.url)
+    hosts = await asyncio.gather(*(near.create() for _ in range(200)))
+    for host in hosts:
+        await host.close()
+    await eventually(lambda: not near.nodes[0].rooms)
+    async with Relay(redis.port) as link:
+        link.delay = 0.3
+        far = await start_site(redis=f"redis://127.0.0.1:{link.port}")
+        await asyncio.gather(*map(far.resume, hosts))
+        assert (caplog.messages, redis.run("HGET", Scope(None).leases, "asleep")) == ([], None)
