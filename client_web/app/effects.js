@@ -4,6 +4,7 @@
 /** @import { Refusal, Room } from "../net/protocol.js" */
 
 import { playTune, TUNES } from "../game/sound.js";
+import { isNewPhase } from "../net/client.js";
 import { redraw, state } from "../state.js";
 import { confetti } from "../views/confetti.js";
 import { $, write } from "../views/dom.js";
@@ -11,6 +12,7 @@ import { ending, verdict } from "../views/results.js";
 import { t } from "../words/words.js";
 
 const TOAST_MS = 4000;
+const BETWEEN_RELOADS_MS = 30_000;
 
 let toastTimer = 0;
 /** @type {Promise<WakeLockSentinel | undefined | null>?} */
@@ -28,7 +30,7 @@ export function toast(news) {
 /** @type {(client: Client, before: Room) => void} */
 export function markChange(client, before) {
   const { room, me } = client;
-  const newPhase = room?.phase !== before.phase || room.race !== before.race ? room?.phase : null;
+  const newPhase = room && isNewPhase(room, before) ? room.phase : null;
   const placed = me?.place && !before.racers.find(({ seat }) => seat === me.seat)?.place;
   if (newPhase && client.underway && me) /** @type {HTMLDialogElement} */ ($("options")).close();
   if (newPhase === "racing") {
@@ -60,6 +62,14 @@ export function keepAwake() {
       return null;
     });
   }
+}
+
+/** Reloads the page, unless that has just been tried and has not helped. The seat survives it. */
+export function reload() {
+  const [arrival] = performance.getEntriesByType("navigation");
+  const justTried =
+    Reflect.get(arrival, "type") === "reload" && performance.now() < BETWEEN_RELOADS_MS;
+  if (!justTried) location.reload();
 }
 
 /** @param {boolean} solved */

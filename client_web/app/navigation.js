@@ -8,7 +8,7 @@ import { readLink } from "../net/links.js";
 import { redraw, state } from "../state.js";
 import { heldSeats, keepSeat, seatWith, vacantToken, vacateSeat } from "../storage.js";
 import { t } from "../words/words.js";
-import { keepAwake, markChange, toast } from "./effects.js";
+import { keepAwake, markChange, reload, toast } from "./effects.js";
 
 const RECENT_MS = 24 * 3600_000; // as long as the server keeps an empty room
 const LOOK_UP_MS = 3000; // the longest wait for an answer, and the pause between two
@@ -163,10 +163,11 @@ function entered(client, entry) {
 function changed(client, before) {
   const { room } = client;
   if (room && before && room !== before) {
-    const called = client.underway && room.race !== before.race;
+    const called = client.underway && (room.race !== before.race || before.phase === "finished");
     if (called && (state.replay || state.challenge)) showRoom();
     markChange(client, before);
   }
+  if (client.trouble === "locked") reload(); // which shows the site's password form
   if (history.state?.solo && client === state.client && !client.solo)
     history.replaceState({ ...history.state, solo: false }, "");
   redraw();

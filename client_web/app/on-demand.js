@@ -2,9 +2,9 @@
 
 import { redraw, state } from "../state.js";
 import { make } from "../views/dom.js";
+import { reload } from "./effects.js";
 
 const RETRY_MS = 1500;
-const BETWEEN_RELOADS_MS = 30_000;
 
 /** @template Part */
 export class OnDemand {
@@ -54,11 +54,9 @@ function addStyle({ href }) {
 
 /**
  * Only a reload helps if what failed was one of the part's own imports, or if an upgrade of the
- * server has moved its files. The seat survives it.
+ * server has moved its files.
  */
 async function reloadIfHarmless() {
-  const [arrival] = performance.getEntriesByType("navigation");
-  if (Reflect.get(arrival, "type") === "reload" && performance.now() < BETWEEN_RELOADS_MS) return;
   const reachable = (await fetch("healthz").catch(() => null))?.ok;
-  if (reachable && !state.client?.underway) location.reload();
+  if (reachable && !state.client?.underway) reload();
 }

@@ -1,6 +1,6 @@
 // The page's stay in one room: what the server has said of it, and the racer's part in it.
 
-/** @import { Incoming, Outgoing, Refusal, Room, Row, Score } from "./protocol.js" */
+/** @import { EarlyBoard, Incoming, Outgoing, Refusal, Room, Row, Score } from "./protocol.js" */
 /** @import { SavedRun } from "./run.js" */
 /** @import { SavedDraft } from "./settings.js" */
 
@@ -9,9 +9,11 @@ import { withDistinctNames } from "../game/names.js";
 import { Playback } from "../game/playback.js";
 import { elapsed, timeLeft } from "./clock.js";
 import { contenders } from "./contenders.js";
+import { aboutToStart, HEAD_START_MS, withEarlyBoard } from "./early.js";
+import { randomCode } from "./links.js";
 import { Run } from "./run.js";
 import { SettingsDraft } from "./settings.js";
-import { ReconnectingSocket } from "./socket.js";
+import { HURRIED_RETRY_MS, ReconnectingSocket } from "./socket.js";
 
 const RETRY_MS = 1000;
 const LINGER_MS = 1800;
@@ -32,6 +34,13 @@ const COUNTDOWN_S = "3"; // for solo play that a friend joins
 /** @type {(code: string) => Refusal} One that the page makes itself. */
 export const refusal = (code) => ({ type: "error", code, request: null });
 
+/**
+ * A store that has lost a race gives its number to the next one, so the board is compared too.
+ * @type {(room: Room, before: Room?) => boolean}
+ */
+export const isNewPhase = (room, before) =>
+  room.race !== before?.race || room.phase !== before.phase || room.board !== before.board;
+
 export class Client {
   /** @type {number?} */
   seat = null;
@@ -45,10 +54,14 @@ export class Client {
   run = null;
   /** @type {Score?} */
   score = null;
-  /** When the race starts or started, on the clock of `performance.now()`. */
-  zero = 0;
+  /** @type {number?} The round trip in ms, once the server has measured it. */
+  lag = null;
   online = false;
 
+  /** When news of the server's zero gets here, on the clock of `performance.now()`. */
+  #heardZero = 0;
+  /** @type {EarlyBoard?} Until the server's own countdown is over. */
+  #early = null;
   #trouble = "";
   #entry;
   #savedRun;
@@ -75,6 +88,8 @@ export class Client {
     this.#savedRun = run;
     this.#listener = listener;
     this.#socket = new ReconnectingSocket(url, {
+      room: () => this.code || randomCode(),
+      hurried: () => this.#holdsSolve,
       opened: () => this.#socket.send(this.#entry),
       received: (message) => this.#receive(message),
       dropped: (code, final) => this.#drop(code, final),
@@ -109,6 +124,34 @@ export class Client {
     return performance.now() - (this.run?.movedAt ?? -Infinity) < LINGER_MS;
   }
 
+  /**
+   * When the race starts or started, on the clock of `performance.now()`. A racer's zero is a round
+   * trip before a watcher's, so that the clock shows the time that a solve would be given.
+   */
+  get zero() {
+    return this.#heardZero - this.#ownLag;
+  }
+
+  /** The ms until the countdown ends, which for a racer is when the board comes. */
+  get startsIn() {
+    return this.zero + this.uncoveredLag - performance.now();
+  }
+
+  /** The ms of a racer's lag that the early board does not make up for. */
+  get uncoveredLag() {
+    return Math.max(this.#ownLag - HEAD_START_MS, 0);
+  }
+
+  get #ownLag() {
+    const racer = this.room?.phase === "racing" ? this.run : this.me && !this.me.sit_out;
+    return racer ? (this.lag ?? 0) : 0;
+  }
+
+  /** Whether the board is solved here, and has no place yet. */
+  get #holdsSolve() {
+    return Boolean(this.saved.run?.solvedAt) && (!this.room || this.me?.status === "racing");
+  }
+
   get elapsed() {
     return elapsed(this);
   }
@@ -120,7 +163,7 @@ export class Client {
   /** What a reload needs to go on from here. */
   get saved() {
     const { code: room, token, solo, run, draft } = this;
-    return { room, token, solo, run: run?.saved, draft: draft.saved };
+    return { room, token, solo, run: run?.saved ?? this.#savedRun, draft: draft.saved };
   }
 
   contenders() {
@@ -135,6 +178,7 @@ export class Client {
     if (this.me?.status !== "racing" || !this.run?.play(letters)) return false;
     this.#sendMoves();
     this.#listener.unsaved();
+    if (!this.online && this.#holdsSolve) this.#socket.wake();
     return true;
   }
 
@@ -190,6 +234,8 @@ export class Client {
       if (this.token) this.#entry = { type: "resume", room: this.code, token: this.token };
       this.#listener.entered();
     } else if (message.type === "room") this.#takeRoom(message);
+    else if (message.type === "board") this.#takeEarlyBoard(message);
+    else if (message.type === "lag") this.lag = message.ms;
     else if (message.type === "standings") this.#takeStandings(message.rows);
     else if (message.type === "score") this.#takeScore(message);
     else if (message.type === "error") this.#takeRefusal(message);
@@ -200,17 +246,31 @@ export class Client {
     this.#listener.changed(before);
   }
 
-  /** @param {Room} room */
-  #takeRoom(room) {
-    const before = this.room;
+  /** @param {EarlyBoard} early */
+  #takeEarlyBoard(early) {
+    if (this.room?.phase !== "countdown") return;
+    const heardZero = Math.min(this.#heardZero, performance.now() + this.#ownLag);
+    this.#early = early;
+    this.#takeRoom(this.room);
+    this.#heardZero = heardZero;
+  }
+
+  /** @param {Room} sent */
+  #takeRoom(sent) {
+    if (!this.online || sent.phase !== "countdown") this.#early = null;
+    const [room, before] = [withEarlyBoard(sent, this.#early), this.room];
     const resumed = !this.online;
-    const newPhase = room.race !== before?.race || room.phase !== before.phase;
+    const newPhase = isNewPhase(room, before);
     const zero = performance.now() + (room.starts_in_ms ?? -(room.elapsed_ms ?? 0));
     // A message is delayed on its way and never early, so the earliest estimate is the best.
-    this.zero = newPhase ? zero : Math.min(zero, this.zero);
+    this.#heardZero = newPhase ? zero : Math.min(zero, this.#heardZero);
     this.room = { ...room, racers: withDistinctNames(room.racers) };
     this.online = true;
+    // Whoever comes back just before the start is sent the board again, and goes on with their moves.
+    const { run } = this.saved;
     this.#takeBoards(room, newPhase);
+    this.#savedRun = aboutToStart(room) ? run : undefined;
+    if (this.score) this.#takeScore(this.score);
     this.#sendMoves(resumed ? this.me?.steps : undefined);
     this.draft.follow(room.race, this.hosting);
     if (room.phase === "finished" && (newPhase || resumed)) this.#socket.send({ type: "score" });
@@ -340,6 +400,6 @@ export class Client {
   /** @param {() => void} action */
   #later(action) {
     clearTimeout(this.#retry);
-    this.#retry = setTimeout(action, RETRY_MS);
+    this.#retry = setTimeout(action, this.#holdsSolve ? HURRIED_RETRY_MS : RETRY_MS);
   }
 }

@@ -21,8 +21,8 @@ export function elapsed({ room, me, run, zero }) {
 export function timeLeft({ room, online, zero }) {
   if (room?.phase !== "racing") return null;
   const limit = room.settings.time_limit_s * 1000;
-  // A deadline before the limit may be lifted, which only a client that is online would hear of.
-  const early = online && room.end_reason && room.end_reason !== "time_limit";
+  // The wait for absent racers may be called off, which only a client that is online would hear of.
+  const early = room.end_reason === "finish_window" || (online && room.end_reason === "absence");
   const deadline = early ? Number(room.elapsed_ms) + Number(room.ends_in_ms) : limit;
   const left = Math.max(deadline - (performance.now() - zero), 0);
   return early || left <= Math.min(WARNING_MS, limit / 3) ? left : null;

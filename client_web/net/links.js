@@ -5,6 +5,12 @@ const CODE = /^[0-9A-HJKMNP-TV-Z]{6}$/;
 // Hosts, file names and other parameters are single words, so that no part of one is a code.
 const WORD = /(?:\/\/|=)?[0-9a-z]+(?:[._-][0-9a-z]+)*/gi;
 
+export const randomCode = () =>
+  Array.from(
+    crypto.getRandomValues(new Uint8Array(6)),
+    (byte) => "0123456789ABCDEFGHJKMNPQRSTVWXYZ"[byte % 32],
+  ).join("");
+
 /**
  * @param {string} pasted
  * @returns {{ room: string, replay: string, challenge: string }} Each is empty unless named.

@@ -9,6 +9,7 @@ export interface Racer {
   connected: boolean;
   left: boolean;
   ready: boolean;
+  sit_out: boolean;
   status: Status;
   steps: number;
   slides: number | null;
@@ -25,6 +26,28 @@ export interface Settings {
   countdown_s: number;
   time_limit_s: number;
   max_racers: number;
+  rounds: number | null;
+  finish_window_s: number | null;
+}
+
+export interface Match {
+  rounds: number;
+  played: number;
+  champion: number | null;
+  racers: {
+    seat: number;
+    name: string;
+    points: number;
+    wins: number;
+    gained: number;
+    rose: number;
+  }[];
+}
+
+export interface EarlyBoard {
+  type: "board";
+  race: number;
+  board: string;
 }
 
 export interface Room {
@@ -40,6 +63,8 @@ export interface Room {
   chosen: boolean | null;
   board: string | null;
   record: string | null;
+  no_record: string | null;
+  match: Match | null;
   ends_in_ms: number | null;
   end_reason: string | null;
   challenge: string | null;
@@ -119,6 +144,8 @@ export type Incoming =
   | Room
   | Score
   | Refusal
+  | EarlyBoard
+  | { type: "lag"; ms: number }
   | { type: "welcome"; room: string; seat: number | null; token: string | null }
   | { type: "standings"; race: number; rows: Row[] }
   | { type: "pong"; id: number };

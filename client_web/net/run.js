@@ -5,7 +5,10 @@ import { Board } from "../game/board.js";
 const UNKNOWN = "?"; // a step that was made on another device
 const LETTERS_PER_MESSAGE = 500;
 
-/** @typedef {{ race: number, start: string, letters: string, board: string, late?: boolean }} SavedRun */
+/**
+ * @typedef {{ race: number, start: string, letters: string, board: string, late?: boolean,
+ *   solvedAt?: number }} SavedRun
+ */
 
 export class Run {
   /** The steps that the server has confirmed. */
@@ -15,9 +18,12 @@ export class Run {
   #sent = 0;
 
   /** @param {SavedRun} saved */
-  constructor({ race, start, letters, board, late = false }) {
+  constructor({ race, start, letters, board, late = false, solvedAt }) {
     /** Whether the board was solved here, but the race ended before the server knew. */
     this.late = late;
+    /** When the board was solved here, by `Date.now()`, which goes on through a reload or a sleep. */
+    this.solvedAt = solvedAt;
+    if (solvedAt) this.movedAt = performance.now() - (Date.now() - solvedAt);
     this.race = race;
     this.start = start;
     this.letters = letters;
@@ -26,8 +32,8 @@ export class Run {
 
   /** @returns {SavedRun} */
   get saved() {
-    const { race, start, letters, board, late } = this;
-    return { race, start, letters, board: `${board}`, late };
+    const { race, start, letters, board, late, solvedAt } = this;
+    return { race, start, letters, board: `${board}`, late, solvedAt };
   }
 
   /**
@@ -41,6 +47,7 @@ export class Run {
       if (!this.board.distance || !this.board.move(letter)) break;
       this.letters += letter;
       this.movedAt = performance.now();
+      if (!this.board.distance) this.solvedAt = Date.now();
     }
     return this.letters.length > before;
   }
@@ -71,6 +78,7 @@ export class Run {
   adopt(steps, board) {
     this.letters = UNKNOWN.repeat(steps);
     this.board = new Board(board);
+    this.solvedAt = undefined;
     this.#sent = steps;
   }
 
@@ -84,7 +92,10 @@ export class Run {
       const at = this.#sent;
       const moves = this.letters.slice(at, at + LETTERS_PER_MESSAGE);
       this.#sent += moves.length;
-      yield { type: "move", race: this.race, at, moves };
+      // After an outage, the server places those who solved during it by this.
+      const solvedAt = this.#sent === this.letters.length && this.solvedAt;
+      const ago_ms = solvedAt ? Math.max(Date.now() - solvedAt, 0) : undefined;
+      yield { type: "move", race: this.race, at, moves, ago_ms };
     }
   }
 }

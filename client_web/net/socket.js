@@ -7,9 +7,12 @@ const QUIET_MS = 4000; // of silence, before a ping is sent
 const ANSWER_MS = 5000; // for the answer to that, to a poll, or for a socket to open
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 8000;
+export const HURRIED_RETRY_MS = 200;
 
 /**
  * @typedef {object} Listener
+ * @property {() => string} room Its code is a hint, by which a proxy keeps a room on one node.
+ * @property {() => boolean} hurried Whether the delay between tries should stay short.
  * @property {() => void} opened
  * @property {(message: Incoming) => void} received
  * @property {(code: number, final: boolean) => void} dropped
@@ -17,8 +20,8 @@ const LONGEST_RETRY_MS = 8000;
 
 export class ReconnectingSocket {
   /**
-   * The likely cause, for as long as no socket has ever opened.
-   * @type {"" | "unreachable" | "wrongHost" | "noWebsockets"}
+   * The likely cause, for as long as no socket has ever opened, or the site wants its password.
+   * @type {"" | "locked" | "unreachable" | "wrongHost" | "noWebsockets"}
    */
   obstacle = "";
 
@@ -32,6 +35,8 @@ export class ReconnectingSocket {
   /** The polls in a row that found nothing wrong, each after a socket failed to open. */
   #cleanPolls = 0;
   #closed = false;
+  /** Whether the latest try had the hint, and the node to which that led has not served it. */
+  #hintFailed = false;
   #url;
   #listener;
 
@@ -57,7 +62,10 @@ export class ReconnectingSocket {
 
   connect() {
     this.#hangUp();
-    const socket = new WebSocket(new URL("ws", this.#url).href.replace("http", "ws"));
+    const hinted = !this.#hintFailed;
+    const path = hinted ? `ws?room=${this.#listener.room()}` : "ws";
+    const socket = new WebSocket(new URL(path, this.#url).href.replace("http", "ws"));
+    this.#hintFailed = hinted;
     this.#socket = socket;
     socket.onopen = () => {
       this.#everOpened = true;
@@ -67,11 +75,17 @@ export class ReconnectingSocket {
     };
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
-      if (message.type === "welcome") this.#failures = 0;
+      if (message.type === "welcome") {
+        this.#failures = 0;
+        this.#hintFailed = false;
+      }
       this.#after(QUIET_MS, this.#ping);
       this.#listener.received(message);
     };
-    socket.onclose = ({ code }) => this.#drop(code);
+    socket.onclose = ({ code }) => {
+      if (code === 1013) this.#hintFailed = hinted;
+      this.#drop(code);
+    };
     this.#after(ANSWER_MS * (1 + this.#failures), this.#drop);
   }
 
@@ -95,10 +109,10 @@ export class ReconnectingSocket {
     this.#polling = new AbortController();
     const { signal } = this.#polling;
     this.#after(ANSWER_MS, this.#pollFailed);
-    const origin = encodeURIComponent(this.#url.origin);
-    const path = this.#everOpened ? "healthz" : `api/origin?origin=${origin}`;
+    const path = `api/origin?origin=${encodeURIComponent(this.#url.origin)}`;
     try {
       const response = await fetch(new URL(path, this.#url), { signal });
+      if (response.status === 401) return this.#pollFailed("locked");
       if (!response.ok) throw new Error(response.statusText);
       if (!this.#everOpened) this.#diagnose((await response.json()).allowed);
     } catch {
@@ -114,15 +128,17 @@ export class ReconnectingSocket {
     this.obstacle = !allowed ? "wrongHost" : again ? "noWebsockets" : "";
   }
 
-  #pollFailed() {
+  /** @param {typeof this.obstacle} obstacle */
+  #pollFailed(obstacle = this.#everOpened ? "" : "unreachable") {
     this.#cleanPolls = 0;
-    if (!this.#everOpened) this.obstacle = "unreachable";
+    this.obstacle = obstacle;
     this.#drop();
   }
 
   #drop(code = 1006) {
     const final = FINAL_CODES.includes(code);
-    const longest = Math.min(FIRST_RETRY_MS * 2 ** this.#failures, LONGEST_RETRY_MS);
+    const bound = this.#listener.hurried() ? HURRIED_RETRY_MS : LONGEST_RETRY_MS;
+    const longest = Math.min(FIRST_RETRY_MS * 2 ** this.#failures, bound);
     this.#failures = Math.min(this.#failures + 1, 5);
     this.#hangUp();
     if (final) this.close();

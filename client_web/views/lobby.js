@@ -42,6 +42,7 @@ export function lobbyView(actions, showRefusedField) {
     write($("seated-title"), t(most < MOST_RACERS ? "seatedOf" : "seated", { count, most }));
     if (seated.draw(racers.map((racer) => ({ ...racer, key: racer.seat })))) settle($("seated"));
     $("change-role").hidden = !me;
+    write($("lag"), lagNote(client));
 
     write($("summary"), summary(room.settings));
     write($("go"), t(nextStep(client, room)));
@@ -76,6 +77,12 @@ function seatRow(actions) {
       };
     },
   };
+}
+
+/** @param {Client} client */
+function lagNote({ me, lag, uncoveredLag }) {
+  if (!me || me.sit_out || lag === null) return "";
+  return t(uncoveredLag ? "longLag" : "lag", { lag, covered: lag - uncoveredLag });
 }
 
 /** @type {(client: Client, room: Room) => string} The word on the main button. */

@@ -46,7 +46,7 @@ export function raceView(actions) {
       classList.toggle(name, on);
     }
 
-    const race = `${room.room} ${room.race} ${counting}`;
+    const race = `${room.room} ${room.race} ${room.board}`;
     const board = run?.board ?? Board.solved(room.size ?? "4x4");
     if (tiles.draw(board, race)) {
       $("board").setAttribute("aria-label", t("board", { rows: run ? `${board}` : "" }));
@@ -55,7 +55,7 @@ export function raceView(actions) {
     $("board").classList.toggle("solved", Boolean(run) && !board.distance);
     // With no countdown, that phase still lasts a round trip, which is not worth a number.
     const counted = counting && room.settings.countdown_s > 0;
-    const count = counted ? Math.ceil((client.zero - performance.now()) / 1000) : 0;
+    const count = counted ? Math.ceil(client.startsIn / 1000) : 0;
     if (write($("count"), count > 0 ? count : "") && count > 0) actions.markCount(count);
     write($("banner"), news);
 

@@ -64,7 +64,7 @@ async def test_a_solve_made_offline_says_when_it_counts_and_why_it_did_not(site,
         relay.refusing = True
         relay.cut()
         await phone.keys(SOLUTION)
-        await phone.says("banner", "counts only once it reaches the server")
+        await phone.says("banner", "If only you are offline, it runs")
         await host.do("end")
         relay.refusing = False
         await phone.says("ending", "The host ended the race. Your solve did not reach the server")

@@ -8,7 +8,7 @@ const moves = (server) => server.take("move").map(({ at, moves }) => [at, moves]
 test("the socket is beside the page, and a seat is resumed by its token", async (t) => {
   const server = new Server(t);
   server.admit();
-  assert.equal(server.socket.url, "wss://example.org/puzzle/ws");
+  assert.equal(server.socket.url, "wss://example.org/puzzle/ws?room=K7QF2M");
   await server.reconnect();
   assert.deepEqual(server.take("resume"), [{ type: "resume", room: "K7QF2M", token: "secret" }]);
 });

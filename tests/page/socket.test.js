@@ -50,3 +50,48 @@ test("a client that closes while it polls opens no socket", async (t) => {
   await server.pass(1000);
   assert.equal(server.sockets.length, 1);
 });
+
+const hinted = (server) => server.sockets.map(({ url }) => url.endsWith("?room=K7QF2M"));
+
+test("the hint is kept after a lost socket, and left out once after a try that failed", async (t) => {
+  const server = new Server(t);
+  server.admit();
+  for (let failure = 0; failure < 3; failure++) {
+    server.drop();
+    await server.pass(1000);
+  }
+  assert.deepEqual(hinted(server), [true, true, false, true]);
+});
+
+test("the hint is left out after a node has sent the socket away", async (t) => {
+  const server = new Server(t);
+  server.admit();
+  server.drop(1013);
+  await server.pass(250);
+  assert.deepEqual(hinted(server), [true, false]);
+});
+
+test("the hint is left out after a node could not reach the store", async (t) => {
+  const server = new Server(t, {}, { type: "resume", room: "K7QF2M", token: "secret" });
+  server.open();
+  server.send({ type: "error", code: "unavailable", request: "resume" });
+  await server.pass(1000);
+  assert.deepEqual(hinted(server), [true, false]);
+});
+
+test("a new room's hint is a random code, until the server names the room", async (t) => {
+  const server = new Server(t, {}, { type: "create", name: "Ana" });
+  assert.match(server.socket.url, /\?room=[0-9A-HJKMNP-TV-Z]{6}$/);
+  server.admit();
+  await server.reconnect();
+  assert.deepEqual(hinted(server), [false, true]);
+});
+
+test("a changed password is noticed in the middle of a stay", async (t) => {
+  const server = new Server(t);
+  server.admit();
+  server.http = { status: 401 };
+  server.drop();
+  await server.pass(250);
+  assert.equal(server.client.trouble, "locked");
+});

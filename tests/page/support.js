@@ -5,6 +5,8 @@ import { Client } from "../../client_web/net/client.js";
 
 export const BOARD = "1 2 3/0 4 5/7 8 6"; // LLU solves it
 
+export const EPOCH = 1_800_000_000_000; // what `Date.now()` gives as a test begins
+
 export const vectors = (name) =>
   JSON.parse(readFileSync(new URL(`../vectors/${name}.json`, import.meta.url)));
 
@@ -40,7 +42,7 @@ export class Server {
   sockets = [];
   /** What the client told its listener, as [event, value]. */
   events = [];
-  /** The JSON that any HTTP request gets, or null if the server is down. */
+  /** The JSON that any HTTP request gets, a `status` that refuses it, or null if the server is down. */
   http = { allowed: true };
   #now = 0;
 
@@ -64,8 +66,10 @@ export class Server {
     this.timers = test.mock.timers;
     this.timers.enable({ apis: ["setTimeout"] });
     test.mock.method(performance, "now", () => this.#now);
+    test.mock.method(Date, "now", () => EPOCH + this.#now);
     test.mock.method(globalThis, "fetch", async () => ({
-      ok: this.http !== null,
+      ok: this.http !== null && !this.http.status,
+      status: this.http?.status,
       json: async () => this.http,
     }));
     const note = (event) => (value) => this.events.push([event, value]);
