@@ -1,7 +1,6 @@
 """The port: every connection on it, their bounds, and their deadlines."""
 
 import asyncio
-import math
 import re
 from functools import partial
 from time import monotonic
@@ -39,9 +38,10 @@ class Listener:
         self._sockets: Census[WebSocket] = Census()
         kept_back = _SPARE_FILES + _FILES_PER_PARTITION * len(node.services.partitions)
         self._most_connections = (config.most_files or files_wanted(config.limits)) - kept_back
-        # If files are short, a quarter stay free for the page, and for telling newcomers why not.
-        self._most_sockets = self._most_connections * 3 // 4 if config.most_files else math.inf
-        if self._most_sockets < config.limits.max_sockets:
+        # If files are short, some stay free for the page, and for telling newcomers why not.
+        for_requests = min(self._most_connections // 4, MOST_EXCHANGES // 4)
+        self._most_sockets = self._most_connections - for_requests
+        if self._most_sockets < 0.9 * config.limits.max_sockets:
             cure = f"Raise the hard limit (ulimit -n) to {files_wanted(config.limits)}."
             details = {"sockets": self._most_sockets, "cure": cure}
             log.warning("the limit on open files allows few sockets", extra=details)
