@@ -12,6 +12,7 @@ from tilerace import messages as m
 from tilerace_client.address import invitation_to
 from tilerace_client.errors import Closed, Refused
 from tilerace_client.progress import Progress
+from tilerace_client.run import Run
 from tilerace_client.socket import ReconnectingSocket
 
 _EVENTS_KEPT = 1000
@@ -42,7 +43,8 @@ class Client:
         self._pings = itertools.count(1)
         self._score: m.Score | None = None
         self._new_socket = True
-        self._dealt = 0
+        # Not a race's number: a store that lost a race in a failover gives that number out again.
+        self._dealt: Run | None = None
         self._task = asyncio.create_task(self._socket.run())
 
     @property
@@ -84,11 +86,11 @@ class Client:
         await self._wait_for(asyncio.get_running_loop().create_future())
 
     async def next_board(self) -> Board:
-        """Waits for a race that this seat is running, later than the last that this call gave."""
+        """Waits for a race that this seat is running, other than the last that this call gave."""
         while True:
-            await self.until(lambda room: room.race > self._dealt and self._racing)
-            if self._racing and (run := self._progress.run):
-                self._dealt = run.race
+            await self.until(lambda _: self._undealt)
+            if run := self._undealt:
+                self._dealt = run
                 return run.board.copy()
 
     def move(self, moves: str) -> bool:
@@ -98,7 +100,7 @@ class Client:
         """
         self._raise_if_ended()
         run = self._progress.run
-        if not run or run.race != self._dealt or not self._racing or run.board.solved:
+        if not run or run is not self._dealt or not self._racing or run.board.solved:
             return False
         run.play(moves)
         self._progress.flush_soon()
@@ -185,6 +187,11 @@ class Client:
     @property
     def _racing(self) -> bool:
         return self.me is not None and self.me.status == "racing"
+
+    @property
+    def _undealt(self) -> Run | None:
+        run = self._progress.run
+        return run if self._racing and run is not self._dealt else None
 
     def _is_gone(self, seat: int) -> bool:
         return all(racer.left or racer.seat != seat for racer in self.room.racers)

@@ -3,11 +3,14 @@ import random
 import signal
 
 import pytest
+from redis import Redis
 
 from tests.support.boards import solves
 from tests.support.processes import TILERACE, tilerace
+from tests.support.waiting import PATIENCE_S
 from tilerace import Size, scramble
-from tilerace_client.bot import performance
+from tilerace_client import create
+from tilerace_client.bot import performance, play
 
 
 def test_bots_solve_in_different_ways_at_about_their_pace():
@@ -45,3 +48,36 @@ async def test_a_wrong_room_gets_one_line(node):
     assert (code, errors.count("\n")) == (1, 1)
     assert "no room ZZZZZZ" in errors
     assert (await asyncio.to_thread(tilerace, "bot", "nonsense"))[0] == 2
+
+
+@pytest.mark.parametrize("same_board", [False, True])
+async def test_bots_race_a_rematch_that_a_failover_lost_and_the_host_starts_again(
+    start_site, redis, same_board
+):
+    site = await start_site(redis=redis.url)
+    settings = {"size": "3x3", "countdown_s": 0}
+    async with create(site.url, "Ana", settings, bot=False) as host:
+
+        async def race(seed):
+            await host.settings(seed=seed)
+            await host.start()
+            await host.next_board()
+            await host.give_up()
+            async with asyncio.timeout(PATIENCE_S):
+                room = await host.until(lambda room: room.phase == "finished")
+            return room.race, room.racers[0].bot, room.racers[0].place
+
+        bot = asyncio.create_task(play(host.invitation, 0, 80, print))
+        await host.until(lambda room: len(room.racers) == 2)
+        assert await race("first") == (1, True, 1)
+        with Redis.from_url(redis.url) as store:
+            replica = {key: store.dump(key) for key in store.keys("*:room:*")}
+            assert await race("lost") == (2, True, 1)
+            with store.pipeline() as failover:
+                for key, value in replica.items():
+                    failover.restore(key, 60_000, value, replace=True)
+                failover.execute()
+        await host.until(lambda room: room.race == 1 and all(r.connected for r in room.racers))
+        assert await race("lost" if same_board else "new") == (2, True, 1)
+        bot.cancel()
+        await asyncio.wait([bot])
