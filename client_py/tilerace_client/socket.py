@@ -8,10 +8,12 @@ from time import monotonic
 
 from tilerace import messages as m
 from tilerace_client.errors import Closed, Refused
+from tilerace_client.hint import hint_for
 from tilerace_client.redirects import BadRedirect, follow
 from tilerace_client.wire import Wire
 
 _FINAL_CODES = (1008, 1009, 4001, 4002)
+_TRY_AGAIN_LATER = 1013
 _FIRST_RETRY_S, _LONGEST_RETRY_S = 0.1, 3.0
 _HURRIED_RETRY_S = 0.2
 _LONGEST_QUIET_S = 10.0
@@ -38,6 +40,7 @@ class ReconnectingSocket:
         self._dropped = dropped
         self._refusal: m.Error | None = None
         self._welcomed = False
+        self._hinted = True
         self._lost_at = monotonic()
         self._hurried = asyncio.Event()
 
@@ -50,18 +53,25 @@ class ReconnectingSocket:
         (self._hurried.set if hurried else self._hurried.clear)()
 
     async def run(self) -> None:
-        """Ends only by raising `Closed` or `Refused`. The first connection is not tried again."""
+        """Ends only by raising `Closed` or `Refused`. A server never reached is not tried again."""
         retry_s = _FIRST_RETRY_S
         while True:
             closed = await self._hold_a_socket()
+            # The hint leads to the same node every time. If that node cannot serve, the next try
+            # goes without it, and the one after has it again, to keep the room together.
+            busy = closed.code == _TRY_AGAIN_LATER
+            unserved = not self.online and self.wire is not None and self.wire.reached
+            self._hinted = not (self._hinted and (busy or unserved))
             if self.online:
                 self.online, self._lost_at, retry_s = False, monotonic(), _FIRST_RETRY_S
                 self._dropped(closed)
             refusal, self._refusal = self._refusal, None
             if refusal:
                 hopeless = refusal.code != "unavailable"
+            elif self._welcomed:
+                hopeless = closed.code in _FINAL_CODES
             else:
-                hopeless = closed.code in _FINAL_CODES or not self._welcomed
+                hopeless = self._hinted or not busy  # a full node is worth one try at another
             if hopeless or self._out_of_patience:
                 raise Refused(refusal) if refusal else closed
             await self._pause(retry_s * random.uniform(0.5, 1))
@@ -75,8 +85,9 @@ class ReconnectingSocket:
     async def _hold_a_socket(self) -> Closed:
         """Follows redirects to another socket's address, but not to some other page."""
         server, followed = self.server, 0
+        hint = hint_for(self._entry) if self._hinted else ""
         while True:
-            wire = self.wire = Wire(server, self._entry, self._hear)
+            wire = self.wire = Wire(server, hint, self._entry, self._hear)
             closed = await self._hold(wire)
             if not wire.location:
                 return closed
@@ -85,6 +96,7 @@ class ReconnectingSocket:
                 url = follow(f"{server}ws", wire.location, followed, has_token=has_token)
             except BadRedirect as error:
                 return Closed(f"Cannot enter {wire.name}: {error}.")
+            url = url.removesuffix(hint)
             if not url.endswith("/ws") or "?" in url:
                 return closed
             server, followed = url.removesuffix("ws"), followed + 1

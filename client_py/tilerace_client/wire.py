@@ -30,10 +30,11 @@ class Wire(asyncio.Protocol):
     """Sends `first` once it is open. `ended` tells why it closed, also if it never opened.
 
     If that was for a redirect, `location` is where to. `name` is the server without credentials.
+    `query` is added to the socket's URL.
     """
 
     def __init__(
-        self, server: str, first: ClientMessage, heard: Callable[[ServerMessage], None]
+        self, server: str, query: str, first: ClientMessage, heard: Callable[[ServerMessage], None]
     ) -> None:
         self.ended: asyncio.Future[Closed] = asyncio.get_running_loop().create_future()
         self.heard_at = monotonic()
@@ -43,11 +44,16 @@ class Wire(asyncio.Protocol):
         self._first = first
         self._heard = heard
         self._protocol = ClientProtocol(
-            parse_uri(f"ws{self.name.removeprefix('http')}ws"), max_size=_MAX_MESSAGE_BYTES
+            parse_uri(f"ws{self.name.removeprefix('http')}ws{query}"), max_size=_MAX_MESSAGE_BYTES
         )
         self._transport: asyncio.Transport | None = None
         self._fragments = b""
         self._unparsed = 1  # bytes that the parser holds; never 0 before the handshake
+
+    @property
+    def reached(self) -> bool:
+        """Whether anything took the connection, be it only a proxy."""
+        return self._transport is not None
 
     async def connect(self, timeout_s: float) -> None:
         uri, loop = self._protocol.uri, asyncio.get_running_loop()

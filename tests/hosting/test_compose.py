@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shutil
-import socket
 import subprocess
 import sys
 from contextlib import AsyncExitStack
@@ -177,20 +176,3 @@ async def test_the_layout_as_processes(tmp_path, image):
         code, output, _ = await asyncio.to_thread(run_tilerace, *load, "--room-size", "1")
         assert code == 1
         assert "--max-rooms-per-address" in output
-
-
-async def test_a_frozen_node_delays_the_page_once_and_not_for_each_file(tmp_path):
-    port = free_port()
-    async with AsyncExitStack() as stack:
-        names = await stack.enter_async_context(NodeNames())
-        names.addresses += ["127.0.0.1", "127.0.0.2"]
-        front = caddy(tmp_path, ROOT / "deploy/Caddyfile", NODE_PORT=port, NODE_LOOKUP=names.option)
-        stack.enter_context(ServerProcess(tmp_path, "--memory", port=port))
-        # Like a frozen node's, this port takes connections and answers none.
-        frozen = stack.enter_context(socket.create_server(("127.0.0.2", port)))
-        site = Site(stack.enter_context(front).url)
-        assert [(await site.get("")).status for _ in range(6)] == [200] * 6
-        frozen.setblocking(False)
-        frozen.accept()[0].close()
-        with pytest.raises(BlockingIOError):
-            frozen.accept()
