@@ -2,16 +2,21 @@ import asyncio
 import contextlib
 import json
 import os
+import re
 import resource
 import signal
+from datetime import UTC, datetime, timedelta
+from importlib.metadata import version
 
 import pytest
 
 from tests.support.processes import TILERACE, free_port, tilerace
 from tests.support.relay import Relay
+from tests.support.release import FIRST_RELEASE
 from tests.support.waiting import eventually
 from tilerace_client.load.plan import Plan, Slice
-from tilerace_client.load.report import Tally
+from tilerace_client.load.report import Versions
+from tilerace_client.load.tally import Tally
 from tilerace_server.node.room import audience
 from tilerace_server.node.room.live_room import LiveRoom
 from tilerace_server.rules.refusal import Refusal
@@ -62,6 +67,11 @@ async def test_real_races_over_two_nodes_with_drops_and_illegal_moves(
     stored = sum(node.services.metrics.moves._value.get() for node in site.nodes)
     assert counts["moves"] == pytest.approx(stored, abs=10)
     assert "All checks passed." in output
+    assert report["checks"]["places are 1, 2, 3…"] == counts["races_checked"]
+    assert report["checks"]["an illegal move is refused"] == counts["illegal_moves_refused"]
+    assert not any("p99" in rule for rule in report["checks"]), "nobody asked for that check"
+    assert datetime.now(UTC) - datetime.fromisoformat(report["date"]) < timedelta(minutes=5)
+    assert [report["versions"]["tool"]] == report["versions"]["server"] == [version("tilerace")]
     page = (tmp_path / "report.html").read_text()
     assert (page.count("<polyline"), "src=" in page, "href=" in page) == (3, False, False)
     assert max(redis.run("TTL", key) for key in redis.run("KEYS", "*:record:*")) <= 3600
@@ -85,7 +95,7 @@ def test_the_tool_says_when_it_is_the_bottleneck():
         (Slice(0, lags=[90_000], cpu_s=0.5), True),
         (Slice(0, lags=[1000], cpu_s=0.99), True),
     ):
-        tally = Tally(plan)
+        tally = Tally(plan, Versions("", "", "", None))
         tally.add(0, news)
         assert tally.report(1, False, None).tool_is_bottleneck is expected
 
@@ -154,6 +164,30 @@ async def test_a_signal_to_stop_still_gives_the_report(node, load, send, how):
     assert (code, report["interrupted"], "Interrupted" in output) == (0, True, True)
     assert report["latency"]["count"] > 0
     assert "Traceback" not in output
+
+
+@pytest.mark.limits(max_sockets=10)
+async def test_a_search_finds_the_most_racers_that_a_server_lets_in(node, load, tmp_path):
+    flags = ["--racers", "8", "--room-size", "4", "--seconds", "1", "--max-p99", "5000"]
+    page = tmp_path / "report.html"
+    code, output, report = await load(node.url, "--find-capacity", *flags, "--html", page)
+    assert [trial["plan"]["racers"] for trial in report["trials"]] == [8, 16, 12]
+    assert (code, report["racers_held"], "1013" in report["limit_reason"]) == (0, 8, True)
+    assert "Held 8 racers with p99 within 5000 ms." in output
+    assert "Held 8 racers" in page.read_text()
+    assert page.read_text().count("<circle") >= 2
+
+
+async def test_a_report_of_the_first_release_serves_as_a_baseline(node, load, tmp_path):
+    old = tmp_path / "old.json"
+    await FIRST_RELEASE.tilerace("load", node.url, *SMALL, "--seconds", "1", "--json", old)
+    async with Relay(node.port) as relay:
+        relay.delay = 0.01 + json.loads(old.read_text())["latency"]["p99"] / 1000
+        code, output, report = await load(relay.url, "--baseline", old)
+    assert (code, report["baseline"]["changes"][0]["regressed"]) == (1, True)
+    assert re.search(r"FAILED: p99 in ms: [\d.]+% worse than the baseline", output)
+    code, output, _ = await load(node.url, "--baseline", old, "--size", "4")
+    assert (code, "--size was 3x3, and is 4x4" in output) == (2, True)
 
 
 def test_a_file_limit_that_cannot_be_raised_is_explained():

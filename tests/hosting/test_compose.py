@@ -173,6 +173,7 @@ async def test_the_layout_as_processes(tmp_path, image):
         load = ["load", front.url, "--size", "3", "--tps", "40", "--seconds", "2", "--ramp", "0"]
         code, output, _ = await asyncio.to_thread(run_tilerace, *load, "--racers", "16")
         assert (code, output.splitlines()[-1]) == (0, "All checks passed.")
+        assert re.search("Server's version +not known", output)
         code, output, _ = await asyncio.to_thread(run_tilerace, *load, "--room-size", "1")
         assert code == 1
         assert "--max-rooms-per-address" in output

@@ -9,6 +9,7 @@ from tilerace import Board
 from tilerace import messages as m
 from tilerace_client.client import Client
 from tilerace_client.errors import Closed, Refused
+from tilerace_client.load.checks import Check
 from tilerace_client.load.state import WorkerState, micros
 
 _STEPS_PER_ILLEGAL_MOVE = 10
@@ -48,11 +49,10 @@ class Racer:
 
     def write_off(self) -> None:
         """A move that never showed counts as at least as late as it is by now."""
-        if self._unseen:
-            self._worker.fail("moves never showed in the standings")
-            self._acknowledge(self.steps, really=False)
+        self._worker.check(Check.MOVES_SHOW, not self._unseen)
+        self._acknowledge(self.steps, really=False)
         if self.unrefused:
-            self._worker.fail("an illegal move was not refused")
+            self._worker.check(Check.ILLEGAL_REFUSED, False)
             self.unrefused = 0
 
     def _schedule(self, due: float) -> None:
@@ -87,6 +87,7 @@ class Racer:
         me, news = self.client.me, self._worker.slice
         if isinstance(message, m.Standings | m.Room):
             if me and self.client.room.race == self._race:
+                self._worker.check(Check.NO_EXTRA_STEPS, me.steps <= self.steps)
                 self._acknowledge(me.steps)
         elif isinstance(message, m.Welcome):
             news.counts["resumes"] += 1
@@ -95,13 +96,12 @@ class Racer:
             if message.code == "illegal_move" and self.unrefused:
                 self.unrefused -= 1
                 news.counts["illegal_moves_refused"] += 1
+                self._worker.check(Check.ILLEGAL_REFUSED, True)
             elif message.request != "end":  # the test's last `end` may cross the race's finish
                 news.errors[message.code] += 1
 
     def _acknowledge(self, steps: int, really: bool = True) -> None:
         unseen, worker = self._unseen, self._worker
-        if steps > self.steps:
-            worker.fail("a racer was shown with more steps than it sent")
         while unseen and self.steps - len(unseen) < steps:
             due, timed = unseen.popleft()
             latency = micros(monotonic() - due)

@@ -11,6 +11,7 @@ from tilerace_client.address import invitation_to
 from tilerace_client.client import Client
 from tilerace_client.entering import Entering, create, join, watch
 from tilerace_client.errors import Closed, Refused
+from tilerace_client.load.checks import Check
 from tilerace_client.load.plan import DRAIN_S, PATIENCE_S
 from tilerace_client.load.racer import Racer
 from tilerace_client.load.state import WorkerState, micros
@@ -38,7 +39,8 @@ class Room:
         except* _Done:
             pass
         except* (Closed, Refused) as errors:
-            worker.abort(str(errors.exceptions[0]))
+            worker.fail(str(errors.exceptions[0]))
+            worker.abort()
         finally:
             for racer in self._racers:
                 racer.stop()
@@ -65,9 +67,9 @@ class Room:
                 with suppress(Refused, TimeoutError):
                     await asyncio.wait_for(self._clients[0].end(), DRAIN_S)
             await asyncio.wait([playing], timeout=0.1)
-        for racer in self._racers:
-            racer.write_off()
         if not playing.done():
+            for racer in self._racers:
+                racer.write_off()
             self._worker.fail("the server stopped answering")
 
     async def _fill(self, tasks: asyncio.TaskGroup) -> None:
@@ -111,8 +113,10 @@ class Room:
         await host.start()
         boards = [await racer.client.next_board() for racer in self._racers]
         worker.slice.starts.append(micros(monotonic() - began))
-        if any(board != boards[0] for board in boards):
-            worker.abort("racers in one room got different boards")
+        same_board = all(board == boards[0] for board in boards)
+        worker.check(Check.SAME_BOARD, same_board)
+        if not same_board:
+            worker.abort()
             return
         moves = solve(boards[0], quick=True)
         for racer in self._racers:
@@ -133,14 +137,12 @@ class Room:
             (room.board, *((r.seat, r.place, r.time_ms, r.steps) for r in room.racers))
             for room in rooms
         }
-        if len(views) > 1:
-            worker.fail("clients in one room saw different results")
+        worker.check(Check.SAME_RESULTS, len(views) == 1)
         sent = {racer.client.seat: racer.steps for racer in self._racers}
-        if sent != {racer.seat: racer.steps for racer in racers}:
-            worker.fail("the steps in the results differ from those sent")
+        worker.check(Check.STEPS, sent == {racer.seat: racer.steps for racer in racers})
         places = [racer.place for racer in racers if racer.place is not None]
-        if places != list(range(1, sum(steps == solution_steps for steps in sent.values()) + 1)):
-            worker.fail("places are not 1, 2, 3… for those who solved")
+        solvers = sum(steps == solution_steps for steps in sent.values())
+        worker.check(Check.PLACES, places == list(range(1, solvers + 1)))
         worker.slice.counts["races_finished"] += len(places) == len(racers)
         worker.slice.counts["races_checked"] += 1
 

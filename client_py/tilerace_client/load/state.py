@@ -3,6 +3,7 @@
 import asyncio
 from time import monotonic
 
+from tilerace_client.load.checks import Check
 from tilerace_client.load.plan import Plan, Slice
 
 
@@ -22,12 +23,16 @@ class WorkerState:
         self.ends = min(self.ends, monotonic())
         self.over.set()
 
+    def check(self, check: Check, held: bool) -> None:
+        self.slice.checks[check.rule] += 1
+        if not held:
+            self.fail(check.breach)
+
     def fail(self, what: str) -> None:
         self.slice.failures[what] += 1
 
-    def abort(self, why: str) -> None:
+    def abort(self) -> None:
         """For a failure after which the figures would mean nothing."""
-        self.fail(why)
         self.aborted = True
         self.stop()
 

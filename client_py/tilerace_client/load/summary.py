@@ -1,63 +1,157 @@
 """A report in words and tables, for the terminal and the HTML page alike."""
 
+from typing import NamedTuple
+
 from tilerace.errors import printable
-from tilerace_client.load.report import Report
+from tilerace_client.load.report import CapacityReport, Comparison, Outcome, Report, Versions
 
-TIMING_HEADS = ("ms", "count", "p50", "p95", "p99", "max")
+_LIMITS = {
+    "server": "The server gave out.",
+    "tool": "This tool gave out.",
+    "max_racers": "Nothing gave out, so the server may hold more.",
+    None: "The search did not finish.",
+}
 
 
-def title(report: Report) -> str:
+class Table(NamedTuple):
+    """One with heads holds numbers, and one without holds a sentence for each name."""
+
+    rows: list[tuple[str, ...]]
+    heads: tuple[str, ...] = ()
+
+
+def title(report: Outcome) -> str:
     plan = report.plan
     watchers = f" with {plan['watchers']} watching" if plan["watchers"] else ""
+    load = f"rooms of {plan['room_size']}{watchers}, {plan['size']}, {plan['tps']:g} moves a second"
+    if isinstance(report, Report):
+        return f"{plan['racers']:,} racers in {load} each, measured for {report.measured_s:g} s"
+    return f"Capacity for racers in {load} each, measured for {plan['seconds']:g} s at each load"
+
+
+def finding(report: CapacityReport) -> tuple[str, str]:
+    """The answer, and what stood in the way of a higher one."""
+    held = f"{report.racers_held:,}" if report.racers_held else "no"
     return (
-        f"{plan['racers']:,} racers in rooms of {plan['room_size']}{watchers}, {plan['size']}, "
-        f"{plan['tps']:g} moves a second each, measured for {report.measured_s:g} s"
+        f"Held {held} racers with p99 within {report.plan['max_p99_ms']:g} ms.",
+        printable(f"{_LIMITS[report.limited_by]} {report.limit_reason.removesuffix('.')}."),
     )
 
 
-def timings(report: Report) -> list[tuple[str, ...]]:
+def tables(report: Outcome) -> list[Table]:
+    found = []
+    if isinstance(report, CapacityReport):
+        found.append(_trials(report))
+    elif isinstance(report, Report) and report.joins.count:
+        found += [_timings(report), _figures(report)]
+    if report.baseline:
+        found.append(_changes(report.baseline))
+    checks: list[tuple[str, ...]] = [(rule, f"{n:,}") for rule, n in sorted(report.checks.items())]
+    found += [Table(checks, ("Checked", "times")), _origin(report.date, report.versions)]
+    return [
+        Table([tuple(map(printable, row)) for row in rows], tuple(map(printable, heads)))
+        for rows, heads in found
+        if rows
+    ]
+
+
+def warnings(report: Outcome) -> list[str]:
+    lines = ["Interrupted, so the test is shorter than planned."] if report.interrupted else []
+    if report.tool_is_bottleneck:
+        lines.append(
+            "This tool was the bottleneck, so the figures understate the server. "
+            "Give it more --processes, on cores that the server does not use."
+        )
+    if report.baseline and report.baseline.tool_was_bottleneck:
+        lines.append("The tool was the bottleneck in the baseline, which may hide a regression.")
+    return lines
+
+
+def verdict(report: Outcome) -> list[str]:
+    failures = report.failures.items()
+    lines = [f"FAILED: {what}" + (f" (× {count})" if count > 1 else "") for what, count in failures]
+    searched = isinstance(report, CapacityReport)
+    return list(map(printable, lines)) or [
+        "No wrong result at any load." if searched else "All checks passed."
+    ]
+
+
+def trial_result(trial: Report) -> str:
+    if trial.interrupted:
+        return "interrupted"
+    return "held" if trial.passed else "not held"
+
+
+def _trials(report: CapacityReport) -> Table:
+    rows: list[tuple[str, ...]] = [
+        (
+            f"{trial.plan['racers']:,}",
+            f"{trial.moves_per_s:,.0f}",
+            *(
+                f"{ms:,.0f}" if trial.latency.count else "?"
+                for ms in (trial.latency.p50, trial.latency.p99)
+            ),
+            f"{trial.server.cpu_share:.0%}" if trial.server else "?",
+            f"{trial.tool_cpu_share:.0%}",
+            f"{trial.send_lag.p99:,.0f}",
+            trial_result(trial),
+        )
+        for trial in sorted(report.trials, key=lambda trial: trial.plan["racers"])
+    ]
+    heads = ("Racers", "moves/s", "p50 ms", "p99 ms", "server CPU", "tool CPU", "tool lag", "")
+    return Table(rows, heads)
+
+
+def _timings(report: Report) -> Table:
     spreads = {
         "Move, due to shown": report.latency,
         "Join": report.joins,
         "Start to board": report.starts,
         "This tool's send lag": report.send_lag,
     }
-    return [
+    rows: list[tuple[str, ...]] = [
         (name, f"{each.count:,}", *(f"{ms:.1f}" for ms in (each.p50, each.p95, each.p99, each.max)))
         for name, each in spreads.items()
         if each.count
     ]
+    return Table(rows, ("ms", "count", "p50", "p95", "p99", "max"))
 
 
-def figures(report: Report) -> list[tuple[str, str]]:
+def _figures(report: Report) -> Table:
     counts, plan = report.counts, report.plan
     errors = ", ".join(f"{code} × {count:,}" for code, count in sorted(report.errors.items()))
-    rows = [
+    rows: list[tuple[str, ...]] = [
         ("Moves per second", f"{report.moves_per_s:,.0f} of {plan['racers'] * plan['tps']:,.0f}"),
         ("Races played to the finish", f"{counts.get('races_finished', 0):,}"),
-        ("Races checked", f"{counts.get('races_checked', 0):,}"),
         ("Drops, resumes", f"{counts.get('drops', 0):,}, {counts.get('resumes', 0):,}"),
-        ("Illegal moves refused", f"{counts.get('illegal_moves_refused', 0):,}"),
         ("Errors", errors or "none"),
         ("This tool's busiest process", f"{report.tool_cpu_share:.0%} of a core"),
     ]
     if server := report.server:
         each = f", {server.cpu_us_per_move:g} µs a move" if server.cpu_us_per_move else ""
         rows.append(("Server", f"{server.cpu_share:.0%} of a core{each}, {server.memory_mb:g} MB"))
-    return [(name, printable(value)) for name, value in rows]
+    return Table(rows)
 
 
-def warnings(report: Report) -> list[str]:
-    lines = ["Interrupted, so the test is shorter than planned."] if report.interrupted else []
-    if report.tool_is_bottleneck:
-        lines.append(
-            "This tool was the bottleneck, so the latencies overstate the server's. "
-            "Give it more --processes, on cores that the server does not use."
+def _changes(comparison: Comparison) -> Table:
+    rows: list[tuple[str, ...]] = [
+        (
+            change.figure,
+            *("?" if value is None else f"{value:,g}" for value in (change.before, change.now)),
+            "not compared" if change.percent is None else f"{change.percent:+.1f}%",
         )
-    return lines
+        for change in comparison.changes
+    ]
+    name = f"Baseline of {comparison.date[:10]}" if comparison.date else "Baseline"
+    return Table(rows, (name, "then", "now", "change"))
 
 
-def verdict(report: Report) -> list[str]:
-    failures = report.failures.items()
-    lines = [f"FAILED: {what}" + (f" (× {count})" if count > 1 else "") for what, count in failures]
-    return list(map(printable, lines)) or ["All checks passed."]
+def _origin(date: str, versions: Versions) -> Table:
+    unknown = "not known: /metrics is hidden, or does not say"
+    return Table(
+        [
+            ("Date", date),
+            ("Server's version", ", ".join(versions.server) if versions.server else unknown),
+            ("This tool's version", f"{versions.tool}, on {versions.python}, {versions.system}"),
+        ]
+    )

@@ -1,5 +1,8 @@
 """A load test in the terminal."""
 
+import math
+import sys
+
 from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
@@ -7,9 +10,11 @@ from rich.table import Column, Table
 
 from tilerace_client.load import runner, summary
 from tilerace_client.load.plan import Plan
-from tilerace_client.load.report import Report, Tally
+from tilerace_client.load.report import CapacityReport, Outcome, Report
+from tilerace_client.load.tally import Tally
 
 _SECONDS_PER_LINE = 5  # where the progress goes to a file
+_PLOT_LIMIT = 30  # columns
 
 
 def run(plan: Plan) -> Report:
@@ -35,19 +40,51 @@ def run(plan: Plan) -> Report:
         return runner.run(plan, progress)
 
 
-def show(report: Report) -> None:
+def run_trial(plan: Plan) -> Report:
+    """One load of a search, with a line for its result."""
+    trial = run(plan)
+    p99 = f", p99 {trial.latency.p99:,.0f} ms" if trial.latency.count else ""
+    print(f"{plan.racers:,} racers: {summary.trial_result(trial)}{p99}", file=sys.stderr)
+    return trial
+
+
+def show(report: Outcome) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
-    first, *rest = summary.TIMING_HEADS
-    timings = Table(first, *(Column(head, justify="right") for head in rest), box=SIMPLE_HEAD)
-    for row in summary.timings(report):
-        timings.add_row(*row)
-    figures = Table(box=None, show_header=False, padding=(0, 2))
-    for row in summary.figures(report):
-        figures.add_row(*row)
-    console.print(summary.title(report), style="bold", soft_wrap=True)
-    if report.joins.count:
-        console.print(timings, figures, "")
+    console.print(summary.title(report), style="bold", soft_wrap=True, end="\n\n")
+    for table in summary.tables(report):
+        console.print(_table(table), "")
+    if isinstance(report, CapacityReport):
+        answer, limit = summary.finding(report)
+        if (plot := _plot(report)).rows:
+            console.print(plot, "")
+        console.print(answer, style="bold", soft_wrap=True)
+        console.print(limit, soft_wrap=True)
     for line in summary.warnings(report):
         console.print(line, style="yellow", soft_wrap=True)
     for line in summary.verdict(report):
         console.print(line, style="green" if report.passed else "bold red", soft_wrap=True)
+
+
+def _table(table: summary.Table) -> Table:
+    if table.heads:
+        first, *rest = table.heads
+        numbers = (Column(head, justify="right") for head in rest)
+        drawn = Table(first, *numbers, box=SIMPLE_HEAD, show_edge=False, collapse_padding=True)
+    else:
+        drawn = Table(box=None, show_header=False)
+    for row in table.rows:
+        drawn.add_row(*row)
+    return drawn
+
+
+def _plot(report: CapacityReport) -> Table:
+    """A bar for each load's p99, with a mark at the limit. A bar ends at twice the limit."""
+    limit = report.plan["max_p99_ms"]
+    plot = Table(Column("Racers", justify="right"), f"p99, with | at {limit:g} ms", box=None)
+    for trial in sorted(report.trials, key=lambda trial: trial.plan["racers"]):
+        if trial.latency.count:
+            length = min(math.ceil(_PLOT_LIMIT * trial.latency.p99 / limit), 2 * _PLOT_LIMIT)
+            bar = ("#" * length).ljust(_PLOT_LIMIT)
+            marked = f"{bar[:_PLOT_LIMIT]}|{bar[_PLOT_LIMIT:]}"
+            plot.add_row(f"{trial.plan['racers']:,}", marked, style="" if trial.passed else "red")
+    return plot

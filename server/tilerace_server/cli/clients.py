@@ -25,7 +25,7 @@ from tilerace_server.cli.output import complain
 from tilerace_server.config import Config
 
 _DAY_S = 86_400
-_ROOMS_PER_S = 50  # the default ramp
+_SEARCH_P99_MS = 200.0
 
 
 def _number(value: float | None) -> float | None:
@@ -92,33 +92,57 @@ def load(
     max_p99: Annotated[float | None, _amount(help="Fail if p99 passes this many ms.")] = None,
     json: Annotated[Path | None, typer.Option(help="Write the report here as JSON.")] = None,
     html: Annotated[Path | None, typer.Option(help="Write it here as a page with charts.")] = None,
+    find_capacity: Annotated[
+        bool,
+        typer.Option(
+            "--find-capacity",
+            help=f"Raise --racers until p99 passes --max-p99, or {_SEARCH_P99_MS:g} ms.",
+        ),
+    ] = False,
+    max_racers: Annotated[
+        int, typer.Option(min=1, max=1_000_000, help="Where --find-capacity stops.")
+    ] = 20_000,
+    baseline: Annotated[Path | None, typer.Option(help="Compare with this JSON report.")] = None,
+    max_regression: Annotated[
+        float, _amount(help="Fail if a figure is this many percent worse than the baseline's.")
+    ] = 20,
 ) -> None:
     """Load-test a server of your own. Exit with 1 if a check fails."""
     if not find_spec("hdrh"):
         raise InputError(f"The load test needs: {sys.executable} -m pip install hdrhistogram")
-    from tilerace_client.load import page, terminal
+    from tilerace_client.load import baselines, capacity, page, terminal
 
-    rooms = -(-racers // room_size)
+    if find_capacity:
+        if not tps or max_p99 == 0:
+            raise InputError("--find-capacity times moves, so --tps and --max-p99 cannot be 0.")
+        if racers > max_racers:
+            raise InputError(f"The search starts at --racers, so raise --max-racers to {racers}.")
+        max_p99 = max_p99 or _SEARCH_P99_MS
     plan = Plan(
         urls=tuple(map(read_server, urls)),
         racers=racers,
         room_size=room_size,
         size=str(read_size(size)),
         tps=tps,
-        ramp_s=math.ceil(rooms / _ROOMS_PER_S) + 1 if ramp is None else ramp,
+        chosen_ramp_s=ramp,
         seconds=seconds,
         watchers=watchers,
-        processes=min(processes, rooms),
+        most_processes=processes,
         drop_share=drop,
         illegal_share=illegal,
         max_p99_ms=max_p99,
     )
+    earlier = baseline and baselines.read(baseline, plan, max_racers if find_capacity else None)
     for path in filter(None, (json, html)):
         try:
             path.open("a").close()  # now, so that no test is run for nothing
         except OSError as error:
             raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    report = terminal.run(plan)
+    report = (
+        capacity.find(plan, max_racers, terminal.run_trial) if find_capacity else terminal.run(plan)
+    )
+    if earlier:
+        baselines.compare(report, earlier, max_regression)
     if json:
         json.write_bytes(msgspec.json.format(msgspec.json.encode(report)) + b"\n")
     if html:

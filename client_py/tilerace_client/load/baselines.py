@@ -1,0 +1,109 @@
+"""An earlier report, and how a new one compares with it."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from tilerace import InputError
+from tilerace_client.load.plan import Plan
+from tilerace_client.load.report import Change, Comparison, Outcome, ServerCost, Spread
+
+_MOST_BYTES = 64 << 20
+# What shapes the load, by its flag. Addresses, durations and the tool's processes may differ.
+_SHAPE = {
+    "racers": "--racers",
+    "room_size": "--room-size",
+    "size": "--size",
+    "tps": "--tps",
+    "watchers": "--watchers",
+    "drop_share": "--drop",
+    "illegal_share": "--illegal",
+}
+_RACERS_HELD, _MOVES_PER_S = "Racers held", "Moves per second"
+_MORE_IS_BETTER = (_RACERS_HELD, _MOVES_PER_S)
+
+
+class Baseline(Struct):
+    """The part of either kind of report, from any release, that is compared."""
+
+    plan: dict[str, Any]
+    interrupted: bool
+    tool_is_bottleneck: bool
+    date: str | None = None
+    racers_held: int | None = None
+    moves_per_s: float | None = None
+    latency: Spread | None = None
+    server: ServerCost | None = None
+
+    @property
+    def figures(self) -> dict[str, float | None]:
+        if self.racers_held is not None:
+            return {_RACERS_HELD: self.racers_held or None}
+        # Not p50, which swings with how the racers' timetables happen to meet the server's ticks.
+        return {
+            "p99 in ms": self.latency.p99 if self.latency and self.latency.count else None,
+            _MOVES_PER_S: self.moves_per_s,
+            "Server's µs a move": self.server.cpu_us_per_move if self.server else None,
+        }
+
+
+def read(path: Path, plan: Plan, max_racers: int | None) -> Baseline:
+    """Refuses one that a test of this plan cannot be compared with. A search has `max_racers`."""
+    try:
+        with path.open("rb") as file:
+            baseline = msgspec.json.decode(file.read(_MOST_BYTES), type=Baseline)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not a report from --json, of up to 64 MB: {error}.") from None
+    if obstacles := _obstacles(baseline, plan.described(), max_racers):
+        raise InputError(f"This test is not comparable with {path}: {'; '.join(obstacles)}.")
+    return baseline
+
+
+def _obstacles(baseline: Baseline, plan: dict[str, Any], max_racers: int | None) -> list[str]:
+    held, shape, found = baseline.racers_held, dict(_SHAPE), []
+    if (held is None) != (max_racers is None):
+        return [f"that was made {'without' if held is None else 'with'} --find-capacity"]
+    if held is not None and max_racers is not None:
+        del shape["racers"]  # only where the search starts
+        shape["max_p99_ms"] = "--max-p99"
+        if max_racers < held:
+            found.append(f"that held {held:,} racers, which is more than --max-racers")
+        if baseline.interrupted:
+            found.append("that search was interrupted")
+    for key, flag in shape.items():
+        if (before := baseline.plan.get(key)) != plan[key]:
+            found.append(f"{flag} was {_shown(before)}, and is {_shown(plan[key])}")
+    if not any(baseline.figures.values()):
+        found.append("that gave no figures, so there is nothing to compare")
+    return found
+
+
+def _shown(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else f"{value!s:.20}"
+
+
+def compare(report: Outcome, baseline: Baseline, max_regression: float) -> None:
+    """Adds the comparison to the report, and a failure for each regression."""
+    figures = msgspec.convert(report, Baseline, from_attributes=True).figures
+    rule = f"a figure is at most {max_regression:g}% worse than the baseline's"
+    changes = []
+    for figure, before in baseline.figures.items():
+        now, percent, regressed = figures[figure], None, False
+        if before and now is not None:
+            percent = round(100 * (now / before - 1), 1)
+            worse = -percent if figure in _MORE_IS_BETTER else percent
+            if regressed := worse > max_regression:
+                report.failures[
+                    f"{figure}: {worse:g}% worse than the baseline, "
+                    f"and --max-regression is {max_regression:g}"
+                ] = 1
+            report.checks[rule] = report.checks.get(rule, 0) + 1
+        changes.append(Change(figure, before, now, percent, regressed))
+    report.passed = not report.failures
+    report.baseline = Comparison(
+        baseline.date, baseline.tool_is_bottleneck, max_regression, changes
+    )
