@@ -1,0 +1,122 @@
+"""CPU per move behind the shipped Caddyfile: on one node, and on four with and without the hint.
+
+Needs Linux, and what scripts/test installs. From the root: .venv/bin/python -m benchmarks.nodes
+"""
+
+import argparse
+import asyncio
+import os
+import shutil
+import statistics
+import sys
+import tempfile
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.support.processes import ROOT, TILERACE, Process, RedisProcess, ServerProcess, free_port
+from tests.support.proxy import SHIPPED_CADDYFILE, NodeNames, caddy
+from tests.support.waiting import eventually
+from tilerace_client.load import metrics
+
+RAMP_S, SETTLE_S = 3, 1
+HINT = "lb_policy query room"
+
+
+class Case(NamedTuple):
+    name: str
+    nodes: int
+    hint: bool
+
+
+class Cost(NamedTuple):
+    """Microseconds of CPU for each move."""
+
+    nodes: float
+    redis: float
+    caddy: float
+
+
+CASES = [Case("1 node", 1, True), Case("4 nodes", 4, True), Case("4 nodes, no hint", 4, False)]
+
+
+def cpu_s(process: Process) -> float:
+    # The fields that follow the program's name, which may itself hold spaces.
+    fields = Path(f"/proc/{process.process.pid}/stat").read_text().rpartition(") ")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def caddyfile(folder: Path, hint: bool) -> Path:
+    """Without the hint Caddy looks for a query that nobody sends, and so takes turns."""
+    if hint:
+        return SHIPPED_CADDYFILE
+    copy = shutil.copytree(SHIPPED_CADDYFILE.parent, folder / "deploy") / SHIPPED_CADDYFILE.name
+    assert HINT in copy.read_text()
+    copy.write_text(copy.read_text().replace(HINT, "lb_policy query unused"))
+    return copy
+
+
+async def measure(case: Case, racers: int, seconds: int) -> Cost:
+    """Everything is started afresh. A run in which one of the load test's checks fails is void."""
+    async with AsyncExitStack() as stack:
+        folder, port = Path(stack.enter_context(tempfile.TemporaryDirectory())), free_port()
+        redis = stack.enter_context(RedisProcess(folder, "--appendonly", "yes"))
+        flags = ("--redis", redis.url, "--exempt-networks", "127.0.0.0/8")
+        hosts = [f"127.0.0.{number + 1}" for number in range(case.nodes)]
+        nodes = [ServerProcess(folder, *flags, host=host, port=port) for host in hosts]
+        for node in nodes:
+            stack.push(node.__exit__)
+        await asyncio.gather(*(asyncio.to_thread(node.start) for node in nodes))
+        names = await stack.enter_async_context(NodeNames())
+        names.addresses += hosts
+        variables = {"NODE_PORT": port, "NODE_LOOKUP": names.option}
+        front = stack.enter_context(caddy(folder, caddyfile(folder, case.hint), **variables))
+
+        def used() -> list[float]:
+            reading = metrics.read(tuple(node.url for node in nodes))
+            assert reading, "a node gave no metrics"
+            return [reading.moves, reading.cpu_s, cpu_s(redis), cpu_s(front)]
+
+        plan = f"--racers {racers} --ramp {RAMP_S} --seconds {seconds + 2 * SETTLE_S}"
+        log = stack.enter_context((folder / "load.log").open("w+"))
+        load = await asyncio.create_subprocess_exec(
+            *TILERACE, "load", front.url, *plan.split(), stdout=log, stderr=log
+        )
+        await eventually(lambda: used()[0] or load.returncode is not None)
+        await asyncio.sleep(RAMP_S + SETTLE_S)
+        before = used()
+        await asyncio.sleep(seconds)
+        moves, *cpu = (now - then for now, then in zip(used(), before, strict=True))
+        if await load.wait():
+            log.seek(0)
+            sys.exit(f"The run on {case.name} is void.\n{log.read()}")
+        return Cost(*(1e6 * each / moves for each in cpu))
+
+
+async def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--racers", type=int, default=1000, help="in rooms of 8")
+    parser.add_argument("--seconds", type=int, default=6, help="measured in each run")
+    parser.add_argument("--runs", type=int, default=2, help="of each case, which take turns")
+    options = parser.parse_args()
+    if min(vars(options).values()) < 1:
+        parser.error("each number must be at least 1")
+    os.environ["PATH"] = f"{ROOT / '.tools/bin'}{os.pathsep}{os.environ['PATH']}"
+
+    runs: dict[Case, list[Cost]] = {case: [] for case in CASES}
+    for case in CASES * options.runs:
+        runs[case].append(await measure(case, options.racers, options.seconds))
+        print(f"{case.name}: {runs[case][-1].nodes:.0f} µs in the nodes", file=sys.stderr)
+
+    medians = [Cost(*map(statistics.median, zip(*runs[case], strict=True))) for case in CASES]
+    print("\n| CPU per move | Nodes | ÷ 1 node | Redis | Caddy | All three ÷ 1 node |")
+    print("|---|---|---|---|---|---|")
+    for case, cost in zip(CASES, medians, strict=True):
+        print(
+            f"| {case.name} | {cost.nodes:.0f} µs | {cost.nodes / medians[0].nodes:.2f} "
+            f"| {cost.redis:.0f} µs | {cost.caddy:.0f} µs | {sum(cost) / sum(medians[0]):.2f} |"
+        )
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
