@@ -1,0 +1,44 @@
+"""A fresh Redis and its nodes, on loopback. They are started as the tests start theirs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from redis import Redis
+
+from tests.support.processes import TILERACE, RedisProcess, ServerProcess
+from tests.support.release import FIRST_RELEASE
+
+
+@dataclass(frozen=True)
+class Servers:
+    folder: Path
+    tilerace: list[str]
+    redis: Redis
+    redis_url: str
+    redis_pid: int
+
+    def node(self, **options: object) -> ServerProcess:
+        """It runs for the length of a `with` block."""
+        command = [*self.tilerace, "serve"]
+        return ServerProcess(self.folder, "--redis", self.redis_url, command=command, **options)
+
+    def first_release(self) -> ServerProcess:
+        return FIRST_RELEASE.server(self.folder, "--redis", self.redis_url)
+
+    def keys(self, pattern: str) -> list[bytes]:
+        return sorted(self.redis.scan_iter(f"tilerace:1:*:{pattern}", count=1000))
+
+
+@contextmanager
+def fresh_servers(executable: str | None = None) -> Iterator[Servers]:
+    """Redis has its append-only file on, as it has under Compose."""
+    with (
+        TemporaryDirectory(prefix="tilerace-benchmark-") as folder,
+        RedisProcess(Path(folder), "--appendonly", "yes") as process,
+        Redis.from_url(process.url, protocol=2) as redis,
+    ):
+        tilerace = [executable] if executable else TILERACE
+        yield Servers(Path(folder), tilerace, redis, process.url, process.process.pid)

@@ -1,0 +1,1 @@
+"""How long one client, room or record can make a racer in another room wait."""
