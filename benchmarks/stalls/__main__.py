@@ -3,7 +3,7 @@ import sys
 
 from benchmarks import stalls
 from benchmarks.layout import fresh_servers
-from benchmarks.stalls.bystander import bystander
+from benchmarks.stalls.bystander import COMMAND, SCORE, bystander
 from benchmarks.stalls.cases import CASES, Stage
 from benchmarks.stalls.clients import Failed
 from benchmarks.stalls.meter import Meter, print_heading
@@ -13,8 +13,12 @@ from tilerace_client import process
 async def run_case(name: str, executable: str | None) -> bool:
     """Each case has its own Redis and node, so that none inherits another's memory or work."""
     with fresh_servers(executable) as servers, servers.node() as node:
-        with bystander(node.url, [node.process.pid, servers.redis_pid]) as racer:
-            meter = Meter(racer, servers.redis, node.process.pid)
+        pids = [node.process.pid, servers.redis_pid]
+        with (
+            bystander(node.url, COMMAND, pids) as racer,
+            bystander(node.url, SCORE, pids) as scorer,
+        ):
+            meter = Meter(racer, scorer, servers.redis, node.process.pid)
             try:
                 await CASES[name](Stage(servers, node.url, meter))
             except (Failed, TimeoutError) as error:

@@ -1,7 +1,6 @@
 """A racer in a room of its own, and in a process of its own, so that the driver cannot delay it.
 
-It makes five moves a second, and between them asks for its score as often as a socket may.
-The answer needs both the node's event loop and Redis, so it is late if either is held.
+It makes five moves a second, and between them repeats a request and times the answer.
 """
 
 import gc
@@ -17,8 +16,20 @@ from typing import NamedTuple
 
 from websockets.sync.client import ClientConnection, connect
 
-_ASK_EVERY_S = 0.0055
-_ASKS_PER_MOVE = 36
+_MOVE_EVERY_S = 0.2
+
+
+class Probe(NamedTuple):
+    request: dict[str, object]
+    answer: str  # a part of it
+    every_s: float
+
+
+# This is refused, but only after the node has checked with Redis that its room is up to date.
+# So the answer is late if either is held. It is sent as often as a socket may send.
+COMMAND = Probe({"type": "start"}, '"request":"start"', 0.0055)
+# Like a download, this also waits for its turn among the node's long work.
+SCORE = Probe({"type": "score"}, '"score"', 0.025)
 
 
 class Waits(NamedTuple):
@@ -43,10 +54,10 @@ class Bystander:
 
 
 @contextmanager
-def bystander(url: str, server_pids: list[int]) -> Iterator[Bystander]:
+def bystander(url: str, probe: Probe, server_pids: list[int]) -> Iterator[Bystander]:
     context = multiprocessing.get_context("spawn")
     near, far = context.Pipe()
-    process = context.Process(target=_race, args=(url, server_pids, far))
+    process = context.Process(target=_race, args=(url, probe, server_pids, far))
     process.start()
     far.close()
     try:
@@ -56,7 +67,7 @@ def bystander(url: str, server_pids: list[int]) -> Iterator[Bystander]:
         process.join()
 
 
-def _race(url: str, server_pids: list[int], pipe: Connection) -> None:
+def _race(url: str, probe: Probe, server_pids: list[int], pipe: Connection) -> None:
     gc.disable()
     with connect(f"ws{url[4:]}ws", proxy=None, ping_interval=None) as socket:
         settings = {"board": "1 2 3/0 4 5/7 8 6", "countdown_s": 0}
@@ -65,19 +76,19 @@ def _race(url: str, server_pids: list[int], pipe: Connection) -> None:
         _hear(socket, '"phase":"racing"')
         waits = Waits()
         for turn in itertools.count():
-            step, asks_since_move = divmod(turn, _ASKS_PER_MOVE)
+            step, asks_since_move = divmod(turn, round(_MOVE_EVERY_S / probe.every_s))
             if not asks_since_move:
                 _send(socket, type="move", race=1, at=step, moves="UD"[step % 2])
             cpu_before, asked_at = _cpu_ms(server_pids), time.monotonic()
-            _send(socket, type="score")
-            _hear(socket, '"score"')  # the answer, or its refusal if Redis timed out
+            _send(socket, **probe.request)
+            _hear(socket, probe.answer)
             wait_s, cpu_ms = time.monotonic() - asked_at, _cpu_ms(server_pids) - cpu_before
             waits = Waits(max(waits.longest_ms, 1000 * wait_s), max(waits.busiest_ms, cpu_ms))
             if pipe.poll():
                 pipe.recv()
                 pipe.send(waits)
                 waits = Waits()
-            time.sleep(max(_ASK_EVERY_S - wait_s, 0))
+            time.sleep(max(probe.every_s - wait_s, 0))
 
 
 def _send(socket: ClientConnection, **message: object) -> None:

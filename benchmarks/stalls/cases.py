@@ -120,11 +120,12 @@ async def floods(stage: Stage) -> None:
         letters = enumerate(TO_AND_FRO * (_BURST_MESSAGES // 2))
         await racers[1].do(*({"type": "move", "race": 1, "at": n, "moves": m} for n, m in letters))
     await end(racers[0])
+    rooms_before = racers[2].counts["room"]
     async with stage.measure("`ready` 200 times a second in a full room"):
-        for turn in range(300):
+        for turn in range(400):
             racers[2].send({"type": "ready", "ready": turn % 2 == 0})
             await asyncio.sleep(1 / 200)
-        await racers[2].do()
+        require(racers[2].counts["room"] > rooms_before, "`ready` changed nothing")
     _hang_up(racers)
 
 

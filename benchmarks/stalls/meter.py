@@ -19,12 +19,14 @@ _RESET_PEAK_MEMORY = "5"
 
 
 def print_heading() -> None:
-    print_head("While", "Worst wait", "CPU in a wait", "Slowest in Redis", "Memory", "Took")
+    print_head(
+        "While", "Worst wait", "CPU in a wait", "Wait for `score`", "Redis", "Memory", "Took"
+    )
 
 
 class Meter:
-    def __init__(self, bystander: Bystander, redis: Redis, node_pid: int) -> None:
-        self._bystander = bystander
+    def __init__(self, racer: Bystander, scorer: Bystander, redis: Redis, node_pid: int) -> None:
+        self._racer, self._scorer = racer, scorer
         self._redis = redis
         self._node = Path(f"/proc/{node_pid}")
         redis.config_set("slowlog-log-slower-than", _SLOW_US)
@@ -38,14 +40,17 @@ class Meter:
         await self._let_redis_finish_rewriting()
         self._redis.slowlog_reset()
         (self._node / "clear_refs").write_text(_RESET_PEAK_MEMORY)
-        self._bystander.take_waits()
+        self._take_waits()
         began = time.monotonic()
         async with asyncio.timeout(_PATIENCE_S):
             yield remarks
         took = ", ".join([f"{time.monotonic() - began:.2f} s", *remarks])
         await asyncio.sleep(_SETTLE_S)
-        waits = (f"{ms:.0f} ms" for ms in self._bystander.take_waits())
+        waits = (f"{ms:.0f} ms" for ms in self._take_waits())
         print_row(title, *waits, self._slowest_command(), f"{self._peak_mb():.0f} MB", took)
+
+    def _take_waits(self) -> tuple[float, float, float]:
+        return *self._racer.take_waits(), self._scorer.take_waits().longest_ms
 
     async def _let_redis_finish_rewriting(self) -> None:
         """An hour's moves, written at once, make it rewrite its file. That is no part of a case."""
