@@ -1,0 +1,97 @@
+import argparse
+import asyncio
+import itertools
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from functools import partial
+from statistics import median
+
+from playwright.async_api import async_playwright
+
+from benchmarks import fairness
+from benchmarks.fairness.racers import BOARD, browser_racer, scripted_racer
+from benchmarks.layout import Servers, fresh_servers
+from benchmarks.table import print_head, print_row
+from tests.support.processes import free_port
+from tests.support.programs import program
+from tests.support.proxy import SHIPPED_CADDYFILE, NodeNames, caddy
+from tests.support.relay import Relay
+from tilerace_client import create, process
+
+ROUND_TRIPS_MS = (0, 60, 170, 300, 440, 500)
+
+_RACE_PATIENCE_S = 30
+
+Racer = Callable[[str, str], AbstractAsyncContextManager[None]]  # takes an invitation and a name
+Times = list[list[int]]  # for each race, the recorded time at each round trip
+
+
+async def run_races(ports: Sequence[int], racer: Racer, races: int) -> Times:
+    """The racers take the ports in turn, each through a relay. The host sits out."""
+    async with AsyncExitStack() as stack:
+        host = await stack.enter_async_context(create(f"http://127.0.0.1:{ports[0]}/", "Host"))
+        await host.sit_out()
+        for round_trip_ms, port in zip(ROUND_TRIPS_MS, itertools.cycle(ports)):
+            relay = await stack.enter_async_context(Relay(port))
+            invitation = f"{relay.url}?room={host.room.room}"
+            await stack.enter_async_context(racer(invitation, str(round_trip_ms)))
+            relay.delay = round_trip_ms / 2000  # only now, so that a page loads quickly
+        times = []
+        for _ in range(races):
+            await host.settings(board=BOARD)
+            await host.start()
+            async with asyncio.timeout(_RACE_PATIENCE_S):
+                room = await host.until(lambda room: room.phase == "finished")
+            solved = {each.name: each.time_ms for each in room.racers if each.time_ms is not None}
+            times.append([solved[str(round_trip_ms)] for round_trip_ms in ROUND_TRIPS_MS])
+        return times
+
+
+async def scripts_on_nodes(nodes: int, servers: Servers, races: int) -> Times:
+    async with AsyncExitStack() as stack:
+        ports = [stack.enter_context(servers.node()).port for _ in range(nodes)]
+        return await run_races(ports, scripted_racer, races)
+
+
+async def browsers_through_caddy(servers: Servers, races: int) -> Times:
+    async with AsyncExitStack() as stack:
+        names, port = await stack.enter_async_context(NodeNames()), free_port()
+        names.addresses += ["127.0.0.1", "127.0.0.2"]
+        for address in names.addresses:
+            stack.enter_context(servers.node(host=address, port=port))
+        variables = {"NODE_PORT": port, "NODE_LOOKUP": names.option}
+        proxy = stack.enter_context(caddy(servers.folder, SHIPPED_CADDYFILE, **variables))
+        playwright = await stack.enter_async_context(async_playwright())
+        path = program("chromium", "chromium-browser", "google-chrome")
+        browser = await playwright.chromium.launch(executable_path=path, args=["--no-proxy-server"])
+        await stack.enter_async_context(browser)
+        return await run_races([proxy.port], partial(browser_racer, browser), races)
+
+
+CASES = {
+    "one-node": ("Python clients, one node", partial(scripts_on_nodes, 1)),
+    "two-nodes": ("Python clients, two nodes", partial(scripts_on_nodes, 2)),
+    "browsers": ("Chromium, through Caddy", partial(browsers_through_caddy)),
+}
+
+
+async def run_cases(names: list[str], races: int) -> None:
+    print_head("Racers", "Median gap", "Worst gap", *(f"At {ms} ms" for ms in ROUND_TRIPS_MS))
+    for title, case in map(CASES.__getitem__, names):
+        with fresh_servers() as servers:
+            times = await case(servers, races)
+        gaps = [max(race) - min(race) for race in times]
+        typical = (f"{median(column):.0f}" for column in zip(*times, strict=True))
+        print_row(title, f"{median(gaps):.0f} ms", f"{max(gaps)} ms", *typical)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("scripts/benchmark fairness", description=fairness.__doc__)
+    parser.add_argument("--case", action="append", choices=CASES, help="run only the cases named")
+    parser.add_argument("--races", type=int, default=8, help="in each case (default 8)")
+    options = parser.parse_args()
+    process.run(run_cases(options.case or list(CASES), options.races))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""Equal racers. Each sees the board, thinks for the same time, and plays the solution at once."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from playwright.async_api import Browser
+
+from tests.support.phone import ARROWS, PHONE
+from tilerace_client import Client, join
+
+BOARD = "1 2 3/0 4 5/7 8 6"
+THINK_MS = 500
+
+_SOLUTION = "LLU"
+# It runs in the page, and knows only what a racer would: that the board has been uncovered.
+_PLAY_IN_PAGE = """([thinkMs, keys]) => {
+  const board = document.getElementById("board");
+  const press = (code) => dispatchEvent(new KeyboardEvent("keydown", { code }));
+  let covered = false;
+  new MutationObserver(() => {
+    const wasCovered = covered;
+    covered = board.classList.contains("covered");
+    if (wasCovered && !covered) setTimeout(() => keys.forEach(press), thinkMs);
+  }).observe(board, { attributeFilter: ["class"] });
+}"""
+
+
+@asynccontextmanager
+async def scripted_racer(invitation: str, name: str) -> AsyncIterator[None]:
+    async with join(invitation, name) as client:
+        playing = asyncio.create_task(_play(client))
+        try:
+            yield
+        finally:
+            playing.cancel()
+
+
+@asynccontextmanager
+async def browser_racer(browser: Browser, invitation: str, name: str) -> AsyncIterator[None]:
+    async with await browser.new_context(locale="en-GB", **PHONE) as device:
+        page = await device.new_page()
+        await page.goto(invitation)
+        await page.evaluate(_PLAY_IN_PAGE, [THINK_MS, [ARROWS[letter] for letter in _SOLUTION]])
+        await page.locator("#invited-name").fill(name)
+        await page.locator("[data-settling]").wait_for(state="detached")
+        await page.keyboard.press("Enter")
+        await page.locator("#room").wait_for()
+        yield
+
+
+async def _play(client: Client) -> None:
+    while True:
+        await client.next_board()
+        await asyncio.sleep(THINK_MS / 1000)
+        client.move(_SOLUTION)

@@ -1,0 +1,63 @@
+"""The bytes that a record takes in Redis, for races that are played at a person's pace."""
+
+import argparse
+import asyncio
+import random
+from contextlib import AsyncExitStack
+
+from benchmarks.layout import Servers, fresh_servers
+from benchmarks.table import print_head, print_row
+from tilerace import Board
+from tilerace.messages import Room
+from tilerace_client import Client, create, join, process
+from tilerace_client.bot import performance
+
+_ROOM_SIZES = (1, 8, 100)
+_STEPS_PER_S = 5
+
+
+async def play(client: Client, board: Board) -> None:
+    for wait_s, letter in performance(board, _STEPS_PER_S, random.Random(client.seat)):
+        await asyncio.sleep(wait_s)
+        client.move(letter)
+
+
+async def race(url: str, racers: int) -> Room:
+    """Gives the finished room."""
+    settings = {"size": "4x4", "seed": "records", "countdown_s": 0}
+    async with AsyncExitStack() as stack:
+        host = await stack.enter_async_context(create(url, "Racer 0", settings))
+        guests = (join(host.invitation, f"Racer {number}") for number in range(1, racers))
+        clients = [host, *[await stack.enter_async_context(guest) for guest in guests]]
+        await host.start()
+        boards = [await client.next_board() for client in clients]
+        await asyncio.gather(*map(play, clients, boards))
+        return await host.until(lambda room: room.phase == "finished")
+
+
+def print_sizes(servers: Servers, room: Room) -> None:
+    """The fixed part is the record's hash, less the log that format 1 keeps in it."""
+    redis, keys = servers.redis, servers.keys(f"record:{room.record}*")
+    head, *logs = (redis.memory_usage(key, samples=0) or 0 for key in keys)
+    fixed = head - redis.hstrlen(keys[0], "log")
+    whole, moves = head + sum(logs), sum(racer.steps for racer in room.racers)
+    sizes = f"{whole:,}", f"{fixed:,}", f"{(whole - fixed) / moves:.1f}", f"{whole / moves:.1f}"
+    print_row(len(room.racers), f"{moves:,}", *sizes)
+
+
+async def run(executable: str | None) -> None:
+    with fresh_servers(executable) as servers, servers.node() as node:
+        rooms = await asyncio.gather(*(race(node.url, racers) for racers in _ROOM_SIZES))
+        print_head("Racers", "Moves", "Bytes", "Fixed part", "A move, without it", "With it")
+        for room in rooms:
+            print_sizes(servers, room)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("scripts/benchmark records", description=__doc__)
+    parser.add_argument("--tilerace", metavar="PATH", help="another version's executable")
+    process.run(run(parser.parse_args().tilerace))
+
+
+if __name__ == "__main__":
+    main()
