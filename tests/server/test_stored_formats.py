@@ -1,17 +1,24 @@
 import json
 import shutil
 
+from tests.support.growth import losses
 from tests.support.processes import ROOT, RedisProcess
 from tests.support.wire import SOLUTION
 
-SAVED = ROOT / "tests/fixtures/format-1"
+
+def unpack(name, folder):
+    """Puts a format's dump in the folder, and gives what the server said of its record and room."""
+    saved = ROOT / "tests/fixtures" / name
+    shutil.copy(saved / "dump.rdb", folder)
+    return [json.loads((saved / file).read_bytes()) for file in ("record.json", "room.json")]
+
+
+def columns(rows, *fields):
+    return [tuple(row[field] for field in fields) for row in rows]
 
 
 async def test_a_format_1_dump_opens_whole_and_its_room_goes_on(start_site, tmp_path):
-    record, saved = (
-        json.loads((SAVED / f"{name}.json").read_bytes()) for name in ("record", "room")
-    )
-    shutil.copy(SAVED / "dump.rdb", tmp_path)
+    record, saved = unpack("format-1", tmp_path)
     with RedisProcess(tmp_path) as redis:
         site = await start_site(redis=redis.url)
         assert record.items() <= (await site.json(f"api/races/{record['id']}")).items()
@@ -32,3 +39,45 @@ async def test_a_format_1_dump_opens_whole_and_its_room_goes_on(start_site, tmp_
         assert bests[0] == bests[1]
         await host.do("start")
         await host.sees(phase="racing", race=3)
+
+
+async def test_a_format_2_record_opens_whole_with_its_par(start_site, tmp_path):
+    record, saved = unpack("format-2", tmp_path)
+    with RedisProcess(tmp_path) as redis:
+        site = await start_site(redis=redis.url)
+        assert losses(record, await site.json(f"api/races/{record['id']}")) == []
+        assert losses(saved["par"], await site.json(f"api/races/{record['id']}/par")) == []
+
+
+async def test_a_format_2_room_opens_whole_and_its_match_goes_on(start_site, tmp_path):
+    _, saved = unpack("format-2", tmp_path)
+    before = saved["room"]
+    with RedisProcess(tmp_path) as redis:
+        site = await start_site(redis=redis.url)
+        host = await (await site.open()).do("resume", room=saved["code"], token=saved["token"])
+        room = await host.sees(phase="finished", race=2, end_reason="finish_window")
+        kept = ("host", "settings", "size", "blank", "chosen", "board", "challenge", "ghosts")
+        assert losses({field: before[field] for field in kept}, room) == []
+        shown = ("seat", "name", "bot", "sit_out", "steps", "distance", "board", "place", "time_ms")
+        assert columns(room["racers"], *shown) == columns(before["racers"], *shown)
+
+        record = await site.json(f"api/races/{room['record']}")
+        moves = columns(record["racers"], "name", "moves")
+        assert moves == [("小明", SOLUTION), ("Ana", "L"), ("Bot", "")]
+        assert losses(before["ghosts"], record["ghosts"]) == []
+
+        table = columns(room["match"]["racers"], "name", "points", "gained")
+        assert table == [("Ana", 5, 1), ("小明", 4, 3), ("Cy", 3, 0), ("Bot", 0, 0)]
+        sheet = (await site.get(f"api/rooms/{saved['code']}/match.csv")).body.decode()
+        assert '\n3,"Cy",3,0,3,2,255,3,0,' in sheet, "the first round's points, place and time"
+
+        returned = await site.open()
+        await returned.do("join", room=saved["code"], name="Cy", token=saved["freed_token"])
+        assert returned.seat == 3
+        score = (await host.do("score")).all("score")[0]
+        assert losses(saved["score"]["races"], score["races"][1:]) == []
+        tallies = set(columns(score["racers"], "name", "races", "wins"))
+        assert tallies == {("Ana", 2, 1), ("小明", 2, 1), ("Cy", 1, 0), ("Bot", 2, 0)}
+
+        await host.do("start")
+        assert (await host.sees(phase="racing", race=3))["match"]["played"] == 2
