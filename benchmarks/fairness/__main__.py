@@ -20,7 +20,7 @@ from tilerace_client import create, process
 
 ROUND_TRIPS_MS = (0, 60, 170, 300, 440, 500)
 
-_RACE_PATIENCE_S = 30
+_TIME_LIMIT_S = 10
 
 Racer = Callable[[str, str], AbstractAsyncContextManager[None]]  # takes an invitation and a name
 Times = list[list[int]]  # for each race, the recorded time at each round trip
@@ -38,11 +38,12 @@ async def run_races(ports: Sequence[int], racer: Racer, races: int) -> Times:
             relay.delay = round_trip_ms / 2000  # only now, so that a page loads quickly
         times = []
         for _ in range(races):
-            await host.settings(board=BOARD)
+            await host.settings(board=BOARD, time_limit_s=_TIME_LIMIT_S)
             await host.start()
-            async with asyncio.timeout(_RACE_PATIENCE_S):
-                room = await host.until(lambda room: room.phase == "finished")
+            room = await host.until(lambda room: room.phase == "finished")
             solved = {each.name: each.time_ms for each in room.racers if each.time_ms is not None}
+            if len(solved) < len(ROUND_TRIPS_MS):
+                raise SystemExit(f"Not everyone solved in race {room.race}: {room.racers}")
             times.append([solved[str(round_trip_ms)] for round_trip_ms in ROUND_TRIPS_MS])
         return times
 
@@ -88,7 +89,7 @@ async def run_cases(names: list[str], races: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/benchmark fairness", description=fairness.__doc__)
     parser.add_argument("--case", action="append", choices=CASES, help="run only the cases named")
-    parser.add_argument("--races", type=int, default=8, help="in each case (default 8)")
+    parser.add_argument("--races", type=int, default=6, help="in each case (default 6)")
     options = parser.parse_args()
     process.run(run_cases(options.case or list(CASES), options.races))
 

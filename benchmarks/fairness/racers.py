@@ -10,14 +10,14 @@ from tests.support.phone import ARROWS, PHONE
 from tilerace_client import Client, join
 
 BOARD = "1 2 3/0 4 5/7 8 6"
-THINK_MS = 500
+THINK_MS = 1000
 
 _SOLUTION = "LLU"
 # It runs in the page, and knows only what a racer would: that the board has been uncovered.
 _PLAY_IN_PAGE = """([thinkMs, keys]) => {
   const board = document.getElementById("board");
   const press = (code) => dispatchEvent(new KeyboardEvent("keydown", { code }));
-  let covered = false;
+  let covered = board.classList.contains("covered");
   new MutationObserver(() => {
     const wasCovered = covered;
     covered = board.classList.contains("covered");
@@ -38,7 +38,9 @@ async def scripted_racer(invitation: str, name: str) -> AsyncIterator[None]:
 
 @asynccontextmanager
 async def browser_racer(browser: Browser, invitation: str, name: str) -> AsyncIterator[None]:
-    async with await browser.new_context(locale="en-GB", **PHONE) as device:
+    """The pages share one machine with no GPU, where one's animations would delay the others."""
+    device = await browser.new_context(locale="en-GB", reduced_motion="reduce", **PHONE)
+    async with device:
         page = await device.new_page()
         await page.goto(invitation)
         await page.evaluate(_PLAY_IN_PAGE, [THINK_MS, [ARROWS[letter] for letter in _SOLUTION]])
