@@ -8,7 +8,8 @@ from tests.support.processes import ROOT, program
 
 
 def project(folder, dotenv=None):
-    shutil.copy(ROOT / "docker-compose.yml", folder)
+    for file in ROOT.glob("docker-compose*.yml"):
+        shutil.copy(file, folder)
     if dotenv:
         (folder / ".env").write_text(dotenv, "utf-8")
     command = [program("docker-compose"), "config", "--format", "json"]
