@@ -1,5 +1,4 @@
 import argparse
-import asyncio
 import itertools
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
@@ -22,7 +21,7 @@ ROUND_TRIPS_MS = (0, 60, 170, 300, 440, 500)
 
 _TIME_LIMIT_S = 10
 
-Racer = Callable[[str, str], AbstractAsyncContextManager[None]]  # takes an invitation and a name
+Racer = Callable[[Relay, str, int], AbstractAsyncContextManager[None]]
 Times = list[list[int]]  # for each race, the recorded time at each round trip
 
 
@@ -33,9 +32,7 @@ async def run_races(ports: Sequence[int], racer: Racer, races: int) -> Times:
         await host.sit_out()
         for round_trip_ms, port in zip(ROUND_TRIPS_MS, itertools.cycle(ports)):
             relay = await stack.enter_async_context(Relay(port))
-            invitation = f"{relay.url}?room={host.room.room}"
-            await stack.enter_async_context(racer(invitation, str(round_trip_ms)))
-            relay.delay = round_trip_ms / 2000  # only now, so that a page loads quickly
+            await stack.enter_async_context(racer(relay, host.room.room, round_trip_ms))
         times = []
         for _ in range(races):
             await host.settings(board=BOARD, time_limit_s=_TIME_LIMIT_S)

@@ -1,4 +1,7 @@
-"""Equal racers. Each sees the board, thinks for the same time, and plays the solution at once."""
+"""Equal racers. Each sees the board, thinks for the same time, and plays the solution at once.
+
+Each reaches the server through a relay that adds its round trip, and is named after that.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -7,6 +10,7 @@ from contextlib import asynccontextmanager
 from playwright.async_api import Browser
 
 from tests.support.phone import ARROWS, PHONE
+from tests.support.relay import Relay
 from tilerace_client import Client, join
 
 BOARD = "1 2 3/0 4 5/7 8 6"
@@ -27,8 +31,9 @@ _PLAY_IN_PAGE = """([thinkMs, keys]) => {
 
 
 @asynccontextmanager
-async def scripted_racer(invitation: str, name: str) -> AsyncIterator[None]:
-    async with join(invitation, name) as client:
+async def scripted_racer(relay: Relay, room: str, round_trip_ms: int) -> AsyncIterator[None]:
+    relay.delay = round_trip_ms / 2000
+    async with join(f"{relay.url}?room={room}", str(round_trip_ms)) as client:
         playing = asyncio.create_task(_play(client))
         try:
             yield
@@ -37,15 +42,18 @@ async def scripted_racer(invitation: str, name: str) -> AsyncIterator[None]:
 
 
 @asynccontextmanager
-async def browser_racer(browser: Browser, invitation: str, name: str) -> AsyncIterator[None]:
+async def browser_racer(
+    browser: Browser, relay: Relay, room: str, round_trip_ms: int
+) -> AsyncIterator[None]:
     """The pages share one machine with no GPU, where one's animations would delay the others."""
     device = await browser.new_context(locale="en-GB", reduced_motion="reduce", **PHONE)
     async with device:
         page = await device.new_page()
-        await page.goto(invitation)
+        await page.goto(f"{relay.url}?room={room}")
         await page.evaluate(_PLAY_IN_PAGE, [THINK_MS, [ARROWS[letter] for letter in _SOLUTION]])
-        await page.locator("#invited-name").fill(name)
+        await page.locator("#invited-name").fill(str(round_trip_ms))
         await page.locator("[data-settling]").wait_for(state="detached")
+        relay.delay = round_trip_ms / 2000  # after the page has loaded, but before its socket opens
         await page.keyboard.press("Enter")
         await page.locator("#room").wait_for()
         yield
