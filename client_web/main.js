@@ -13,12 +13,17 @@ import { lobbyView } from "./views/lobby.js";
 import { drawToast, drawWaiting } from "./views/notices.js";
 import { optionsView } from "./views/options.js";
 import { raceView } from "./views/race.js";
+import { drawResults } from "./views/results.js";
 import { guardAgainstStrayInput, settle } from "./views/settle.js";
 import { speak, t } from "./words/words.js";
 
 const languages = { en: new OnDemand("words/en.js"), zh: new OnDemand("words/zh.js") };
 /** @type {OnDemand<typeof import("./host/index.js")>} */
 const host = new OnDemand("host/index.js");
+/** @type {OnDemand<typeof import("./match/index.js")>} */
+const match = new OnDemand("match/index.js");
+/** @type {OnDemand<typeof import("./seat/index.js")>} */
+const seat = new OnDemand("seat/index.js");
 /** @type {OnDemand<typeof import("./challenge/index.js")>} */
 const challenge = new OnDemand("challenge/index.js");
 /** @type {OnDemand<typeof import("./replay/index.js")>} */
@@ -58,9 +63,14 @@ function screen() {
 function drawRoom() {
   const { client } = state;
   const form = client?.hosting ? host.get() : null;
+  if (!client?.room) return;
   $("next-race").hidden = !form;
-  if (client?.room) form?.draw(client, client.room.settings);
-  drawLobby();
+  form?.draw(client, client.room.settings);
+  // A match's table has the round's results in it, and takes their place.
+  const listed = client.room.match?.played && match.get()?.draw(client, client.room.match);
+  $("match").hidden = !listed;
+  $("results").hidden = Boolean(listed) || client.room.phase !== "finished";
+  drawLobby(listed || ($("results").hidden ? [] : drawResults(client)));
 }
 
 /** @param {keyof typeof SCREENS} name */
@@ -68,6 +78,7 @@ function open(name) {
   const { body, documentElement } = document;
   if (body.dataset.screen) settle(body);
   body.dataset.screen = name;
+  state.pickedSeat = null;
   documentElement.classList.toggle("racing", name === "race");
   for (const id of Object.keys(SCREENS)) $(id).hidden = id !== name;
   scrollTo(0, 0);
@@ -84,12 +95,14 @@ function draw() {
   const opening = document.body.dataset.screen !== name;
   if (opening) open(name);
   if (client?.room?.challenge && name === "race") challenge.get()?.moveGhosts(client);
+  if (client?.room?.match) match.get(); // so that it is here by the first round's end
   drawOptions();
   drawHeader(name);
   SCREENS[name].draw();
   // Asked for from the first race's start, so that it is here by the finish.
   const shown = client?.room?.race && results.get()?.draw(client);
   $("after").hidden = $("solo-after").hidden = !shown;
+  if (state.pickedSeat !== null || $("seat").hasAttribute("open")) seat.get()?.draw();
   drawToast(name);
   if (opening) $(SCREENS[name].focus)?.focus({ preventScroll: true });
 }

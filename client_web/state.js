@@ -24,6 +24,8 @@ export const state = {
   entering: null,
   /** @type {{ status: "unknown" | "open" | "full" }?} The offer of a seat in the address's room. */
   invitation: null,
+  /** @type {number?} The seat whose dialog is open. */
+  pickedSeat: null,
   /** The room in which this browser still has a seat. */
   recentRoom: "",
   /** @type {Refusal | null} Why the last try to get in failed. */

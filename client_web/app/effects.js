@@ -75,9 +75,14 @@ export function reload() {
 /** @param {boolean} solved */
 export function markMove(solved) {
   play("move");
-  if (!solved) return;
+  if (solved) cheer();
+}
+
+/** @param {string} [news] For screen readers. */
+export function cheer(news) {
   play("finish");
   confetti();
+  if (news) announce(news);
 }
 
 /** @param {keyof typeof TUNES} tune */

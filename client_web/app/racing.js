@@ -20,6 +20,15 @@ export const endRace = () => command({ type: "end", race: state.client?.room?.ra
 /** @param {boolean} ready */
 export const setReady = (ready) => command({ type: "ready", ready });
 
+/** @param {boolean} sit_out */
+export const sitOut = (sit_out) => command({ type: "sit_out", sit_out });
+
+/** @param {number?} seat The one whose dialog to open. Null closes it. */
+export function pickSeat(seat) {
+  state.pickedSeat = seat;
+  redraw();
+}
+
 /** @param {number} seat */
 export const kick = (seat) => command({ type: "kick", seat });
 

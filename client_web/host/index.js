@@ -6,4 +6,6 @@ import "./words.js";
 
 export { showRefusedField } from "./views/settings.js";
 
+export const styles = [new URL("style.css", import.meta.url)];
+
 export const draw = settingsView(actions);

@@ -1,6 +1,13 @@
 import { addWords } from "../words/words.js";
 
 const en = {
+  rounds: "Rounds",
+  roundCount: "{count}",
+  restartsMatch: "This ends the match and clears its points.",
+  sitOut: "Sit out, and only run the races",
+  noWindow: "No limit",
+  absentHelp: "Someone back on another device? Tap their old name to hand them that seat.",
+  "reason.no_racers": "Everyone sits out, so nobody would race.",
   chosenElsewhere: "Chosen earlier, and hidden",
   "reason.size_range": "A board cannot be {size}. Each side must be 2 to 10.",
   "reason.size_text": "“{text}” is not a size. Write it like 4x4.",
@@ -27,6 +34,13 @@ const en = {
 
 /** @type {typeof en} */
 const zh = {
+  rounds: "局数",
+  roundCount: "{count}",
+  restartsMatch: "这会结束当前比赛并清空积分。",
+  sitOut: "只主持，不参赛",
+  noWindow: "不限",
+  absentHelp: "有人换了设备回来？点击原来的名字，即可把座位交给对方。",
+  "reason.no_racers": "所有人都不参赛，无法开始。",
   chosenElsewhere: "之前已指定，内容不显示",
   "reason.size_range": "不支持 {size}，每边须为 2 到 10。",
   "reason.size_text": "“{text}”不是尺寸，请写成 4x4 这样。",

@@ -8,7 +8,7 @@ import { withPlaces } from "../game/order.js";
 
 /**
  * @typedef {Standing & Pick<Racer, "name" | "bot" | "connected" | "left" | "slides"> &
- *   { key: string | number, own: boolean, board: Board, distance: number }} Contender
+ *   { key: string | number, own: boolean, board: Board, distance: number, ready?: boolean }} Contender
  */
 
 /**

@@ -5,6 +5,8 @@
 
 const TYPING_PAUSE_MS = 400;
 const NUMBERS = ["countdown_s", "time_limit_s", "max_racers"];
+/** Numbers that an empty value turns off. */
+const OPTIONAL = ["rounds", "finish_window_s"];
 /** The ways to choose a board. Each replaces the others. */
 const CHOICES = ["seed", "board", "challenge"];
 /** The server never sends these back, so their edits are kept until the race starts. */
@@ -100,6 +102,7 @@ export class SettingsDraft {
 
 /** @type {(name: string, value: string) => object} */
 function settingsFor(name, value) {
+  if (OPTIONAL.includes(name)) return { [name]: Number(value) || null };
   if (!CHOICES.includes(name)) return { [name]: NUMBERS.includes(name) ? Number(value) : value };
   // Not trimmed: a board from a spreadsheet may begin or end with an empty cell.
   return value.trim() ? { [name]: value } : { seed: null, board: null, challenge: null };

@@ -2,6 +2,8 @@ import { addWords } from "../words/words.js";
 
 const en = {
   watchReplay: "Watch the replay",
+  "noReplay.storage_full": "This race has no replay: the server’s storage is full.",
+  "noReplay.address_limit": "This race has no replay: one network has stored too many lately.",
   score: "Running score",
   wins: "Wins",
   best: "Best",
@@ -21,6 +23,8 @@ const en = {
 /** @type {typeof en} */
 const zh = {
   watchReplay: "观看回放",
+  "noReplay.storage_full": "本局没有回放：服务器存储已满。",
+  "noReplay.address_limit": "本局没有回放：同一网络近期保存的记录过多。",
   score: "累计战绩",
   wins: "胜场",
   best: "最快",

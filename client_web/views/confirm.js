@@ -28,13 +28,13 @@ export class ConfirmButton {
     };
   }
 
-  /** @param {string} word */
-  draw(word) {
+  /** @type {(word: string, values?: Record<string, number>) => void} */
+  draw(word, values) {
     const button = this.#button;
     if (button.hidden && this.#armed) this.#arm(false);
     const [shown, other] = this.#armed ? ["sure", word] : [word, "sure"];
     // The style keeps room for the other label, so that the button's neighbours stay put.
-    if (write(button, t(shown))) button.dataset.other = t(other);
+    if (write(button, t(shown, values))) button.dataset.other = t(other, values);
     button.classList.toggle("problem", this.#armed);
   }
 

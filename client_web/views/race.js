@@ -11,6 +11,7 @@ import { $, field, offer, write } from "./dom.js";
 import { ending, verdict } from "./results.js";
 import { settle } from "./settle.js";
 import { Standings } from "./standings.js";
+import { roundOf } from "./summary.js";
 import { Tiles } from "./tiles.js";
 
 const TICK_MS = 50; // the clock shows tenths
@@ -37,7 +38,7 @@ export function raceView(actions) {
     const { room, me, run } = client;
     const counting = room.phase === "countdown";
     const out = me?.status !== "racing" && room.phase === "racing" && !client.alone;
-    const watching = !me || (out && !client.lingering);
+    const watching = !me || (me.sit_out && !run) || (out && !client.lingering);
     const news = banner(client);
     const done = client.alone && room.phase === "finished" && !client.lingering && news !== "";
     const { classList } = $("race");
@@ -94,10 +95,17 @@ function drawClock(actions, { me, run, elapsed }, left) {
  * The headline for whoever is looking on.
  * @type {(client: Client, room: Room, news: string, warning: boolean) => void}
  */
-function drawStatus({ me }, { room: code, end_reason }, news, warning) {
-  write($("watch-note"), news || (me ? t("racingNext") : t("watching", { code })));
-  const waiting = warning && end_reason === "absence";
-  write($("watch-code"), waiting ? t("othersAway") : me ? t("roomCode", { code }) : "");
+function drawStatus({ me }, room, news, warning) {
+  const code = room.room;
+  const round = room.phase === "finished" ? "" : roundOf(room);
+  const own = news || (me && !me.sit_out ? t("racingNext") : "");
+  const [headline, ...rest] = [
+    own,
+    round,
+    t(me || round ? "roomCode" : "watching", { code }),
+  ].filter(Boolean);
+  write($("watch-note"), headline);
+  write($("watch-code"), (warning && t(`ending.${room.end_reason}`)) || rest.join(" · "));
 }
 
 /** @param {Client} client */

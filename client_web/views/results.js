@@ -5,6 +5,7 @@
 
 import { clock, t } from "../words/words.js";
 import { $, make, Rows, write } from "./dom.js";
+import { drawName } from "./name.js";
 import { drawRank, fullName, tagOf } from "./standings.js";
 
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
@@ -13,16 +14,21 @@ const rows = new Rows($("result-rows"), () => {
   const rank = make("span", { className: "rank" });
   const [name, tag] = [make("bdi"), make("span", { className: "tags" })];
   const figures = [make("td"), make("td"), make("td")];
-  const who = make("td", { className: "name" }, name, " ", tag);
+  const ready = make("span", { className: "ready" });
+  const who = make("td", { className: "name" }, name, " ", tag, " ", ready);
   const element = make("tr", {}, make("td", {}, rank), who, ...figures);
   return {
     element,
-    /** @param {Contender} racer */
+    /** @param {Contender & { wins: number }} racer */
     draw(racer) {
       element.classList.toggle("own", racer.own);
       drawRank(rank, racer.place ?? "–", racer);
-      write(name, racer.name);
-      write(tag, tagOf(racer));
+      drawName(name, racer);
+      const wins = racer.wins
+        ? t(racer.wins > 1 ? "winCount" : "oneWin", { count: racer.wins })
+        : "";
+      write(tag, [tagOf(racer), wins].filter(Boolean).join(" · "));
+      write(ready, racer.ready ? t("ready") : "");
       write(figures[0], racer.time_ms === null ? t("dnf") : clock(racer.time_ms));
       write(figures[1], racer.steps);
       write(figures[2], racer.slides ?? "");
@@ -30,14 +36,21 @@ const rows = new Rows($("result-rows"), () => {
   };
 });
 
-/** @param {Client} client */
+/**
+ * @param {Client} client
+ * @returns {number[]} The seats that it lists.
+ */
 export function drawResults(client) {
-  const finished = client.room?.phase === "finished";
-  $("results").hidden = !finished;
-  if (!finished) return;
+  const { score } = client;
+  const racers = client.contenders();
+  // After a single race, the running score says nothing that the places do not.
+  const running = score && score.races.length > 1 ? score.racers : [];
+  /** @param {Contender} racer */
+  const winsOf = ({ key }) => running.find(({ seat }) => seat === key)?.wins ?? 0;
   write($("verdict"), verdict(client));
   write($("ending"), ending(client));
-  rows.draw(client.contenders());
+  rows.draw(racers.map((racer) => ({ ...racer, wins: winsOf(racer) })));
+  return racers.flatMap(({ seat, ghost }) => (ghost ? [] : seat));
 }
 
 /** @param {Client} client */

@@ -16,11 +16,11 @@ const TEXT_SHARE = 0.28; // of the side, on a large card
 /** @param {{ name: string, ghost: boolean }} racer For where there is no room for a tag. */
 export const fullName = ({ name, ghost }) => (ghost ? t("ghostOf", { name }) : name);
 
-/** @param {Contender} racer */
+/** @param {{ ghost?: boolean, bot: boolean, left: boolean, connected: boolean }} racer */
 export const tagOf = ({ ghost, bot, left, connected }) =>
   t(ghost ? "ghost" : bot ? "bot" : left ? "left" : connected ? "" : "away");
 
-/** @type {(element: HTMLElement, rank: number | string, racer: Contender) => void} */
+/** @type {(element: HTMLElement, rank: number | string, racer: { place: number? }) => void} */
 export function drawRank(element, rank, { place }) {
   write(element, rank);
   if (element.dataset.place !== String(place)) element.dataset.place = String(place);

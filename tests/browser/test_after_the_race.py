@@ -178,6 +178,7 @@ async def test_a_look_at_the_replay_keeps_the_seat_and_the_next_race_calls_back(
     await host.move(SOLUTION)
     await host.do("end")
     await expect(phone["score"].locator("tbody tr")).to_have_text(["Host1–––", "Bo0–––"])
+    await phone.page.get_by_text("Running score").tap()
     await phone.page.get_by_text("Past races").tap()
     await phone.says("after", "3×3 · chosen")
     await phone.page.get_by_role("link", name="Race 1").tap()

@@ -33,7 +33,7 @@ async def test_two_browsers_race_to_the_end_and_again(site, browse):
             [re.compile(rf"{who} \d+\.\d\d{len(moves)}\d+") for who in ("1Bo", "2Ana")]
         )
     await bo["go"].tap()
-    await ana.says("seated", "Ready")
+    await ana.says("result-rows", "Ready")
     await ana["go"].click()
     await bo.says("count", re.compile("[123]"))
 

@@ -6,9 +6,11 @@
 import { $, field, fill, make, offer, onSubmit, write } from "../../views/dom.js";
 import { fixedBoard } from "../../views/summary.js";
 import { duration, explain, sizeText, t } from "../../words/words.js";
+import { eveningView } from "./evening.js";
 
 const SIDES = [2, 3, 4, 5, 6, 7, 8, 9, 10];
 const TIME_LIMITS = [30, 60, 120, 300, 600, 1800, 3600];
+const FINISH_WINDOWS = ["", 10, 30, 60, 120, 300];
 const COUNTDOWNS = [0, 3, 5, 10];
 /** The typed settings: each one's field, and the line for its error. */
 const TYPED = {
@@ -26,7 +28,9 @@ export function showRefusedField() {
 }
 
 /** @param {typeof import("../../app/actions.js")} actions */
-export function settingsView({ resize, editSetting }) {
+export function settingsView(actions) {
+  const { resize, editSetting } = actions;
+  const drawEvening = eveningView(actions);
   const chips = ["3x3", "4x4", "5x5", "6x6"].map((value) =>
     make("button", { type: "button", value, onclick: () => resize(value) }, sizeText(value)),
   );
@@ -39,13 +43,15 @@ export function settingsView({ resize, editSetting }) {
   }
   $("time-limit").onchange = () => editSetting("time_limit_s", field("time-limit").value);
   $("countdown").onchange = () => editSetting("countdown_s", field("countdown").value);
+  $("finish-window").onchange = () => editSetting("finish_window_s", field("finish-window").value);
   $("corner").onchange = () =>
     editSetting("blank", field("corner").checked ? "corner" : "anywhere");
   $("unchoose").onclick = () => editSetting("board", "");
   onSubmit($("settings"), () => {});
 
   /** @type {(client: Client, settings: Settings) => void} */
-  return ({ draft }, settings) => {
+  return (client, settings) => {
+    const { draft } = client;
     const { refusals } = draft;
     /** @param {string} name */
     const shown = (name) => draft.value(name) ?? String(Reflect.get(settings, name) ?? "");
@@ -57,6 +63,10 @@ export function settingsView({ resize, editSetting }) {
     offer($("rows"), SIDES, rows, String);
     offer($("time-limit"), TIME_LIMITS, shown("time_limit_s"), duration);
     offer($("countdown"), COUNTDOWNS, shown("countdown_s"), duration);
+    offer($("finish-window"), FINISH_WINDOWS, shown("finish_window_s"), (seconds) =>
+      seconds ? duration(seconds) : t("noWindow"),
+    );
+    drawEvening(client);
     field("corner").disabled = fixedBoard(settings);
     field("corner").checked = shown("blank") === "corner" && !fixedBoard(settings);
 

@@ -31,6 +31,7 @@ import { drawScore } from "./score.js";
 /** @param {typeof import("../../records/actions.js")} actions */
 export function resultsView(actions) {
   const best = make("p", { id: "bests", className: "muted note" });
+  const noReplay = make("p", { id: "no-replay", className: "muted note" });
   const [offers, par, solutions] = [box("actions"), box(""), box("solutions")];
   const summary = make("summary");
   const opener = make("details", { ontoggle: redraw }, summary, solutions);
@@ -46,7 +47,8 @@ export function resultsView(actions) {
   return (client, race) => {
     // Solo play has no results screen, so all this goes under its board.
     const parent = $(client.alone ? "solo-after" : "after");
-    if (score.parentElement !== parent) parent.append(card, score);
+    if (score.parentElement !== parent) parent.append(noReplay, card, score);
+    write(noReplay, t(`noReplay.${client.room?.no_record}`));
     drawScore(actions, score, client);
     card.hidden = !race;
     if (!race) return;

@@ -9,9 +9,11 @@ import { make } from "../../views/dom.js";
 import { clock, sizeText, t } from "../../words/words.js";
 
 /** @type {(actions: typeof Actions, parent: HTMLElement, client: Client) => void} */
-export function drawScore(actions, parent, { score, seat }) {
+export function drawScore(actions, parent, { score, seat, alone }) {
   parent.hidden = !score?.races.length;
   if (!score) return;
+  // The results name the same racers, so the score is folded away. Solo play has no other table.
+  const open = parent.querySelector("details")?.open ?? alone;
   build(parent, [score, seat], () => {
     const sizes = score.sizes.map((size) => {
       const chip = button(sizeText(size), () => actions.showScore(size), "small");
@@ -19,13 +21,15 @@ export function drawScore(actions, parent, { score, seat }) {
       return chip;
     });
     const races = score.races.map((past) => pastRace(actions, past));
-    return [
-      make("h2", {}, `${t("score")} · ${sizeText(score.size)}`),
+    const content = box(
+      "column",
       ...(sizes.length > 1 ? [box("buttons", ...sizes)] : []),
       table(score, seat),
       note(t("scoreNote")),
       make("details", {}, make("summary", {}, t("pastRaces")), ...races),
-    ];
+    );
+    const title = make("summary", {}, `${t("score")} · ${sizeText(score.size)}`);
+    return [make("details", { id: "score", open }, title, content)];
   });
 }
 
@@ -50,7 +54,7 @@ function table({ racers }, seat) {
     );
   });
   const head = make("thead", {}, make("tr", {}, ...heads));
-  return make("table", { id: "score" }, head, make("tbody", {}, ...rows));
+  return make("table", {}, head, make("tbody", {}, ...rows));
 }
 
 /** @type {(actions: typeof Actions, past: Score["races"][number]) => HTMLElement} */

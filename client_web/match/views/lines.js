@@ -1,0 +1,71 @@
+// One racer in a match: as a row of the table, or as a step of the podium.
+
+/** @import { Line } from "../lines.js" */
+
+import { make, write } from "../../views/dom.js";
+import { drawName } from "../../views/name.js";
+import { drawRank, tagOf } from "../../views/standings.js";
+import { clock, t } from "../../words/words.js";
+
+/** @param {Line} line */
+const timeOf = ({ result }) =>
+  !result ? "–" : result.time_ms === null ? t("dnf") : clock(result.time_ms);
+
+/** @param {Line} line */
+const gainOf = ({ result, gained }) => (result ? `+${gained}` : "");
+
+function createName() {
+  const name = make("bdi");
+  const [tag, ready] = [make("span", { className: "tags" }), make("span", { className: "ready" })];
+  return {
+    parts: [name, " ", tag, " ", ready],
+    /** @param {Line} line */
+    draw(line) {
+      drawName(name, line);
+      write(tag, line.racer ? tagOf(line.racer) : t("left"));
+      write(ready, line.racer?.ready ? t("ready") : "");
+    },
+  };
+}
+
+export function createRow() {
+  const who = createName();
+  const [rank, rose] = [make("span", { className: "rank" }), make("span", { role: "img" })];
+  const [time, steps, gain, points] = ["time", "steps", "gain", "points"].map((className) =>
+    make("td", { className }),
+  );
+  const name = make("td", { className: "name" }, ...who.parts);
+  const element = make("tr", {}, make("td", {}, rank, rose), name, time, steps, gain, points);
+  return {
+    element,
+    /** @param {Line} line */
+    draw(line) {
+      const [way, count] = [line.rose > 0 ? "rose" : "fell", Math.abs(line.rose)];
+      element.classList.toggle("own", line.own);
+      drawRank(rank, line.rank, { place: line.rank });
+      write(rose, `${line.rose > 0 ? "▲" : "▼"}${count}`);
+      Object.assign(rose, { className: way, hidden: !count, ariaLabel: t(way, { count }) });
+      who.draw(line);
+      write(time, timeOf(line));
+      write(steps, line.result?.steps ?? "");
+      write(gain, gainOf(line));
+      write(points, line.points);
+    },
+  };
+}
+
+export function createStep() {
+  const who = createName();
+  const [rank, points, latest] = [make("span", { className: "numeral" }), make("b"), make("small")];
+  const step = make("div", { className: "step" }, rank, points, latest);
+  return {
+    element: make("li", {}, make("p", { className: "name" }, ...who.parts), step),
+    /** @param {Line} line */
+    draw(line) {
+      who.draw(line);
+      write(rank, line.rank);
+      write(points, t(line.points === 1 ? "onePoint" : "pointCount", { count: line.points }));
+      write(latest, line.result ? `${timeOf(line)} · ${gainOf(line)}` : "");
+    },
+  };
+}
