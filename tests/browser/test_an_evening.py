@@ -1,0 +1,217 @@
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.phone import DESKTOP, serious_findings
+from tests.support.processes import ServerProcess
+from tests.support.relay import Relay
+from tests.support.wire import BOARD, SOLUTION
+
+
+def name_button(phone, name):
+    return phone["room"].get_by_role("button", name=name, exact=True)
+
+
+async def has_points(phone, **points):
+    rows = phone["point-rows"]
+    await expect(rows.locator("bdi")).to_have_text(list(points))
+    await expect(rows.locator(".points")).to_have_text([str(each) for each in points.values()])
+
+
+async def play_round(host, finishers):
+    """Scripted racers finish in this order, and the host ends the race for any others."""
+    race = host.room["race"] + 1
+    await host.do("settings", settings={"board": BOARD})
+    await host.do("start")
+    for wire in finishers:
+        await wire.sees(phase="racing", race=race)
+        await wire.move(SOLUTION)
+        await wire.sees_racer(status="finished")
+    await host.ask("end")
+    await host.sees(phase="finished", race=race)
+
+
+async def test_a_match_with_a_host_who_sits_out_a_far_racer_and_a_restart_has_one_champion(
+    tmp_path, redis, browse
+):
+    with ServerProcess(tmp_path, "--redis", redis.url) as server:
+        async with Relay(server.port) as relay:
+            host = await (await browse(server.url, **DESKTOP)).create("Hal")
+            near = await (await browse(f"{server.url}?room={host.code}")).join("Nia")
+            far = await browse(f"{relay.url}?room={host.code}")
+            await far.shows("invited")
+            relay.delay = 0.15
+            await far.join("Fay")
+            await far.says("lag", re.compile(r"Your lag is ([3-9]\d\d|\d{4}) ms. The start makes"))
+            await host["rounds"].get_by_role("button", name="3").click()
+            await host["sit-out"].click()
+            await near.says("seated", "sits out")
+            await host.page.get_by_text("More settings").click()
+
+            async def start(number):
+                await host["pasted"].fill(BOARD)
+                await host.says("go", f"Start round {number}")
+                await host["go"].click()
+                await near.racing()
+                await far.racing()
+                await host.says("watch-note", f"Round {number} of 3")
+                await expect(host.page.locator("#standings.gallery li")).to_have_count(2)
+
+            await start(1)
+            await near.keys(SOLUTION)
+            await near.says("banner", "You won!")
+            await far.keys(SOLUTION)
+            await has_points(host, Nia=2, Fay=1)
+
+            # Both solve while the server is away. The first to solve is the slower to come back.
+            await host["countdown"].select_option("0")
+            await start(2)
+            server.stop()
+            await far.says("toast", "Your moves are kept")
+            await far.keys(SOLUTION)
+            await far.says("banner", "If the server is down, your time is kept")
+            solved = float(await far["clock"].text_content())
+            await near.page.wait_for_function("(time) => +clock.textContent > time", arg=solved + 1)
+            await near.keys(SOLUTION)
+            server.start()
+            await has_points(host, Fay=3, Nia=3)
+            await expect(host["point-rows"].locator(".rose")).to_have_text(["▲1"])
+
+            await start(3)
+            await far.keys(SOLUTION)
+            await far.says("banner", "You won!")
+            await near.keys(SOLUTION)
+            await far.says("match-title", "You are the champion!")
+            for phone in (host, near):
+                await phone.says("match-title", "Fay is the champion!")
+            for phone in (host, near, far):
+                await expect(phone["podium"].locator("bdi")).to_have_text(["Fay", "Nia"])
+                await expect(phone["podium"].locator("b")).to_have_text(["5 points", "4 points"])
+
+            async with host.page.expect_download() as download:
+                await host["match-csv"].click()
+            assert "Fay" in (await (await download.value).path()).read_text()
+
+
+async def test_twelve_racers_fit_a_projector_and_each_is_named_once(site, browse):
+    host = await site.create("Racer 0", rounds=2)
+    racers = [host, *[await site.join(host, f"Racer {seat}") for seat in range(1, 12)]]
+    screen = await browse(f"{site.url}?room={host.code}", reduced_motion="reduce", **DESKTOP)
+    await screen["just-watch"].click()
+    await screen.says("summary", "Round 1 of 2")
+
+    async def fits(card, title):
+        await screen.says(card, title)
+        await expect(screen[card]).to_be_in_viewport(ratio=1)
+        names = re.findall(
+            r"Racer \d+", "\n".join(await screen.page.locator(".name:visible").all_inner_texts())
+        )
+        assert sorted(names) == sorted(f"Racer {seat}" for seat in range(12))
+
+    await play_round(host, racers)
+    await fits("match", "Points after round 1 of 2")
+    await play_round(host, racers)
+    await fits("match", "Racer 0 is the champion!")
+    assert await serious_findings(screen) == []
+    await host.do("settings", settings={"rounds": None})
+    await fits("results", "Racer 0 wins")
+    await expect(screen["result-rows"].locator(".tags").first).to_have_text("2 wins")
+
+
+async def test_rounds_take_one_tap_but_two_in_a_match_and_two_friends_are_not_shown_them(
+    site, browse
+):
+    host = await (await browse(site.url)).create()
+    guest = await site.join(host)
+    await host.says("action-hint", "Guest joined")
+    await expect(host["rounds"]).to_be_hidden()
+    await site.join(host)
+    three, five = (host["rounds"].get_by_role("button").nth(at) for at in (1, 2))
+    await three.tap()
+    await host.page.get_by_text("More settings").tap()
+    await host["countdown"].select_option("0")
+    await host["finish-window"].select_option("30")
+    await host["pasted"].fill(BOARD)
+    await host["go"].tap()
+    await guest.sees(phase="racing")
+    await guest.move(SOLUTION)
+    await host.says("timer", re.compile(r"Time left[12]\d\.\d"))
+    await host.twice("end")
+
+    await five.tap()
+    await host.says("evening", "This ends the match")
+    await guest.settle()
+    assert guest.room["match"]["played"] == 1
+    await five.tap()
+    await guest.sees(match={"rounds": 5, "played": 0, "champion": None, "racers": []})
+
+
+async def test_a_guest_renames_only_themselves_and_their_button_says_what_it_does(site, browse):
+    host = await site.create("Ana")
+    phone = await (await browse(f"{site.url}?room={host.code}")).join("Bo")
+    await name_button(phone, "Bo").tap()
+    await expect(name_button(phone, "Ana")).to_have_count(0)
+    await phone["seat-name"].fill(" ")
+    await phone["seat-name"].press("Enter")
+    await phone.says("seat-problem", "Type a name")
+    await phone["seat-name"].fill("Bob")
+    await phone["seat-name"].press("Enter")
+    await host.sees_racer(1, name="Bob")
+
+    await name_button(phone, "Bob").tap()
+    await phone.shows("seat")
+    await host.do("start")
+    await phone.racing()
+    await expect(phone["seat"]).to_be_hidden()
+    await host.do("end")
+    await phone.says("go", "I’m ready")
+    await phone["go"].tap()
+    await phone.says("go", "Tap to undo")
+
+
+@pytest.mark.parametrize(
+    "listed", [True, pytest.param(False, marks=pytest.mark.timings(seat_away=100))]
+)
+async def test_the_host_hands_an_absent_racer_s_seat_and_points_to_a_newcomer(site, browse, listed):
+    ana = await site.create("Ana", rounds=5)
+    bo = await site.join(ana, "Bo")
+    await site.join(ana, "Cy")
+    await play_round(ana, [bo, ana])
+    await bo.close()
+    await ana.sees_racer(1, **({"connected": False} if listed else {"left": True}))
+    if not listed:
+        await play_round(ana, [])
+    seat = {"room": ana.code, "token": ana.token}
+    host = await browse(site.url)
+    await host.page.evaluate("(seat) => history.replaceState(seat, '', `?room=${seat.room}`)", seat)
+    await host.page.reload()
+    laptop = await (await browse(f"{site.url}?room={ana.code}", **DESKTOP)).join("Laptop")
+
+    await host.says("absent-help", "Tap their old name")
+    await name_button(host, "Bo").tap()
+    await host.twice("hand-over")
+    await expect(laptop["point-rows"].locator(".own bdi, .own .points")).to_have_text(["Bo", "3"])
+    await name_button(host, "Bo").tap()
+    await expect(host["hand-over"]).to_be_hidden()
+    await host["seat-name"].fill("Bob")
+    await host["seat-name"].press("Enter")
+    await has_points(laptop, Bob=3, Ana=2, Cy=0)
+
+
+@pytest.mark.config(record_bytes=1)
+async def test_a_race_with_no_replay_says_why(site, in_race):
+    await storage_is_full(site)
+    host, phone = await in_race(BOARD)
+    await host.move(SOLUTION)
+    await host.do("end")
+    await phone.says("no-replay", "no replay: the server’s storage is full")
+
+
+async def test_a_changed_site_password_reloads_the_page(site, browse):
+    async with Relay(site.port) as relay:
+        phone = await (await browse(relay.url)).create()
+        await phone.page.route("**/api/origin*", lambda route: route.fulfill(status=401), times=1)
+        async with phone.page.expect_event("load"):
+            relay.cut()
+        await phone.shows("room")
