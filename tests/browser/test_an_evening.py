@@ -6,6 +6,7 @@ from playwright.async_api import expect
 from tests.support.phone import DESKTOP, serious_findings
 from tests.support.processes import ServerProcess
 from tests.support.relay import Relay
+from tests.support.waiting import eventually
 from tests.support.wire import BOARD, SOLUTION
 
 
@@ -200,8 +201,8 @@ async def test_the_host_hands_an_absent_racer_s_seat_and_points_to_a_newcomer(si
 
 
 @pytest.mark.config(record_bytes=1)
-async def test_a_race_with_no_replay_says_why(site, in_race):
-    await storage_is_full(site)
+async def test_a_race_with_no_replay_says_why(site, record, in_race):
+    await eventually(lambda: site.nodes[0].services.storage.usage.records)
     host, phone = await in_race(BOARD)
     await host.move(SOLUTION)
     await host.do("end")
