@@ -1,4 +1,5 @@
 import argparse
+import asyncio
 import itertools
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
@@ -42,7 +43,8 @@ async def run_races(ports: Sequence[int], racer: Racer, races: int) -> Times:
             if len(solved) < len(ROUND_TRIPS_MS):
                 raise SystemExit(f"Not everyone solved in race {room.race}: {room.racers}")
             times.append([solved[str(round_trip_ms)] for round_trip_ms in ROUND_TRIPS_MS])
-        return times
+    await asyncio.sleep(max(ROUND_TRIPS_MS) / 1000)  # for the relays to pass on their last bytes
+    return times
 
 
 async def scripts_on_nodes(nodes: int, servers: Servers, races: int) -> Times:

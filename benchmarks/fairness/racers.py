@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 
 from playwright.async_api import Browser
 
-from tests.support.phone import ARROWS, PHONE
+from tests.support.phone import ARROWS
 from tests.support.relay import Relay
 from tilerace_client import Client, join
 
@@ -46,7 +46,9 @@ async def browser_racer(
     browser: Browser, relay: Relay, room: str, round_trip_ms: int
 ) -> AsyncIterator[None]:
     """The pages share one machine with no GPU, where one's animations would delay the others."""
-    device = await browser.new_context(locale="en-GB", reduced_motion="reduce", **PHONE)
+    device = await browser.new_context(
+        locale="en-GB", reduced_motion="reduce", viewport={"width": 360, "height": 640}
+    )
     async with device:
         page = await device.new_page()
         await page.goto(f"{relay.url}?room={room}")
