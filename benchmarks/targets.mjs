@@ -36,6 +36,14 @@ export const TARGETS = {
   tilerace: tilerace("Tilerace", join(import.meta.dirname, "../.venv/bin/tilerace")),
   colyseus: peer("Colyseus", "colyseus"),
   socketio: peer("Socket.IO", "socketio"),
+  bare: {
+    name: "Bare echo",
+    client: "tilerace",
+    command: (port) => [
+      join(import.meta.dirname, "../.venv/bin/python"),
+      ...[join(import.meta.dirname, "servers", "bare.py"), `${port}`],
+    ],
+  },
 };
 
 /** @param {string} text A key of `TARGETS`, or the path of another `tilerace` executable. */

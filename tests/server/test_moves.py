@@ -55,5 +55,5 @@ def test_the_moves_of_one_who_gave_up_are_dropped(buffer, mirror):
     for seat in (0, 1):
         play(buffer, seat, 0, "L")
     mirror.apply(Update(ROOM.code, 1, 2, ROOM.with_seat(ROOM.seats[0], gave_up=True)))
-    assert buffer.follow_room() == set()
+    assert buffer.follow_room() == []
     assert batched(buffer) == [(1, "L")]

@@ -9,6 +9,7 @@ from websockets.frames import Frame, Opcode
 from tilerace.messages import ServerMessage
 
 _encode = msgspec.json.Encoder().encode
+_SHORT_HEADS = [bytes([0x81, length]) for length in range(126)]  # of whole text frames
 
 
 class Close(IntEnum):
@@ -39,4 +40,7 @@ class Peer(Protocol):
 
 def frame(message: ServerMessage) -> bytes:
     """A message as it goes on the wire. The same bytes can be sent to every socket."""
-    return Frame(Opcode.TEXT, _encode(message)).serialize(mask=False)
+    text = _encode(message)
+    if len(text) < len(_SHORT_HEADS):  # as nearly all standings are
+        return _SHORT_HEADS[len(text)] + text
+    return Frame(Opcode.TEXT, text).serialize(mask=False)

@@ -45,10 +45,9 @@ class Session:
     @property
     def store_down_since(self) -> float | None:
         """For this socket's room. Outside a room, it is down only if every partition is."""
-        partitions = (
-            [self._inside.room.partition] if self._inside else self._node.services.partitions
-        )
-        times = [partition.heartbeat.down_since for partition in partitions]
+        if self._inside:
+            return self._inside.room.partition.heartbeat.down_since
+        times = [partition.heartbeat.down_since for partition in self._node.services.partitions]
         return max(filter(None, times)) if all(times) else None
 
     def receive(self, message: Inbound, now: float) -> None:
@@ -58,16 +57,18 @@ class Session:
             self._backlog.append((message, now))
             if len(self._backlog) == _BACKLOG:
                 self._peer.set_reading(False)
-        elif type(message) is m.Move and inside and not inside.room.counting_down:
+        elif type(message) is m.Move and inside:
             try:
                 inside.room.move(inside.member, message, now)
             except Exception as error:
-                self._answer_failure(message, error)
+                if inside.room.counting_down:  # it may only be a little early
+                    self._begin_backlog(message, now)
+                else:
+                    self._answer_failure(message, error)
         elif type(message) is m.Ping:
             self._peer.send(frame(m.Pong(message.id)))
         else:
-            self._backlog = deque([(message, now)])
-            self._node.services.spawn(self._work_through(self._backlog))
+            self._begin_backlog(message, now)
 
     def close(self, by_client: bool) -> None:
         """Waiting messages are still handled if the client closed, but not if the server did."""
@@ -76,6 +77,10 @@ class Session:
             self._backlog.clear()
         if self._backlog is None or not by_client:
             self._step_out()
+
+    def _begin_backlog(self, message: Inbound, now: float) -> None:
+        self._backlog = deque([(message, now)])
+        self._node.services.spawn(self._work_through(self._backlog))
 
     async def _work_through(self, backlog: _Backlog) -> None:
         while backlog:

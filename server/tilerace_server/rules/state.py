@@ -231,7 +231,7 @@ class Room(Stored, frozen=True, tag_field="format", tag=2):
         return replace(self, seats=seats)
 
 
-class Stride(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
+class Stride(Struct, array_like=True, omit_defaults=True, gc=False, forbid_unknown_fields=True):
     """A run of one seat's moves from step `at`, and where the seat stands after them.
 
     It may begin with moves that an earlier stride holds. On its way to the store, the stride that

@@ -106,7 +106,7 @@ class Change(Struct):
     race_end: RaceEnd | None = None
 
 
-class Append(Struct, array_like=True, gc=False):
+class Append(Struct, gc=False):
     connection: str
     stride: Stride
 

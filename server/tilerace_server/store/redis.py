@@ -31,7 +31,7 @@ from tilerace_server.store.subscription import subscribe
 
 _LOAD = script("load")
 _PULSE = script("clock", "pulse")
-_APPEND = script("clock", "updates", "append")
+_APPEND = script("clock", "updates", "places", "append")
 _WRITE = script("clock", "updates", "account", "write")
 
 _encode = msgspec.json.encode
@@ -127,9 +127,7 @@ class RedisStore:
 
     async def append(self, batches: Sequence[Batch]) -> list[Update]:
         named = [key for each in batches for key in (keys.room(each.code), keys.log(each.race_id))]
-        texts = _encode(
-            [(each.code, each.race_id, each.appends, len(each.log)) for each in batches]
-        )
+        texts = _encode(list(map(_for_script, batches)))
         logs = b"".join([batch.log for batch in batches])
         command = self._timed(_APPEND, named, texts, logs, self._log_kept)
         return await self._updates(await self.calls.direct(*command, confirm=True))
@@ -153,3 +151,15 @@ class RedisStore:
             (calls.scope.channels, not calls.replicas and self._publish),
         )
         return run(digest, [calls.scope.leases, *named], _encode(setting), *args)
+
+
+def _for_script(batch: Batch) -> tuple[object, ...]:
+    """A batch as `append.lua` takes it. What Redis will store is text already."""
+    appends = []
+    for append in batch.appends:
+        stride = append.stride
+        ends, text = str(stride.at + len(stride.moves)), _encode(stride).decode()
+        appends.append(
+            (append.connection, str(stride.seat), stride.at, ends, not stride.distance, text)
+        )
+    return batch.code, batch.race_id, appends, len(batch.log)

@@ -206,9 +206,8 @@ class LiveRoom:
         leaving = {request.member for request in self._commands if _leaves(request.rule)}
         audience.close_displaced(set(audience) - leaving)
         self._charge_for_moves()
-        lost_moves = self._moves.follow_room()
-        for member in audience:
-            if member.connection.id in lost_moves:
+        for member in self._moves.follow_room():
+            if member in audience:
                 member.peer.close(Close.RESTART, "The store lost moves. Resume and resend.")
         if reloaded or replace(room, nodes=before.nodes) != before:
             audience.room_changed(at_once=reloaded or room.stage != before.stage)
@@ -217,9 +216,9 @@ class LiveRoom:
 
     def _charge_for_moves(self) -> None:
         race = self._mirror.room.race
-        for address, steps in self._moves.take_new_steps():
+        for member, steps in self._moves.take_new_steps():
             if race and race.recorded:
-                self._services.storage.charge(address, steps * move_log.MOVE_BYTES)
+                self._services.storage.charge(member.address, steps * move_log.MOVE_BYTES)
 
     # Faults, and the end
 

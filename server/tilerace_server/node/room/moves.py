@@ -13,23 +13,21 @@ from tilerace_server.store.contract import Append, Batch, Gate
 class MoveBuffer:
     """Has a runner for each racer who moves here. It outlives its socket, so no move is lost."""
 
+    __slots__ = ("_counted", "_gate", "_mirror", "_most_pending", "_runners", "_unstored")
+
     def __init__(self, mirror: Mirror, most_pending: int) -> None:
         self._mirror = mirror
         self._most_pending = most_pending
         self._gate = Gate()
-        self._runners: dict[str, Runner] = {}  # by the id of the connection
+        self._runners: dict[Member, Runner] = {}
         # An ordered set. The store places those who solve within one batch in this order.
         self._unstored: dict[Runner, None] = {}
-        self._counted: dict[Runner, tuple[str, int]] = {}  # its address, and its steps so far
+        self._counted: dict[Member, int] = {}  # the steps that `take_new_steps` has given
 
     def accept(self, member: Member, move: Move, now: int) -> bool:
         """Checks and keeps a move, or raises a `Refusal`. True if it solved the board."""
-        race = self._mirror.room.race
-        if not race or move.race != race.number:
-            raise not_racing()
-        runner = self._runners.get(member.connection.id) or self._new_runner(member)
-        may_move = self._gate.fences.get(runner.seat) == runner.connection
-        if not runner.accept(move, max(now - race.starts_at, 0), may_move):
+        runner = self._runners.get(member) or self._new_runner(member)
+        if not runner.accept(move, now):
             return False
         solved = not runner.board.distance
         if solved:
@@ -55,44 +53,38 @@ class MoveBuffer:
         batch = Batch(self._mirror.room.code, self._gate.race_id, appends, b"".join(log))
         return batch if appends or awaiting_place else None
 
-    def take_new_steps(self) -> Iterator[tuple[str, int]]:
-        """Each limited address's steps that were stored since this was last called."""
-        for runner, (address, counted) in self._counted.items():
-            self._counted[runner] = address, runner.lane.steps
-            yield address, runner.lane.steps - counted
+    def take_new_steps(self) -> Iterator[tuple[Member, int]]:
+        """Each racer's steps that were stored since this was last called."""
+        for member, counted in self._counted.items():
+            self._counted[member] = steps = self._runners[member].lane.steps
+            yield member, steps - counted
 
-    def follow_room(self) -> set[str]:
+    def follow_room(self) -> list[Member]:
         """After a change of state, drops the moves that the store would no longer take.
 
-        Gives the connections whose earlier moves the store has lost. They must send them again.
+        Gives the racers whose earlier moves the store has lost. They must send them again.
         """
         room, lanes = self._mirror.room, self._mirror.lanes
-        if room.race_id != self._gate.race_id:
-            self._runners = {}
-        self._gate = Gate.of(room)
-        connections = {seat.connection.id for seat in room.seats}
-        runners = {key: runner for key, runner in self._runners.items() if key in connections}
-        lost = {key for key, runner in runners.items() if runner.lane is not lanes.get(runner.seat)}
-        self._runners = {key: runner for key, runner in runners.items() if key not in lost}
-        self._unstored = {
-            runner: None
-            for runner in (*self._unstored, *self._runners.values())
-            if runner.connection in self._runners
-            and self._gate.fences.get(runner.seat) == runner.connection
-        }
-        kept = self._runners.values()
-        self._counted = {
-            runner: self._counted[runner] for runner in kept if runner in self._counted
-        }
+        same_race, self._gate = room.race_id == self._gate.race_id, Gate.of(room)
+        connections = {seat.connection.id for seat in room.seats if same_race}
+        runners = {m: run for m, run in self._runners.items() if run.connection in connections}
+        lost = [member for member, run in runners.items() if run.lane is not lanes.get(run.seat)]
+        self._runners = {member: run for member, run in runners.items() if member not in lost}
+        self._counted = {member: self._counted[member] for member in self._runners}
+        for runner in self._runners.values():
+            runner.may_move = self._may_move(runner.seat, runner.connection)
+        kept = {runner for runner in self._runners.values() if runner.may_move}
+        self._unstored = {runner: None for runner in (*self._unstored, *kept) if runner in kept}
         return lost
 
+    def _may_move(self, seat: int, connection: str) -> bool:
+        return self._gate.fences.get(seat) == connection
+
     def _new_runner(self, member: Member) -> Runner:
-        if member.seat is None or not (lane := self._mirror.lanes.get(member.seat)):
+        race, seat, connection = self._mirror.room.race, member.seat, member.connection.id
+        if not race or seat is None or not (lane := self._mirror.lanes.get(seat)):
             raise not_racing()
-        connection = member.connection.id
-        runner = self._runners[connection] = Runner(
-            member.seat, connection, lane, self._most_pending
-        )
-        if member.address:
-            self._counted[runner] = member.address, lane.steps
+        runner = Runner(race, seat, connection, lane, self._most_pending)
+        runner.may_move = self._may_move(seat, connection)
+        self._runners[member], self._counted[member] = runner, lane.steps
         return runner

@@ -1,7 +1,5 @@
 """Checks one connection's moves against its board."""
 
-from operator import ne
-
 from tilerace import IllegalMove
 from tilerace.messages import FREE_STEPS, STEPS_PER_S, Move
 from tilerace.notation import MAX_STEPS
@@ -10,7 +8,7 @@ from tilerace_server.node.room.lane import Lane
 from tilerace_server.rules import move_log
 from tilerace_server.rules.races import not_racing
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Stride
+from tilerace_server.rules.state import Race, Stride
 
 
 class Runner:
@@ -21,21 +19,28 @@ class Runner:
         "_last_letter",
         "_letters",
         "_most_pending",
+        "_race",
         "_slides",
         "_solved_ms",
+        "_starts_at",
         "board",
         "connection",
         "lane",
         "log",
+        "may_move",
         "seat",
     )
 
-    def __init__(self, seat: int, connection: str, lane: Lane, most_pending: int) -> None:
+    def __init__(
+        self, race: Race, seat: int, connection: str, lane: Lane, most_pending: int
+    ) -> None:
         self.seat = seat
         self.connection = connection
         self.lane = lane
         self.board = lane.board
         self.log = b""  # `_letters` with their times, as the race's log takes them
+        self.may_move = False  # the buffer keeps this in step with the room
+        self._race, self._starts_at = race.number, race.starts_at
         self._most_pending = most_pending
         self._at = lane.steps  # the step at which `_letters` begin
         self._letters = ""
@@ -43,11 +48,12 @@ class Runner:
         self._last_letter = lane.moves[-1:].decode() or "-"
         self._solved_ms: int | None = None  # as the racer claims it
 
-    def accept(self, move: Move, elapsed_ms: int, may_move: bool) -> bool:
+    def accept(self, move: Move, now: int) -> bool:
         """Takes all of a message's new letters, or none. False if it brought nothing new."""
         board, letters = self.board, move.moves
-        steps = self._at + len(self._letters)
-        racing = may_move and board.distance
+        steps, racing = self._at + len(self._letters), self.may_move and board.distance
+        if move.race != self._race:
+            raise not_racing()
         if move.at != steps:
             resent = letters[: max(steps - move.at, 0)]
             if not resent or not self._agrees(move.at, resent):
@@ -63,14 +69,16 @@ class Runner:
         except IllegalMove as error:
             raise self._refusal("illegal_move", str(error), move) from None
         steps += len(letters)
+        elapsed_ms = now - self._starts_at if now > self._starts_at else 0
         too_fast = steps > MAX_STEPS or steps > FREE_STEPS + elapsed_ms * STEPS_PER_S // 1000
         if too_fast or steps - self.lane.steps > self._most_pending:
             board.undo(letters)
             raise self._too_fast(move) if too_fast else self._too_many_pending()
         self._letters += letters
         self.log += move_log.pack(self.lane.number, letters, elapsed_ms)
-        self._slides += sum(map(ne, letters, self._last_letter + letters))
-        self._last_letter = letters[-1]
+        for letter in letters:
+            if letter != self._last_letter:
+                self._last_letter, self._slides = letter, self._slides + 1
         if not board.distance:
             self._solved_ms = max(elapsed_ms - (move.ago_ms or 0), 0)
         return True

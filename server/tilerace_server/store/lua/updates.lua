@@ -4,9 +4,15 @@ if surprised or new_master then
   return redis.error_reply('LATE the call came too late, or the clock has changed')
 end
 
+-- Versions are kept as text, since turning a number into text is slow.
+local now_text = string.format('%.0f', now)
+local function next_version(after)
+  return tonumber(after) < now and now_text or string.format('%.0f', after + 1)
+end
+
 -- An update as JSON. `body` is its further fields, each with a comma before it.
 local function update(code, after, version, body)
-  return string.format('{"code":"%s","after":%.0f,"version":%.0f', code, after, version) .. body .. '}'
+  return '{"code":"' .. code .. '","after":' .. after .. ',"version":' .. version .. body .. '}'
 end
 
 -- Adds an update to what will be published to each of a room's other nodes.

@@ -8,8 +8,8 @@ if now > tonumber(expires_at) then
   return redis.error_reply('LATE the write came too late')
 end
 local held = redis.call('HMGET', room, 'version', 'revision', 'gate')
-local after = tonumber(held[1]) or 0
-if (tonumber(held[2]) or 0) ~= tonumber(revision) or after ~= tonumber(final_version or after) then
+local after = held[1] or '0'
+if (held[2] or '0') ~= revision or after ~= (final_version or after) then
   return { update(code, after, after, '') }
 end
 
@@ -36,7 +36,7 @@ elseif old_gate.logged and not new_gate.logged then
   redis.call('UNLINK', log)
 end
 
-local version = math.max(after + 1, now)
+local version = next_version(after)
 redis.call('HSET', room, 'version', version, 'revision', version,
   'state', state, 'gate', gate, 'nodes', nodes)
 redis.call('PEXPIRE', room, room_kept)
