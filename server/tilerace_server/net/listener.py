@@ -90,11 +90,19 @@ class Listener:
             exchange.abort()
 
     def _asked(self, exchange: Exchange, request: Request) -> None:
-        wire = exchange.wire
         if request.path.partition("?")[0] != "/ws":
             address = limited_address(exchange.peer, request.headers, self._config)
             exchange.stream(partial(self._routes.answer, request, address))
-        elif not may_open_socket(request.headers.get_all("Origin"), request.headers, self._config):
+        else:
+            self._node.services.spawn(self._shake_hands(exchange, request))
+
+    async def _shake_hands(self, exchange: Exchange, request: Request) -> None:
+        """Hundreds of sockets may come at once, as they do when another node stops."""
+        await self._node.services.handshake_turns.take()
+        if exchange.transport.is_closing():
+            return
+        wire = exchange.wire
+        if not may_open_socket(request.headers.get_all("Origin"), request.headers, self._config):
             setting = flag_for("allowed_origins")
             exchange.respond(wire.reject(403, f"This Origin is not allowed ({setting}).\n"))
         elif (response := wire.accept(request)).status_code != 101:

@@ -1,5 +1,6 @@
 """The HTTP routes."""
 
+import asyncio
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -33,6 +34,7 @@ _INVITATION = re.compile(r"https?://[!-~]{1,200}\?room=[0-9A-Z]{6}(&[!-~]{1,60})
 _STATUSES = {"no_such_room": 404, "rate_limited": 429}
 # The milliseconds of work that one address may ask for in ten minutes, and what some of it costs.
 _WORK_MS, _QR_MS, _MATCH_MS = 120_000, 10, 20
+_PREVIEW_S = 1  # that the page may wait for a record
 
 
 class Routes:
@@ -44,6 +46,8 @@ class Routes:
         self._page = read_page()
         self._picture = next((path for path in self._page if path.endswith("/preview.png")), "")
         self._races = Races(node.services)
+        # One of each at a time, so that a crowd of them takes one place in the queue for turns.
+        self._making_qr, self._making_sheet = asyncio.Lock(), asyncio.Lock()
         self._work = RateLimit("downloads", "exempt_networks", _WORK_MS, config.timings.allowance)
 
     async def answer(self, request: Request, address: str | None) -> Iterator[bytes]:
@@ -84,7 +88,9 @@ class Routes:
                 return Content.json({"allowed": allowed})
             case "/api/qr":
                 self._work.spend(address, _QR_MS)
-                return _qr(_parameter(query, "link"))
+                async with self._making_qr:
+                    await self._services.turns.take()
+                    return _qr(_parameter(query, "link"))
         if match := _RECORD.fullmatch(path):
             spend_ms = partial(self._work.spend, address)
             return await self._races.content(request, match[1], match[2], spend_ms)
@@ -112,13 +118,16 @@ class Routes:
 
     async def _preview(self, target: str) -> preview.Preview:
         # The page must load whatever is wrong with the link or the store. It says so itself.
-        with suppress(InputError, StoreDown, Unreadable):
+        with suppress(InputError, StoreDown, Unreadable, TimeoutError):
             link = read_link(target if "=" in target else "")
             race_id = link.replay or link.challenge or ""
             if link.room:
                 return preview.invitation(link.room)
-            readable = RACE_ID.fullmatch(race_id) and self._services.any_up
-            if readable and (head := await self._services.records(race_id).head(race_id)):
+            if RACE_ID.fullmatch(race_id) and (
+                head := await asyncio.wait_for(
+                    self._services.records(race_id).head(race_id), _PREVIEW_S
+                )
+            ):
                 return preview.replay(head) if link.replay else preview.challenge(head)
         return preview.HOME
 
@@ -139,8 +148,9 @@ class Routes:
     async def _match(self, code: str, address: str | None) -> Content:
         room = await self._node.look_up(code, address)
         self._work.spend(address, _MATCH_MS)
-        rounds = (await self._services.partition(room.code).store.score(room.code)).rounds
-        await self._services.turns.take()
+        async with self._making_sheet:
+            rounds = (await self._services.partition(room.code).store.score(room.code)).rounds
+            await self._services.turns.take()
         if not rounds:
             return Content.text(404, "This room has not played a round of a match.")
         return Content(sheets.match_sheet(rounds, room.names), CSV)

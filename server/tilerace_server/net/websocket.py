@@ -161,7 +161,7 @@ class WebSocket(asyncio.Protocol):
         """One read can hold a thousand messages, or thousands of moves. Other rooms go between."""
         try:
             for start in range(0, len(data), _PIECE_BYTES):
-                await self._services.turns.take()
+                await self._services.reading_turns.take()
                 self._parse(monotonic(), data[start : start + _PIECE_BYTES])
         finally:
             self._large_read = False

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from functools import partial
 from time import monotonic
 from typing import NamedTuple
@@ -23,6 +23,8 @@ from tilerace_server.rules.refusal import Refusal, no_such_room
 from tilerace_server.rules.state import Connection, Room
 from tilerace_server.store.contract import RACE_ID, Update
 
+_LONG_BOARD_TEXT = 1000
+
 
 class Visitor(NamedTuple):
     """A socket that may ask to enter a room."""
@@ -41,6 +43,7 @@ class Node:
     def __init__(self, services: Services) -> None:
         self.services = services
         self.rooms: dict[str, LiveRoom] = {}
+        self._long_board = asyncio.Lock()
 
         def limit(what: str, setting: str) -> RateLimit:
             most = getattr(services.limits, setting)
@@ -92,13 +95,22 @@ class Node:
     async def command(self, room: LiveRoom, member: Member, message: m.Command) -> None:
         starter = member.address if isinstance(message, m.Start) else None
         with self._new_races.charging_success(starter):
-            await room.command(member, message, await self._challenged(message))
+            challenged = await self._challenged(message)
+            async with self._reading_board_of(message):
+                await room.command(member, message, challenged)
 
     async def _create(self, visitor: Visitor, token: str | None, message: m.Create) -> Inside:
         challenged, codes = await self._challenged(message), self._codes_to_try(visitor.hint)
-        while True:
-            with suppress(CodeTaken):
-                return await self._enter(next(codes), visitor, token, message, challenged)
+        async with self._reading_board_of(message):
+            while True:
+                with suppress(CodeTaken):
+                    return await self._enter(next(codes), visitor, token, message, challenged)
+
+    def _reading_board_of(self, message: m.Create | m.Command) -> AbstractAsyncContextManager[None]:
+        """A long text can take 10 ms to read, in one piece, so the node reads one at a time."""
+        text = _setting(message, "board")
+        is_long = isinstance(text, str) and len(text) > _LONG_BOARD_TEXT
+        return self._long_board if is_long else nullcontext()
 
     def _codes_to_try(self, hint: str | None) -> Iterator[str]:
         """The hinted code keeps the creator on the node to which the proxy will send the guests."""
@@ -125,8 +137,7 @@ class Node:
 
     async def _challenged(self, message: m.Create | m.Command) -> Head | None:
         """Rules do no I/O, so the record that a message's settings name is fetched for them."""
-        settings = message.settings if isinstance(message, m.Create | m.ChangeSettings) else None
-        race_id = (settings or {}).get("challenge")
+        race_id = _setting(message, "challenge")
         if isinstance(race_id, str) and RACE_ID.fullmatch(race_id):
             return await self.services.records(race_id).head(race_id)
         return None
@@ -158,6 +169,11 @@ class Node:
                     room.check(version, asked_at)
             pause_ms = min(timings.tick, timings.pulse) if versions is None else timings.pulse
             await asyncio.sleep(began + pause_ms / 1000 - monotonic())
+
+
+def _setting(message: m.Create | m.Command, name: str) -> object:
+    settings = message.settings if isinstance(message, m.Create | m.ChangeSettings) else None
+    return (settings or {}).get(name)
 
 
 def _code(text: str) -> str:
