@@ -19,7 +19,8 @@ from tests.support.proxy import SHIPPED_CADDYFILE, NodeNames, caddy
 from tests.support.waiting import eventually
 from tilerace_client.load import metrics
 
-RAMP_S, SETTLE_S = 3, 1
+TPS, RAMP_S, SETTLE_S = 5, 3, 1
+LEAST_PACE = 0.9
 HINT = "lb_policy query room"
 
 
@@ -35,6 +36,10 @@ class Cost(NamedTuple):
     nodes: float
     redis: float
     caddy: float
+
+
+class Void(Exception):
+    """A run whose figures would mean nothing."""
 
 
 CASES = [Case("1 node", 1, True), Case("4 nodes", 4, True), Case("4 nodes, no hint", 4, False)]
@@ -56,6 +61,12 @@ def caddyfile(folder: Path, hint: bool) -> Path:
     return copy
 
 
+async def stop(load: asyncio.subprocess.Process) -> None:
+    if load.returncode is None:
+        load.terminate()
+        await load.wait()
+
+
 async def measure(case: Case, racers: int, seconds: int) -> Cost:
     """Everything is started afresh. A run in which one of the load test's checks fails is void."""
     async with AsyncExitStack() as stack:
@@ -74,14 +85,16 @@ async def measure(case: Case, racers: int, seconds: int) -> Cost:
 
         def used() -> list[float]:
             reading = metrics.read(tuple(node.url for node in nodes))
-            assert reading, "a node gave no metrics"
+            if not reading:
+                raise Void(f"{case.name}: a node gave no metrics in time. Is the machine idle?")
             return [reading.moves, reading.cpu_s, cpu_s(redis), cpu_s(front)]
 
-        plan = f"--racers {racers} --ramp {RAMP_S} --seconds {seconds + 2 * SETTLE_S}"
+        plan = f"--racers {racers} --tps {TPS} --ramp {RAMP_S} --seconds {seconds + 2 * SETTLE_S}"
         log = stack.enter_context((folder / "load.log").open("w+"))
         load = await asyncio.create_subprocess_exec(
             *TILERACE, "load", front.url, *plan.split(), stdout=log, stderr=log
         )
+        stack.push_async_callback(stop, load)
         await eventually(lambda: used()[0] or load.returncode is not None)
         await asyncio.sleep(RAMP_S + SETTLE_S)
         before = used()
@@ -89,7 +102,10 @@ async def measure(case: Case, racers: int, seconds: int) -> Cost:
         moves, *cpu = (now - then for now, then in zip(used(), before, strict=True))
         if await load.wait():
             log.seek(0)
-            sys.exit(f"The run on {case.name} is void.\n{log.read()}")
+            raise Void(f"{case.name}: the load test failed.\n{log.read()}")
+        # A starved machine plays fewer moves for the same ticks, which makes each look dear.
+        if (pace := moves / (seconds * racers * TPS)) < LEAST_PACE:
+            raise Void(f"{case.name}: only {pace:.0%} of the moves were made. Try fewer --racers.")
         return Cost(*(1e6 * each / moves for each in cpu))
 
 
@@ -119,4 +135,7 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    try:
+        asyncio.run(main())
+    except Void as void:
+        sys.exit(f"A run is void. {void}")
