@@ -37,7 +37,7 @@ async def test_at_320_px_names_come_first_and_cards_stay_put(site, browse):
 
     await host.move(SOLUTION)
     await host.do("end")
-    await phone.shows("score")
+    await phone.page.get_by_text("Running score").tap()
     assert await cut_off(phone, ".card, td") == []
     for name in await phone.page.locator("td.name", has_text="Maria 0").all():
         assert (await name.bounding_box())["width"] >= 100
