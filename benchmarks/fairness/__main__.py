@@ -16,44 +16,51 @@ from tests.support.processes import free_port
 from tests.support.programs import program
 from tests.support.proxy import SHIPPED_CADDYFILE, NodeNames, caddy
 from tests.support.relay import Relay
-from tilerace_client import create, process
+from tilerace_client import Client, create, process
 
 ROUND_TRIPS_MS = (0, 60, 170, 300, 440, 500)
 
-_TIME_LIMIT_S = 10
-
 Racer = Callable[[Relay, str, int], AbstractAsyncContextManager[None]]
+Rooms = Sequence[Sequence[int]]  # for each room, its racers' round trips
 Times = list[list[int]]  # for each race, the recorded time at each round trip
 
 
-async def run_races(ports: Sequence[int], racer: Racer, races: int) -> Times:
-    """The racers take the ports in turn, each through a relay. The host sits out."""
+async def run_races(ports: Sequence[int], racer: Racer, rooms: Rooms, races: int) -> Times:
+    """The racers take the ports in turn, and the rooms race in turn. Their hosts sit out."""
     async with AsyncExitStack() as stack:
-        host = await stack.enter_async_context(create(f"http://127.0.0.1:{ports[0]}/", "Host"))
-        await host.sit_out()
-        for round_trip_ms, port in zip(ROUND_TRIPS_MS, itertools.cycle(ports)):
-            relay = await stack.enter_async_context(Relay(port))
-            await stack.enter_async_context(racer(relay, host.room.room, round_trip_ms))
-        times = []
-        for _ in range(races):
-            await host.settings(board=BOARD, time_limit_s=_TIME_LIMIT_S)
-            await host.start()
-            room = await host.until(lambda room: room.phase == "finished")
-            solved = {each.name: each.time_ms for each in room.racers if each.time_ms is not None}
-            if len(solved) < len(ROUND_TRIPS_MS):
-                raise SystemExit(f"Not everyone solved in race {room.race}: {room.racers}")
-            times.append([solved[str(round_trip_ms)] for round_trip_ms in ROUND_TRIPS_MS])
+        hosts, next_ports = [], itertools.cycle(ports)
+        for round_trips_ms in rooms:
+            host = await stack.enter_async_context(create(f"http://127.0.0.1:{ports[0]}/", "Host"))
+            await host.sit_out()
+            hosts.append(host)
+            for round_trip_ms in round_trips_ms:
+                relay = await stack.enter_async_context(Relay(next(next_ports)))
+                await stack.enter_async_context(racer(relay, host.room.room, round_trip_ms))
+        times = [[ms for host in hosts for ms in await run_race(host)] for _ in range(races)]
     await asyncio.sleep(max(ROUND_TRIPS_MS) / 1000)  # for the relays to pass on their last bytes
+    return times
+
+
+async def run_race(host: Client) -> list[int]:
+    """Gives the guests' recorded times, by seat."""
+    await host.settings(board=BOARD, countdown_s=1, time_limit_s=10)
+    await host.start()
+    room = await host.until(lambda room: room.phase == "finished")
+    _, *guests = sorted(room.racers, key=lambda racer: racer.seat)
+    times = [guest.time_ms for guest in guests if guest.time_ms is not None]
+    if len(times) < len(guests):
+        raise SystemExit(f"Not everyone solved in race {room.race}: {guests}")
     return times
 
 
 async def scripts_on_nodes(nodes: int, servers: Servers, races: int) -> Times:
     async with AsyncExitStack() as stack:
         ports = [stack.enter_context(servers.node()).port for _ in range(nodes)]
-        return await run_races(ports, scripted_racer, races)
+        return await run_races(ports, scripted_racer, [ROUND_TRIPS_MS], races)
 
 
 async def browsers_through_caddy(servers: Servers, races: int) -> Times:
+    """Each page races alone, since pages that draw at once would wait for each other's CPU."""
     async with AsyncExitStack() as stack:
         names, port = await stack.enter_async_context(NodeNames()), free_port()
         names.addresses += ["127.0.0.1", "127.0.0.2"]
@@ -65,7 +72,8 @@ async def browsers_through_caddy(servers: Servers, races: int) -> Times:
         path = program("chromium", "chromium-browser", "google-chrome")
         browser = await playwright.chromium.launch(executable_path=path, args=["--no-proxy-server"])
         await stack.enter_async_context(browser)
-        return await run_races([proxy.port], partial(browser_racer, browser), races)
+        rooms = [[round_trip_ms] for round_trip_ms in ROUND_TRIPS_MS]
+        return await run_races([proxy.port], partial(browser_racer, browser), rooms, races)
 
 
 CASES = {

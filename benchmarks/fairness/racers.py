@@ -14,7 +14,7 @@ from tests.support.relay import Relay
 from tilerace_client import Client, join
 
 BOARD = "1 2 3/0 4 5/7 8 6"
-THINK_MS = 1000
+THINK_MS = 500
 
 _SOLUTION = "LLU"
 # It runs in the page, and knows only what a racer would: that the board has been uncovered.
