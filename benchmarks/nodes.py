@@ -1,7 +1,4 @@
-"""CPU per move behind the shipped Caddyfile: on one node, and on four with and without the hint.
-
-Needs Linux, and what scripts/test installs. From the root: .venv/bin/python -m benchmarks.nodes
-"""
+"""CPU per move behind the shipped Caddyfile: on one node, and on four with and without the hint."""
 
 import argparse
 import asyncio

@@ -37,7 +37,8 @@ class Relay:
 
     async def _serve(self, near_reader, near_writer):
         writers = {near_writer}
-        with contextlib.suppress(OSError):
+        # Python 3.11 logs a handler that is cancelled as its loop ends.
+        with contextlib.suppress(OSError, asyncio.CancelledError):
             if not self.refusing:
                 far_reader, far_writer = await self._dial()
                 writers.add(far_writer)
