@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.support.cluster import Cluster
+from tests.support.deployment import Deployment
 from tests.support.processes import RedisProcess, tilerace
 from tests.support.relay import Relay
 from tests.support.replicated import SETTINGS, RedisCluster, Sentinels, wait_until
@@ -69,14 +69,14 @@ async def test_waiting_for_a_replica_shows_nothing_on_any_node_that_it_lacks(
 async def test_racing_goes_on_after_a_master_is_lost_and_other_masters_rooms_never_stop(
     tmp_path, replicated, how
 ):
-    async with Cluster(tmp_path, replicated) as cluster:
-        party, redis = await cluster.room(), cluster.redis
+    async with Deployment(tmp_path, replicated) as deployment:
+        party, redis = await deployment.room(), deployment.redis
         lost = redis.master_of(shard(party.host.room.room))
         bystanders = party
         while (
             replicated is RedisCluster and redis.master_of(shard(bystanders.host.room.room)) is lost
         ):
-            bystanders = await cluster.room(2)
+            bystanders = await deployment.room(2)
         await party.begin()
         party.play(5)
         await party.all_seen()
@@ -92,20 +92,20 @@ async def test_racing_goes_on_after_a_master_is_lost_and_other_masters_rooms_nev
 
 
 async def test_a_race_goes_on_while_its_slot_moves_to_a_master_with_another_clock(tmp_path):
-    async with Cluster(tmp_path, RedisCluster) as cluster:
-        party, clock = await cluster.room(), asyncio.get_running_loop().time
+    async with Deployment(tmp_path, RedisCluster) as deployment:
+        party, clock = await deployment.room(), asyncio.get_running_loop().time
         began, tag = clock(), shard(party.host.room.room)
         await party.begin()
         dealt = clock()
         party.play(5)
         await party.all_seen()
-        for node in cluster.nodes:
+        for node in deployment.nodes:
             node.freeze()
         # The store's time is the master's plus this, so changing it stands for another clock. It
         # is too little to be taken for a jump.
-        cluster.redis.master_of(tag).run("HINCRBY", Scope(tag).leases, "skew", 900)
-        cluster.redis.move_slot(tag)
-        for node in cluster.nodes:
+        deployment.redis.master_of(tag).run("HINCRBY", Scope(tag).leases, "skew", 900)
+        deployment.redis.move_slot(tag)
+        for node in deployment.nodes:
             node.thaw()
         party.play(2)
         await party.all_seen()

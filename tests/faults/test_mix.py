@@ -10,7 +10,7 @@ from collections import Counter
 
 import pytest
 
-from tests.support.cluster import CLEAR_GAP_S, Cluster
+from tests.support.deployment import CLEAR_GAP_S, Deployment
 from tests.support.replicated import RedisCluster, Sentinels
 from tilerace_server.store.contract import shard
 
@@ -18,10 +18,10 @@ ROOMS = int(os.environ.get("FAULT_ROOMS", 3))
 SETTLING_S = 2.5  # after an outage, until the places that were held back are given
 
 
-async def kill(cluster, process, pause):
+async def kill(deployment, process, pause):
     process.kill()
     await asyncio.sleep(pause)
-    await cluster.start(process)
+    await deployment.start(process)
 
 
 async def freeze(process, pause):
@@ -44,76 +44,76 @@ async def fill(redis, pause):
     redis.run("CONFIG", "SET", "maxmemory", "0")
 
 
-async def restart_all(cluster):
-    for node in cluster.nodes:
-        await cluster.restart(node)
+async def restart_all(deployment):
+    for node in deployment.nodes:
+        await deployment.restart(node)
 
 
-async def kill_all(cluster, pause):
-    for node in cluster.nodes:
+async def kill_all(deployment, pause):
+    for node in deployment.nodes:
         node.kill()
-    with cluster.in_outage():
+    with deployment.in_outage():
         await asyncio.sleep(1 + pause)
-    await asyncio.gather(*map(cluster.start, cluster.nodes))
+    await asyncio.gather(*map(deployment.start, deployment.nodes))
     await asyncio.sleep(SETTLING_S)
 
 
-async def freeze_redis_long(cluster, pause):
-    cluster.redis.freeze()
-    with cluster.in_outage():
+async def freeze_redis_long(deployment, pause):
+    deployment.redis.freeze()
+    with deployment.in_outage():
         await asyncio.sleep(1.5 + pause)
-    cluster.redis.thaw()
+    deployment.redis.thaw()
     await asyncio.sleep(SETTLING_S)
 
 
-async def lose_master(cluster, shard, how, pause):
+async def lose_master(deployment, shard, how, pause):
     """Some pauses end before a replica is promoted, and some after."""
-    master = cluster.redis.master_of(shard)
-    await (kill(cluster, master, 4 * pause) if how == "kill" else freeze(master, 2 * pause))
-    await asyncio.to_thread(cluster.redis.settle)
+    master = deployment.redis.master_of(shard)
+    await (kill(deployment, master, 4 * pause) if how == "kill" else freeze(master, 2 * pause))
+    await asyncio.to_thread(deployment.redis.settle)
 
 
-def draw_fault(cluster, parties, chance):
+def draw_fault(deployment, parties, chance):
     which, pause = chance.randrange(2), chance.uniform(0.1, 1.5)
-    node, redis = cluster.nodes[which], cluster.redis
+    node, redis = deployment.nodes[which], deployment.redis
     faults = {
-        "node killed": lambda: kill(cluster, node, pause),
+        "node killed": lambda: kill(deployment, node, pause),
         "node frozen": lambda: freeze(node, pause),
-        "racers cut off": lambda: asyncio.sleep(0, cluster.doors[which].cut()),
-        "all nodes killed": lambda: kill_all(cluster, pause),
+        "racers cut off": lambda: asyncio.sleep(0, deployment.doors[which].cut()),
+        "all nodes killed": lambda: kill_all(deployment, pause),
     }
-    if cluster.replicated:
+    if deployment.replicated:
         busy = shard(chance.choice(parties).host.room.room)
-        faults["master killed"] = lambda: lose_master(cluster, busy, "kill", pause)
-        faults["master frozen"] = lambda: lose_master(cluster, busy, "freeze", pause)
+        faults["master killed"] = lambda: lose_master(deployment, busy, "kill", pause)
+        faults["master frozen"] = lambda: lose_master(deployment, busy, "freeze", pause)
     else:
-        link = cluster.links[which]
+        link = deployment.links[which]
         faults |= {
-            "rolling restart": lambda: restart_all(cluster),
-            "Redis killed": lambda: kill(cluster, redis, pause),
+            "rolling restart": lambda: restart_all(deployment),
+            "Redis killed": lambda: kill(deployment, redis, pause),
             "Redis frozen": lambda: freeze(redis, pause),
-            "Redis frozen long": lambda: freeze_redis_long(cluster, pause),
+            "Redis frozen long": lambda: freeze_redis_long(deployment, pause),
             "Redis full": lambda: fill(redis, pause),
             "scripts flushed": lambda: asyncio.to_thread(redis.run, "SCRIPT", "FLUSH"),
             "replies lost": lambda: swallow(link, b'"after":', pause),
             "publications lost": lambda: swallow(link, b"message", pause),
         }
-    if cluster.replicated is RedisCluster:
+    if deployment.replicated is RedisCluster:
         faults["slot moved"] = lambda: asyncio.to_thread(redis.move_slot, busy, pause)
     name = chance.choice(list(faults))
     return name, faults[name]()
 
 
 @pytest.fixture(params=[None, RedisCluster, Sentinels], ids=["single", "cluster", "sentinel"])
-async def cluster(request, tmp_path):
+async def deployment(request, tmp_path):
     flags = ("--wait-for-replicas", "1") if request.param else ()
-    async with Cluster(tmp_path, request.param, flags) as cluster:
-        yield cluster
+    async with Deployment(tmp_path, request.param, flags) as deployment:
+        yield deployment
 
 
-async def test_a_random_mix_of_faults_breaks_no_promise(cluster):
+async def test_a_random_mix_of_faults_breaks_no_promise(deployment):
     races, seed = int(os.environ.get("FAULT_RACES", 9)), os.environ.get("FAULT_SEED", "1")
-    parties = [await cluster.room(countdown_s=room % 2) for room in range(ROOMS)]
+    parties = [await deployment.room(countdown_s=room % 2) for room in range(ROOMS)]
     faults, violations, over = Counter(), [], asyncio.Event()
 
     async def race(party, chance):
@@ -128,7 +128,7 @@ async def test_a_random_mix_of_faults_breaks_no_promise(cluster):
 
     async def harass(chance):
         while not over.is_set():
-            name, fault = draw_fault(cluster, parties, chance)
+            name, fault = draw_fault(deployment, parties, chance)
             faults[name] += 1
             await fault
             await asyncio.sleep(chance.uniform(0, 1))
@@ -142,5 +142,5 @@ async def test_a_random_mix_of_faults_breaks_no_promise(cluster):
         over.set()
         await harassing
     print(f"{races} races, {faults.total()} faults, {len(violations)} violations: {dict(faults)}")
-    print(f"{cluster.ordered_pairs} pairs of solves during an outage were checked for order")
+    print(f"{deployment.ordered_pairs} pairs of solves during an outage were checked for order")
     assert violations == []

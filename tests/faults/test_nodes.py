@@ -2,44 +2,44 @@ import asyncio
 import os
 import socket
 
-from tests.support.cluster import NODE
+from tests.support.deployment import NODE
 from tests.support.processes import ServerProcess
 from tests.support.wire import Site
 
 
-async def test_a_node_killed_in_the_countdown(cluster):
-    party = await cluster.room(countdown_s=2)
+async def test_a_node_killed_in_the_countdown(deployment):
+    party = await deployment.room(countdown_s=2)
     await party.host.start()
-    cluster.nodes[0].kill()
+    deployment.nodes[0].kill()
     await party.deal()
     assert await party.finish() == []
 
 
-async def test_a_node_killed_in_mid_race(cluster, party):
+async def test_a_node_killed_in_mid_race(deployment, party):
     party.play(3)
     await asyncio.sleep(0)  # lets those moves out
-    cluster.nodes[1].kill()
+    deployment.nodes[1].kill()
     party.play(3)
     await party.all_seen()
     assert await party.finish() == []
 
 
-async def test_a_node_killed_between_a_solve_and_its_broadcast(cluster, party):
-    cluster.links[0].down = lambda data: b"" if b"strides" in data else data
+async def test_a_node_killed_between_a_solve_and_its_broadcast(deployment, party):
+    deployment.links[0].down = lambda data: b"" if b"strides" in data else data
     party.play(racers=[party.host])
     await party.racers[1].until(lambda room: room.racers[0].place)
     assert party.host.me.place is None
-    cluster.nodes[0].kill()
+    deployment.nodes[0].kill()
     assert await party.finish() == []
     assert party.host.me.place == 1
 
 
-async def test_a_node_thawed_after_its_racers_moved_on(cluster, party):
-    frozen, stayed = cluster.nodes[0], party.racers[1]
+async def test_a_node_thawed_after_its_racers_moved_on(deployment, party):
+    frozen, stayed = deployment.nodes[0], party.racers[1]
     frozen.freeze()
     party.play(2)  # these wait in the frozen node's sockets
     await stayed.until(lambda room: sum(racer.connected for racer in room.racers) == 2)
-    cluster.doors[0].ports.reverse()
+    deployment.doors[0].ports.reverse()
     for racer in party.racers[::2]:
         racer.drop()
     party.play(2)
@@ -52,22 +52,22 @@ async def test_a_node_thawed_after_its_racers_moved_on(cluster, party):
         assert all(racer["connected"] for racer in view.room["racers"])
 
 
-async def test_a_rolling_restart_of_all_nodes(cluster, party):
-    for node in cluster.nodes:
+async def test_a_rolling_restart_of_all_nodes(deployment, party):
+    for node in deployment.nodes:
         party.play(2)
-        assert await cluster.restart(node) == 0
+        assert await deployment.restart(node) == 0
     assert await party.finish() == []
 
 
-async def test_a_dead_node_s_racers_become_away_and_its_watchers_are_forgotten(cluster):
-    async with Site(*(node.url for node in cluster.nodes)) as site:
+async def test_a_dead_node_s_racers_become_away_and_its_watchers_are_forgotten(deployment):
+    async with Site(*(node.url for node in deployment.nodes)) as site:
         host = await site.create()
         await site.join(host)
         await site.open()
         await site.watch(host)
         await host.do("ready", ready=True)
         await host.sees(watchers=1)
-        cluster.nodes[1].kill()
+        deployment.nodes[1].kill()
         await host.sees_racer(1, connected=False)
         assert host.room["watchers"] == 0
 

@@ -22,7 +22,7 @@ PATIENCE_S = 60
 CLEAR_GAP_S = 0.5
 
 
-class Cluster(AsyncExitStack):
+class Deployment(AsyncExitStack):
     """Node `n` reaches Redis through `links[n]`. Racers reach the nodes through `doors`."""
 
     def __init__(self, folder, replicated=None, flags=()):
@@ -90,8 +90,8 @@ class Cluster(AsyncExitStack):
 class Party:
     """Racer `n` enters by door `n % 2`, and a watcher by door 1. All remember what they saw."""
 
-    def __init__(self, cluster):
-        self.cluster = cluster
+    def __init__(self, deployment):
+        self.deployment = deployment
         self.racers, self.clients = [], []
         self.played = {}
         self.outage_solves = []
@@ -100,7 +100,7 @@ class Party:
         self._seen = {}
 
     async def gather(self, racers, settings):
-        doors, enter = self.cluster.doors, self.cluster.enter_async_context
+        doors, enter = self.deployment.doors, self.deployment.enter_async_context
         options = {"patience_s": PATIENCE_S}
         self.host = await enter(create(doors[0].url, "0", settings, bot=False, **options))
         links = [f"{door.url}?room={self.host.room.room}" for door in doors]
@@ -156,8 +156,8 @@ class Party:
             self.played[racer] += len(moves)
             if moves and not racer.move(moves):
                 self.violations.append(f"seat {racer.seat} was put out of the race")
-            if moves and self.played[racer] == len(self.plans[racer]) and self.cluster.outage:
-                self.outage_solves.append((self.cluster.outage, racer.seat, time.monotonic()))
+            if moves and self.played[racer] == len(self.plans[racer]) and self.deployment.outage:
+                self.outage_solves.append((self.deployment.outage, racer.seat, time.monotonic()))
 
     def _check_outage_solves(self, record):
         """Those who solved in one outage are placed in that order, as far apart as they were."""
@@ -165,7 +165,7 @@ class Party:
         for first, second in itertools.combinations(self.outage_solves, 2):
             gap_s, recorded_s = second[2] - first[2], (times[second[1]] - times[first[1]]) / 1000
             if first[0] is second[0] and gap_s > CLEAR_GAP_S:
-                self.cluster.ordered_pairs += 1
+                self.deployment.ordered_pairs += 1
                 if abs(recorded_s - gap_s) >= CLEAR_GAP_S:
                     self.violations.append(f"solves {gap_s:.2f} s apart in an outage got {times}")
 
@@ -178,7 +178,7 @@ class Party:
         self.play()
         rooms = await self.everyone(lambda room: room.phase == "finished")
         views = [[(r.seat, r.place, r.time_ms, r.steps) for r in room.racers] for room in rooms]
-        record = (await self.cluster.record(rooms[0].record))["racers"]
+        record = (await self.deployment.record(rooms[0].record))["racers"]
         views.append([(r["seat"], r["place"], r["time_ms"], r["steps"]) for r in record])
         if any(view != views[0] for view in views):
             self.violations.append(f"results differ: {views}")
@@ -189,4 +189,4 @@ class Party:
             self.violations.append(f"steps were lost or doubled: {stored}")
         self._check_outage_solves(record)
         self._seen.clear()
-        return self.violations + self.cluster.complaints()
+        return self.violations + self.deployment.complaints()
