@@ -5,7 +5,7 @@ import { keepAwake } from "./app/effects.js";
 import { OnDemand } from "./app/on-demand.js";
 import { listenToKeys, listenToPointers } from "./game/input.js";
 import { unlockSound } from "./game/sound.js";
-import { drawWith, state } from "./state.js";
+import { drawWith, onChange, state } from "./state.js";
 import { $ } from "./views/dom.js";
 import { homeView, invitedView, stoppedView } from "./views/entry.js";
 import { headerView } from "./views/header.js";
@@ -30,6 +30,12 @@ const challenge = new OnDemand("challenge/index.js");
 const replay = new OnDemand("replay/index.js");
 /** @type {OnDemand<typeof import("./results/index.js")>} */
 const results = new OnDemand("results/index.js");
+/** @type {OnDemand<typeof import("./practice/index.js")>} */
+const practice = new OnDemand("practice/index.js");
+/** @type {OnDemand<typeof import("./bots/index.js")>} */
+const bots = new OnDemand("bots/index.js");
+/** @type {OnDemand<typeof import("./daily/index.js")>} */
+const daily = new OnDemand("daily/index.js");
 
 const [drawHeader, drawOptions] = [headerView(actions), optionsView(actions)];
 const drawLobby = lobbyView(actions, () => host.get()?.showRefusedField());
@@ -43,6 +49,7 @@ const SCREENS = {
   room: { draw: drawRoom, focus: "go" },
   race: { draw: raceView(actions), focus: "board" },
   replay: { draw: () => replay.get()?.draw(), focus: "" },
+  daily: { draw: () => daily.get()?.draw(), focus: "" },
   challenge: { draw: () => challenge.get()?.draw(), focus: "challenge-name" },
 };
 
@@ -52,6 +59,7 @@ function screen() {
   if (state.replay) return replay.get() ? "replay" : "waiting";
   if (entering) return "waiting";
   if (state.challenge) return challenge.get() ? "challenge" : "waiting";
+  if (state.daily) return daily.get() ? "daily" : "waiting";
   if (state.stopped) return "stopped";
   if (invitation && invitation.status !== "unknown") return "invited";
   if (!client) return invitation ? "waiting" : "home";
@@ -103,9 +111,18 @@ function draw() {
   const shown = client?.room?.race && results.get()?.draw(client);
   $("after").hidden = $("solo-after").hidden = !shown;
   if (state.pickedSeat !== null || $("seat").hasAttribute("open")) seat.get()?.draw();
+  if (client) for (const part of [practice, bots, daily]) part.loaded?.drawInRoom(client);
   drawToast(name);
   if (opening) $(SCREENS[name].focus)?.focus({ preventScroll: true });
 }
+
+// These parts act on their own once they are here, so they are asked for even if nothing is drawn.
+onChange(() => {
+  const { room, alone, hosting } = state.client ?? {};
+  if (alone) practice.get();
+  if (hosting || room?.racers.some(({ bot }) => bot)) bots.get();
+  if (room?.chosen && (alone || room.challenge)) daily.get();
+});
 
 const game = {
   stage: $("stage"),

@@ -18,6 +18,8 @@ export const state = {
   replay: "",
   /** The record that the address names as a challenge. */
   challenge: "",
+  /** Whether the address names the daily board. */
+  daily: false,
   /** @type {Client | null} */
   client: null,
   /** @type {Client?} One that the server has not let in yet. It then replaces `client`. */
@@ -40,13 +42,31 @@ export const state = {
 
 let draw = () => {};
 let requested = false;
+let notifying = false;
+/** @type {(() => void)[]} */
+const listeners = [];
 
 /** @param {() => void} drawing */
 export function drawWith(drawing) {
   draw = drawing;
 }
 
+/** @param {() => void} listener For what cannot wait for a frame: a background tab gets none. */
+export function onChange(listener) {
+  listeners.push(listener);
+}
+
+function notify() {
+  try {
+    for (const listener of listeners) listener();
+  } finally {
+    notifying = false;
+  }
+}
+
 export function redraw() {
+  if (!notifying) queueMicrotask(notify);
+  notifying = true;
   if (requested) return;
   requested = true;
   requestAnimationFrame(() => {

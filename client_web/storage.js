@@ -40,6 +40,12 @@ export const savedPreferences = () => ({
   ...recall("preferences", {}),
 });
 
+/** Until the racer picks a size it is the smallest real one, unless they have solved a 4x4. */
+export function soloSize() {
+  const usual = "4x4" in recall("bests", {}) ? "4x4" : "3x3";
+  return recall("preferences", { size: usual }).size ?? usual;
+}
+
 /** @param {object} changes Only these are written, since another tab may have changed others. */
 export function keepPreferences(changes) {
   remember("preferences", { ...recall("preferences", {}), ...changes });

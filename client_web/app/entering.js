@@ -56,7 +56,7 @@ export function joinRoom() {
   return true;
 }
 
-const newToken = () =>
+export const newToken = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(40)), (byte) => (byte % 16).toString(16)).join(
     "",
   );
@@ -64,6 +64,11 @@ const newToken = () =>
 export function playSolo() {
   takeName();
   enterSolo();
+}
+
+export function openDaily() {
+  takeName();
+  go("?daily");
 }
 
 /**

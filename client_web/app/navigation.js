@@ -6,7 +6,7 @@ import { readName } from "../game/names.js";
 import { Client, refusal } from "../net/client.js";
 import { readLink } from "../net/links.js";
 import { redraw, state } from "../state.js";
-import { heldSeats, keepSeat, seatWith, vacantToken, vacateSeat } from "../storage.js";
+import { heldSeats, keepSeat, seatWith, soloSize, vacantToken, vacateSeat } from "../storage.js";
 import { t } from "../words/words.js";
 import { keepAwake, markChange, reload, toast } from "./effects.js";
 
@@ -27,6 +27,7 @@ export async function followAddress() {
   const { room, replay, challenge } = readLink(location.search);
   Object.assign(state, { code: room, replay, challenge: room ? "" : challenge });
   Object.assign(state, { problem: null, stopped: 0 });
+  state.daily = !room && /[?&]daily\b/.test(location.search);
   stopEntering();
   // The seat in the tab's history comes before any in storage. It tells two tabs apart, works
   // where storage is blocked, and lets a racer look at a replay without leaving the room.
@@ -46,7 +47,7 @@ export function showRoom() {
   const { code, token, solo } = state.client;
   const write = state.code === code ? "replaceState" : "pushState";
   history[write]({ room: code, token, solo }, "", `?room=${code}`);
-  Object.assign(state, { code, replay: "", challenge: "" });
+  Object.assign(state, { code, replay: "", challenge: "", daily: false });
   stopEntering();
 }
 
@@ -71,7 +72,7 @@ export async function invite() {
 
 /**
  * Opens a new client. The present one, if any, is left only once the new one is let in.
- * @type {(entry: Outgoing, solo?: boolean) => void}
+ * @type {(entry: Outgoing, solo?: boolean) => Client}
  */
 export function enter(entry, solo = false) {
   stopEntering();
@@ -89,12 +90,21 @@ export function enter(entry, solo = false) {
     },
   );
   state.entering = client;
+  return client;
 }
 
-export function enterSolo() {
-  const { name, size } = state.preferences;
-  const settings = { size, countdown_s: 0 };
-  enter({ type: "create", name: readName(name) || t("nameless"), settings }, true);
+/**
+ * Opens a room without asking for a name.
+ * @type {(settings: object, solo?: boolean) => Client}
+ */
+export function enterOwnRoom(settings, solo) {
+  const name = readName(state.preferences.name) || t("nameless");
+  return enter({ type: "create", name, settings }, solo);
+}
+
+/** @param {object} [settings] */
+export function enterSolo(settings = { size: soloSize() }) {
+  return enterOwnRoom({ ...settings, countdown_s: 0 }, true);
 }
 
 export function watch(room = state.code) {

@@ -20,6 +20,11 @@ export class OnDemand {
     this.#url = new URL(`../${path}`, import.meta.url);
   }
 
+  /** Null unless it was asked for, and is here. */
+  get loaded() {
+    return this.#part;
+  }
+
   /** Null until it is here. The page is then drawn again. */
   get() {
     if (!this.#tries) this.#load();

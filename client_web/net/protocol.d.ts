@@ -61,6 +61,7 @@ export interface Room {
   elapsed_ms: number | null;
   size: string | null;
   chosen: boolean | null;
+  seed: string | null;
   board: string | null;
   record: string | null;
   no_record: string | null;
@@ -128,6 +129,7 @@ export interface RaceRecord {
   id: string;
   size: string;
   chosen: boolean;
+  seed: string | null;
   board: string;
   started_at: string;
   racers: (Outcome & Recording)[];

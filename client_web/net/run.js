@@ -7,7 +7,7 @@ const LETTERS_PER_MESSAGE = 500;
 
 /**
  * @typedef {{ race: number, start: string, letters: string, board: string, late?: boolean,
- *   solvedAt?: number }} SavedRun
+ *   solvedAt?: number, helped?: boolean }} SavedRun
  */
 
 export class Run {
@@ -18,12 +18,14 @@ export class Run {
   #sent = 0;
 
   /** @param {SavedRun} saved */
-  constructor({ race, start, letters, board, late = false, solvedAt }) {
+  constructor({ race, start, letters, board, late = false, solvedAt, helped = false }) {
     /** Whether the board was solved here, but the race ended before the server knew. */
     this.late = late;
     /** When the board was solved here, by `Date.now()`, which goes on through a reload or a sleep. */
     this.solvedAt = solvedAt;
     if (solvedAt) this.movedAt = performance.now() - (Date.now() - solvedAt);
+    /** Whether a hint was shown. The solve then counts for nothing. */
+    this.helped = helped;
     this.race = race;
     this.start = start;
     this.letters = letters;
@@ -32,8 +34,12 @@ export class Run {
 
   /** @returns {SavedRun} */
   get saved() {
-    const { race, start, letters, board, late, solvedAt } = this;
-    return { race, start, letters, board: `${board}`, late, solvedAt };
+    const { race, start, letters, board, late, solvedAt, helped } = this;
+    return { race, start, letters, board: `${board}`, late, solvedAt, helped };
+  }
+
+  get solvedWithHelp() {
+    return this.helped && !this.board.distance;
   }
 
   /**
@@ -67,6 +73,7 @@ export class Run {
    * @type {(steps: number, board: string) => void}
    */
   stop(steps, board) {
+    if (this.solvedWithHelp) return;
     this.late ||= !this.board.distance;
     this.adopt(steps, board);
   }
@@ -83,7 +90,8 @@ export class Run {
   }
 
   /**
-   * The `move` messages that are still to be sent.
+   * The messages that are still to be sent. A solve with help gives up in place of its last step,
+   * so that the server has no time to put in a score, a record or a challenge.
    * @param {number} [from] The step to go back to, if some must be sent again.
    */
   *unsent(from = this.#sent) {
@@ -92,6 +100,12 @@ export class Run {
       const at = this.#sent;
       const moves = this.letters.slice(at, at + LETTERS_PER_MESSAGE);
       this.#sent += moves.length;
+      if (this.solvedWithHelp && this.#sent === this.letters.length) {
+        if (moves.length > 1)
+          yield { type: "move", race: this.race, at, moves: moves.slice(0, -1) };
+        yield { type: "give_up", race: this.race };
+        return;
+      }
       // After an outage, the server places those who solved during it by this.
       const solvedAt = this.#sent === this.letters.length && this.solvedAt;
       const ago_ms = solvedAt ? Math.max(Date.now() - solvedAt, 0) : undefined;

@@ -1,7 +1,9 @@
 // What a room's results gain: the replay, a challenge, par, the score and personal bests.
 
+import { keepSolve } from "../practice/solves.js";
 import * as actions from "../records/actions.js";
 import { parOf, recordOf } from "../records/cache.js";
+import { onChange, state } from "../state.js";
 import { countBests } from "./bests.js";
 import { resultsView } from "./views/results.js";
 import "../records/words.js";
@@ -13,17 +15,30 @@ export const styles = ["../records/style.css", "style.css"].map(
 
 const drawResults = resultsView(actions);
 
+/** @type {WeakSet<object>} The states of a room that have been counted. */
+const counted = new WeakSet();
+
+// The next race may begin before a frame has shown this one's end.
+onChange(() => {
+  const { client } = state;
+  if (!client?.room || counted.has(client.room)) return;
+  counted.add(client.room);
+  countBests(client);
+  keepSolve(client);
+});
+
 /**
  * @param {import("../net/client.js").Client} client
  * @returns {boolean} Whether there is anything to show yet.
  */
 export function draw(client) {
-  const { room, me, alone } = client;
+  const { room, run, alone } = client;
   const finished = room?.phase === "finished";
-  const bests = me?.place || finished ? countBests(client) : null;
   // In solo play the host ends a race only to ask for the next board.
   if (!finished || (alone && room.end_reason === "host")) return false;
-  const id = room.record;
+  const bests = countBests(client);
+  // The record of a solve with help lacks its last step.
+  const id = alone && run?.helped ? null : room.record;
   drawResults(client, id ? { id, bests, par: parOf(id), record: () => recordOf(id) } : null);
   return true;
 }

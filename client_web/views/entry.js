@@ -24,6 +24,7 @@ export function homeView(actions) {
   const drawName = nameForm(actions, field("home-name"), () => actions.createRoom());
   onSubmit($("code-form"), () => actions.openTyped(field("code").value) || $("code").focus());
   $("solo").onclick = actions.playSolo;
+  $("open-daily").onclick = actions.openDaily;
   $("return").onclick = () => actions.go(`?room=${state.recentRoom}`);
   return () => {
     emblem.draw(new Board("1 2 3/4 0 5/7 8 6"));

@@ -55,6 +55,7 @@ export function drawResults(client) {
 
 /** @param {Client} client */
 export function verdict(client) {
+  if (client.run?.solvedWithHelp) return t("solvedHelped");
   const all = client.contenders();
   const { place, time_ms } = all.find(({ own }) => own) ?? {};
   if (!place) return all[0]?.place ? t("winner", { name: fullName(all[0]) }) : t("nobodyFinished");
@@ -68,6 +69,9 @@ export function verdict(client) {
  * @param {Client} client
  */
 export function ending({ room, run }) {
-  const reason = room?.phase === "finished" ? t(`ended.${room.end_reason}`) : "";
+  const stopped = room?.racers.filter(({ status }) => status === "dnf") ?? [];
+  const onlyBots = room?.end_reason === "host" && stopped.every(({ bot }) => bot);
+  const reason =
+    room?.phase === "finished" ? t(`ended.${onlyBots ? "bots" : room.end_reason}`) : "";
   return [reason, run?.late ? t("solvedLate") : ""].join(" ").trim();
 }

@@ -10,6 +10,7 @@ export const en = {
   nameless: "Player",
   raceFriends: "Race friends",
   playSolo: "Play solo",
+  dailyBoard: "Daily board",
   codeOrLink: "Have a code or a link?",
   join: "Join",
   returnTo: "Back to room {code}",
@@ -101,6 +102,7 @@ export const en = {
   giveUp: "Give up",
   endRace: "End race",
   sure: "Sure?",
+  raceBot: "Race a bot",
   newBoard: "New board",
   watching: "Watching room {code}",
   roomCode: "Room {code}",
@@ -112,6 +114,7 @@ export const en = {
   solvedOffline:
     "Solved! If the server is down, your time is kept. If only you are offline, it runs until you are back.",
   solvedLate: "Your solve did not reach the server before the end, so it did not count.",
+  solvedHelped: "Solved, with help",
   solvedIn: "Solved in {time}",
   youWon: "You won!",
   youPlaced: "You came {place}",
@@ -125,6 +128,7 @@ export const en = {
   "ended.time_limit": "Time is up.",
   "ended.finish_window": "The time allowed after the first finish is up.",
   "ended.host": "The host ended the race.",
+  "ended.bots": "The race did not wait for the bots.",
   "ended.absence": "The race ended because those still in it stayed away.",
 
   options: "Options",

@@ -7,7 +7,7 @@ import { test } from "node:test";
 
 /** Each may import from itself and from those before it. */
 const CORE = ["game", "net", "storage.js", "state.js", "words", "views", "app", "main.js"];
-const VIEWS_MAY_NOT_IMPORT = /^(net|app)\/|storage|cache|bests|actions|index/;
+const VIEWS_MAY_NOT_IMPORT = /^(net|app)\/|storage|cache|bests|solves|days|actions|index/;
 
 const folder = new URL("../../client_web/", import.meta.url);
 const modules = new Map(
@@ -20,7 +20,7 @@ const modules = new Map(
 const layer = (path) => CORE.indexOf(path.split("/")[0]);
 const named = (path, pattern) => [...modules.get(path).matchAll(pattern)].map((match) => match[1]);
 const imports = (path) =>
-  named(path, /(?:from |import |import\()"(\.[^"]+)"/g).map((target) =>
+  named(path, /(?:from |import |import\(|Worker\(new URL\()"(\.[^"]+)"/g).map((target) =>
     posix.join(posix.dirname(path), target),
   );
 const loads = (path) => named(path, /new OnDemand\("([^"]+)"/g);

@@ -1,6 +1,7 @@
 // A room client with a script in the server's place, and a clock that the test moves.
 
 import { readFileSync } from "node:fs";
+import { Board } from "../../client_web/game/board.js";
 import { Client } from "../../client_web/net/client.js";
 
 export const BOARD = "1 2 3/0 4 5/7 8 6"; // LLU solves it
@@ -9,6 +10,23 @@ export const EPOCH = 1_800_000_000_000; // what `Date.now()` gives as a test beg
 
 export const vectors = (name) =>
   JSON.parse(readFileSync(new URL(`../vectors/${name}.json`, import.meta.url)));
+
+/** Like Math.random, but the same on every run. */
+export function seeded(seed) {
+  let state = seed;
+  return () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  };
+}
+
+export function shuffled(size, random) {
+  const board = Board.solved(size);
+  for (let left = 5000; left > 0 || !board.distance; left--) {
+    board.move("UDLR"[Math.floor(random() * 4)]);
+  }
+  return board;
+}
 
 /** Lets every promise that can settle do so. */
 export const settled = () => new Promise(setImmediate);

@@ -3,6 +3,7 @@
 /** @import { RecordedRace } from "../race.js" */
 
 import { Board } from "../../game/board.js";
+import { shape } from "../../records/views/svg.js";
 import { box, note } from "../../records/views/widgets.js";
 import { make } from "../../views/dom.js";
 import { fullName } from "../../views/standings.js";
@@ -12,14 +13,6 @@ const SAMPLES = 160;
 const [LEFT, TOP, WIDTH, HEIGHT] = [26, 8, 306, 130];
 const COLOURS = ["#7268f5", "#e8710a", "#1fa971", "#e5488a", "#1c9bd8", "#b8960c", "#a35be0"];
 const OTHERS = "#9a98a5";
-
-/** @type {(tag: string, attributes: Record<string, string | number>, text?: string) => SVGElement} */
-function shape(tag, attributes, text = "") {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.textContent = text;
-  return element;
-}
 
 /**
  * At each sample, everyone's distance and the leader's index. A tie leaves the lead as it was.

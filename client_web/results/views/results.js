@@ -68,7 +68,10 @@ export function resultsView(actions) {
       ];
     });
     drawPar(actions, par, race.par);
-    write(summary, t("solutions"));
+    // Alone, par's letters are folded away with the racer's own, and only its length shows.
+    if (opener.contains(par) !== client.alone) (client.alone ? solutions : opener).before(par);
+    const steps = client.alone && typeof race.par === "object" && race.par.moves.length;
+    write(summary, steps ? t("solutionsAndPar", { steps }) : t("solutions"));
     const record = opener.open && race.record();
     if (typeof record === "object") drawSolutions(actions, solutions, record);
     else build(solutions, [record], () => (record ? [note(t(record))] : []));

@@ -10,10 +10,10 @@ import { clock, sizeText, t } from "../../words/words.js";
 
 /** @type {(actions: typeof Actions, parent: HTMLElement, client: Client) => void} */
 export function drawScore(actions, parent, { score, seat, alone }) {
-  parent.hidden = !score?.races.length;
+  parent.hidden = alone || !score?.races.length;
   if (!score) return;
-  // The results name the same racers, so the score is folded away. Solo play has no other table.
-  const open = parent.querySelector("details")?.open ?? alone;
+  // The results name the same racers, so the score is folded away.
+  const open = parent.querySelector("details")?.open ?? false;
   build(parent, [score, seat], () => {
     const sizes = score.sizes.map((size) => {
       const chip = button(sizeText(size), () => actions.showScore(size), "small");

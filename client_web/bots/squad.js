@@ -1,0 +1,105 @@
+// The bots that this page runs in one room. They are stored under their owner's token, so that they
+// come back wherever that seat does: after a reload, or in another tab.
+
+/** @import { Client } from "../net/client.js" */
+/** @import { Outgoing, Refusal } from "../net/protocol.js" */
+/** @import { Speed } from "./rhythm.js" */
+
+import { toast } from "../app/effects.js";
+import { newToken } from "../app/entering.js";
+import { redraw } from "../state.js";
+import { recall, remember, seatWith } from "../storage.js";
+import { Bot } from "./bot.js";
+
+const MOST_BOTS = 8;
+const BOTS_KEPT = 100; // over all rooms
+const TAKEN_OVER = 4001;
+
+/** @typedef {{ owner: string?, token: string, speed: Speed }} SavedBot */
+
+/** @returns {SavedBot[]} The latest last. */
+const saved = () => recall("bots", []);
+
+export class Squad {
+  /** @type {Map<string, Bot>} By token. */
+  #bots = new Map();
+  /** @type {Worker?} */
+  #metronome = null;
+  #owner;
+
+  /** @param {Client} owner */
+  constructor(owner) {
+    this.#owner = owner;
+    for (const { token, speed } of saved().filter((bot) => bot.owner === owner.token)) {
+      this.#open({ type: "resume", room: owner.code, token }, speed);
+    }
+  }
+
+  get full() {
+    return this.#bots.size >= MOST_BOTS;
+  }
+
+  get seats() {
+    return [...this.#bots.values()].map(({ client }) => client.seat);
+  }
+
+  /** @type {(speed: Speed, name: string) => void} */
+  add(speed, name) {
+    if (this.full) return;
+    const { code: room, token: owner } = this.#owner;
+    const token = newToken();
+    remember("bots", [...saved(), { owner, token, speed }].slice(-BOTS_KEPT));
+    this.#open({ type: "join", room, name, bot: true, token }, speed);
+  }
+
+  /** Keeps time for the bots while a race is on and the tab is in the background. */
+  keepTime() {
+    if (!this.#bots.size || !this.#owner.underway || !document.hidden) return this.#stopTime();
+    this.#metronome ??= new Worker(new URL("./metronome.js", import.meta.url));
+    this.#metronome.onmessage = () => {
+      for (const bot of this.#bots.values()) bot.act();
+    };
+  }
+
+  /** Checks their connections now. */
+  wake() {
+    for (const { client } of this.#bots.values()) client.wake();
+  }
+
+  /** The bots leave with an owner who has left. Otherwise their seats wait, as the owner's does. */
+  close() {
+    const left = seatWith(this.#owner.token)?.vacant;
+    for (const [token, { client }] of this.#bots) {
+      if (left) client.leave();
+      else client.close();
+      if (left) forget(token);
+    }
+    this.#bots.clear();
+    this.#stopTime();
+  }
+
+  #stopTime() {
+    this.#metronome?.terminate();
+    this.#metronome = null;
+  }
+
+  /** @type {(entry: Outgoing & { token: string }, speed: Speed) => void} */
+  #open(entry, speed) {
+    const { token } = entry;
+    const ended = (/** @type {Refusal | number} */ why) => {
+      this.#bots.get(token)?.client.close();
+      this.#bots.delete(token);
+      if (why !== TAKEN_OVER) forget(token);
+      if (typeof why === "object" && why.request === "join")
+        toast(why.code === "room_full" ? "noSeatForBot" : why);
+      redraw();
+    };
+    this.#bots.set(token, new Bot(location.href, entry, speed, ended));
+  }
+}
+
+/** @param {string} token A bot's. */
+function forget(token) {
+  const others = saved().filter((bot) => bot.token !== token);
+  remember("bots", others);
+}

@@ -1,0 +1,126 @@
+"""A first solve, hints, and practice."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.support.phone import DESKTOP, serious_findings
+from tests.support.waiting import eventually
+from tilerace import read_board, solve
+
+# Does what a beginner does, in the page since a tap from outside takes many times as long: asks for
+# a hint whenever none is showing, and taps the tile that it marks.
+FOLLOW_HINTS = """async () => {
+  const $ = (selector) => document.querySelector(selector), purposes = [];
+  while (!$("#board.solved")) {
+    const tile = $("[data-arrow]");
+    if (!tile) $("#hint").click();
+    else {
+      if (tile.textContent !== $("#taps b").textContent) throw new Error("Marks and words differ.");
+      if (purposes.at(-1) !== $("#purpose").textContent) purposes.push($("#purpose").textContent);
+      const { x, y, width } = tile.getBoundingClientRect();
+      const spot = { clientX: x + width / 2, clientY: y + width / 2, bubbles: true };
+      for (const type of ["pointerdown", "pointerup"])
+        tile.dispatchEvent(new PointerEvent(type, { ...spot, pointerType: "touch" }));
+    }
+    await new Promise(requestAnimationFrame);
+  }
+  return purposes;
+}"""
+
+
+async def solo(site, browse, size=None, **device):
+    script = size and f"""localStorage["tilerace:preferences"] ??= '{{"size":"{size}"}}'"""
+    phone = await browse(site.url, script=script, **device)
+    await phone["solo"].click()
+    await phone.racing()
+    return phone
+
+
+async def test_the_first_board_is_3x3_with_the_goal_and_how_to_move(site, browse):
+    phone = await solo(site, browse, viewport={"width": 320, "height": 553})
+    await expect(phone["board"].locator(".tile")).to_have_count(8)
+    for shown in (phone.page.get_by_label("The goal"), phone["how-to-move"], phone["hint"]):
+        await expect(shown).to_be_in_viewport(ratio=1)
+    await phone["hint"].tap()
+    await phone.says("taps", "Tap")
+    assert await serious_findings(phone) == []
+
+
+async def test_hints_alone_solve_a_4x4_which_then_counts_for_nothing(site, browse):
+    phone = await solo(site, browse, "4x4", reduced_motion="reduce")
+    await phone.shows("hint")
+    purposes = await phone.page.evaluate(FOLLOW_HINTS)
+    assert any(re.fullmatch(r"Bring \d+ (beside|below) \d+\.", purpose) for purpose in purposes)
+    await phone.says("banner", "Solved, with help")
+    await phone.says("helped", "counts for no best")
+    await phone.page.reload()
+    await phone.says("banner", "Solved, with help")
+    await phone["new-board"].tap()
+    await phone.racing()
+    await phone.shows("how-to-move")
+    friend = await site.join(phone)
+    await friend.do("score")
+    assert [racer["best_ms"] for racer in friend.all("score")[-1]["racers"]] == [None]
+
+
+async def test_one_hint_is_remembered_through_a_reload(site, browse):
+    phone = await solo(site, browse, "2x2")
+    await phone["hint"].tap()
+    await phone.page.reload()
+    await phone.keys(solve(read_board(await phone.racing())))
+    await phone.says("helped", "counts for no best")
+    assert await phone.module("storage.js", "({ recall }) => recall('bests', null)") is None
+
+
+async def test_the_rest_can_be_watched_and_a_move_of_ones_own_takes_over(site, browse):
+    phone = await solo(site, browse, "10x10")
+    await phone["solve"].tap()
+    await phone.says("steps", re.compile(r"\d\d"))
+    await phone.keys("ULDR")
+    await phone.says("solve", "Watch it solved")
+    await phone["solo-size"].select_option("2x2")
+    await expect(phone.page.locator("#board:not(.covered) .tile")).to_have_count(3)
+    await phone.keys(solve(read_board(await phone.racing()))[:-2])
+    await phone["solve"].tap()
+    await phone.says("banner", "Solved, with help")
+
+
+async def test_there_are_no_hints_once_anyone_joins_nor_against_ghosts(site, browse, record):
+    phone = await solo(site, browse)
+    await phone["hint"].tap()
+    await expect(phone.page.locator("[data-arrow]")).to_have_count(1)
+    await site.join(phone, bot=True)
+    await expect(phone.page.locator("#hint:visible, [data-arrow], .aiming")).to_have_count(0)
+    await phone.page.goto(f"{site.url}?challenge={record}")
+    await phone["challenge"].get_by_role("textbox").fill("Cy")
+    await phone.page.keyboard.press("Enter")
+    await phone.racing()
+    await expect(phone["hint"]).to_be_hidden()
+
+
+async def test_space_gives_a_new_board_and_solves_are_kept_across_visits(site, browse):
+    phone = await solo(site, browse, "2x2", **DESKTOP)
+    for count in range(1, 6):
+        await phone.keys(solve(read_board(await phone.racing())))
+        await phone.says("progress", f"Your times on 2×2 ({count})")
+        if count < 5:
+            await phone.page.keyboard.press("Space")
+    await expect(phone["times"].locator("circle")).to_have_count(5)
+    await phone.says("solo-after", re.compile(r"par: \d steps"))
+    await expect(phone.page.locator("#score:visible, .solution:visible")).to_have_count(0)
+    assert await serious_findings(phone) == []
+    async with phone.page.expect_download() as download:
+        await phone.page.get_by_text("Download all").click()
+    rows = (await (await download.value).path()).read_text().splitlines()[1:]
+    times = sorted(int(row.split(",")[3]) for row in rows)
+
+    await phone.page.goto(site.url)
+    await phone["solo"].click()
+    figures = [f"{ms // 10 / 100:.2f}" for ms in (times[0], sum(times[1:4]) // 3)]
+    await expect(phone["coach"].locator("dd")).to_have_text([*figures, "–"])
+
+    await phone.keys(solve(read_board(await phone.racing()))[0])
+    await phone.page.keyboard.press("Space")
+    latest = "({ allSolves }) => allSolves().at(-1).time_ms === null"
+    await eventually(lambda: phone.module("practice/solves.js", latest))

@@ -1,0 +1,100 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.support.phone import serious_findings
+from tilerace import read_board, solve
+
+LONG_WAY = "8 6 7/2 5 4/3 0 1"
+# As in a background tab, there are no frames, and the page's own timers are as good as stopped.
+HIDE = """() => {
+  Object.defineProperty(document, "hidden", { value: true });
+  window.requestAnimationFrame = window.setTimeout = () => 0;
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+async def add_bot(phone, speed):
+    await phone["add-bot"].tap()
+    await phone["speeds"].get_by_text(speed).tap()
+    await phone.says("seated", f"{speed} bot")
+
+
+async def start_on(phone, board):
+    await phone.page.evaluate("document.querySelector('#settings details').open = true")
+    await phone["pasted"].fill(board)
+    await phone["countdown"].select_option("0")
+    await phone["go"].tap()
+    await phone.racing()
+
+
+async def test_two_bots_race_a_match_through_a_reload_and_can_be_removed(site, browse):
+    phone = await (await browse(site.url)).create()
+    await add_bot(phone, "Expert")
+    await add_bot(phone, "Regular")
+    await phone.says("action-hint", "2 of 2 ready")
+    await phone["rounds"].get_by_role("button", name="3").tap()
+    watcher = await site.watch(phone)
+    board = "3 1/0 2"
+    await start_on(phone, board)
+    await watcher.until(lambda: watcher.all("standings"))
+    await phone.page.reload()
+    await watcher.sees_racer(1, status="finished", bot=True)
+    await phone.keys(solve(read_board(await phone.racing())))
+    await expect(phone.page.locator("#room tr:visible", has_text="Regular bot")).to_have_count(1)
+    record = await site.json(f"api/races/{(await watcher.sees(phase='finished'))['record']}")
+    assert sorted(racer["name"] for racer in record["racers"]) == ["Ana", "Expert", "Regular"]
+
+    await phone.page.locator(".seat:visible", has_text="Regular").tap()
+    await phone["remove"].tap()
+    await watcher.sees_racer(2, left=True)
+    await phone.page.reload()
+    await phone.says("action-hint", "1 of 1 ready")
+    await start_on(phone, board)
+    await phone.page.evaluate(HIDE)
+    await watcher.sees(race=2, phase="racing")
+    await watcher.sees_racer(1, place=1)
+    assert len(watcher.room["racers"]) == 2
+    assert all(racer["points"] for racer in watcher.room["match"]["racers"])
+
+
+async def test_a_bot_is_two_taps_from_solo_and_leaves_with_its_owner(site, browse):
+    phone = await browse(site.url)
+    await phone["solo"].tap()
+    await phone["race-bot"].tap()
+    assert await serious_findings(phone) == []
+    await phone["speeds"].get_by_text("Beginner").tap()
+    await phone.says("standings", "Beginner")
+    await expect(phone["hint"]).to_be_hidden()
+    watcher = await site.watch(phone)
+    await phone.twice("give-up")
+    await phone.twice("leave")
+    await watcher.sees_racer(1, left=True)
+
+
+async def test_a_full_room_says_why_no_bot_came(site, browse):
+    phone = await (await browse(site.url)).create()
+    await phone.page.get_by_text("More settings").tap()
+    await phone["max-racers"].fill("1")
+    await phone.says("seated-title", "1 of 1")
+    await phone["add-bot"].tap()
+    await phone["speeds"].get_by_text("Expert").tap()
+    await phone.says("toast", "no seat for a bot")
+
+
+@pytest.mark.timings(host_away=200)
+async def test_the_next_host_does_not_wait_for_bots_whose_page_is_gone(site, browse):
+    host = await (await browse(site.url)).create()
+    await add_bot(host, "Beginner")
+    guest = await browse(f"{site.url}?room={host.code}")
+    await guest.page.clock.install()
+    await guest.join()
+    await start_on(host, LONG_WAY)
+    await host.keys(solve(read_board(LONG_WAY)))
+    await host.says("announcer", "You won!")
+    await host.page.close()
+    await guest.racing()
+    await guest.keys(solve(read_board(LONG_WAY)))
+    await guest.shows("end")
+    for _ in range(4):  # in parts, each too short for the socket to seem dead
+        await guest.page.clock.fast_forward(3000)
+    await guest.says("ending", "did not wait for the bots")

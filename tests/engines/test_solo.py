@@ -1,0 +1,26 @@
+from tests.support.waiting import eventually
+from tilerace import read_board, solve
+
+
+async def test_a_hint_a_solve_its_download_and_a_bot(page, site, home):
+    await page.open(site.url)
+    await page.follow("#solo", to="#how-to-move")
+    await page.follow("#hint", to="#taps b")
+    board = read_board(await page.board())
+    await page.tap(board.tiles.index(int((await page.texts("#taps b"))[0])))
+    await eventually(lambda: page.run("return document.getElementById('steps').textContent > 0"))
+    await page.insist(lambda: page.press("#new-board"), lambda: page.texts("#steps", "0"))
+    await page.racing()
+    await page.keys(solve(read_board(await page.board())))
+    await page.says("progress", "Your times on 3×3 (1)")
+
+    async def saved():
+        paths = [*home.glob("tilerace-*.csv"), *home.glob("Downloads/*.csv")]
+        return next(filter(None, (path.read_text() for path in paths)), None)
+
+    sheet = await page.insist(lambda: page.press("#progress button"), saved)
+    assert [row.split(",")[2] for row in sheet.splitlines()] == ["status", "helped", "finished"]
+
+    await page.follow("#race-bot", to="#speeds")
+    await page.follow("#speeds button", "Expert", to="#standings li")
+    await page.says("standings", "Expert")
