@@ -63,6 +63,24 @@ async def test_waiting_for_a_replica_shows_nothing_on_any_node_that_it_lacks(
         await wire.sees_racer(0, place=1)
 
 
+@pytest.mark.timings(store_timeout=1000, outage=1000)
+async def test_too_few_replicas_is_an_outage_so_solvers_keep_their_order(
+    start_site, master, replica
+):
+    site = await start_site(redis=master.url, replicas_to_wait_for=1)
+    host, guest = await site.race()
+    await guest.close()
+    replica.freeze()
+    await eventually(lambda: not site.nodes[0].services.partitions[0].heartbeat.beating)
+    await asyncio.sleep(1.2)  # the subject is the passing of time
+    await host.move(SOLUTION)
+    replica.thaw()
+    await eventually(lambda: site.nodes[0].services.partitions[0].heartbeat.beating)
+    await (await site.resume(guest)).send("move", race=1, at=0, moves=SOLUTION, ago_ms=60_000)
+    room = await host.sees(phase="finished")
+    assert [racer["seat"] for racer in room["racers"]] == [1, 0]
+
+
 @pytest.mark.parametrize(
     ("replicated", "how"), [(Sentinels, "freeze"), (RedisCluster, "kill"), (RedisCluster, "freeze")]
 )

@@ -1,5 +1,6 @@
 """How the shipped Caddyfile shares requests among nodes."""
 
+import asyncio
 import json
 import os
 import socket
@@ -11,7 +12,7 @@ import pytest
 from tests.support.processes import ServerProcess, free_port, program
 from tests.support.proxy import SHIPPED_CADDYFILE, NodeNames, caddy
 from tests.support.waiting import eventually
-from tests.support.wire import Site, fetch
+from tests.support.wire import BOARD, SOLUTION, Site, fetch
 from tilerace_client import create, join
 
 HOSTS = ["127.0.0.1", "127.0.0.2"]
@@ -66,6 +67,24 @@ async def test_a_room_stays_on_one_node_and_moves_whole_when_that_freezes_or_die
     await eventually(lambda: sockets(own) == 0)
     other.kill()
     await eventually(lambda: all_on(own))
+
+
+async def test_racers_who_solve_in_a_restart_get_back_while_their_places_are_held(
+    tmp_path, stack, port, front, redis
+):
+    node = stack.enter_context(ServerProcess(tmp_path, "--redis", redis.url, port=port))
+    settings = {"board": BOARD, "countdown_s": 0}
+    host = await stack.enter_async_context(create(front, "Ana", settings))
+    guest = await stack.enter_async_context(join(host.invitation, "Bo"))
+    await host.start()
+    await asyncio.gather(host.next_board(), guest.next_board())
+    await asyncio.to_thread(node.stop)
+    guest.move(SOLUTION)
+    await asyncio.sleep(0.6)  # the subject is the passing of time
+    host.move(SOLUTION)
+    await asyncio.to_thread(node.start)
+    first, second = (await host.until(lambda room: room.phase == "finished")).racers
+    assert (first.name, second.time_ms - first.time_ms > 400) == ("Bo", True)
 
 
 async def test_a_frozen_node_delays_the_page_once_and_not_for_each_file(

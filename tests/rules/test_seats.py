@@ -73,6 +73,12 @@ def test_a_handed_over_seat_opens_with_the_newcomer_s_token_alone(freed):
         seats.resume(room, "hash 1", NEW, LATER)
 
 
+def test_one_who_sits_out_still_does_after_a_long_absence():
+    room = a_room(a_seat(0), replace(a_seat(1, away_since=0), sit_out=True))
+    room = seats.free_abandoned(room, at(TIMINGS.seat_away))
+    assert (room.seat(1), seats.resume(room, "hash 1", NEW, LATER).seat(1).sit_out) == (None, True)
+
+
 def test_a_host_who_hands_a_seat_to_their_own_device_stays_host():
     room = replace(a_room(a_seat(0), a_seat(1, away_since=0), a_seat(2)), host=2)
     assert seats.hand_over(room, 1, 2, LATER).host == 1

@@ -110,6 +110,20 @@ async def test_a_racer_goes_on_from_another_device_with_points_and_board(site):
     assert len(host.room["racers"]) == 2
 
 
+async def test_points_won_on_the_new_device_before_a_hand_over_join_the_seat_s(site):
+    host = await site.create(rounds=3)
+    phone = await site.join(host, "Bo")
+    await play_round(host, phone)
+    await phone.close()
+    await host.sees_racer(1, connected=False)
+    await play_round(host, await site.join(host, "Bo again"))
+    await host.do("hand_over", seat=1, to=2)
+    assert table(host.room["match"]) == [("Bo", 5, 2), ("Host", 0, 0)]
+    sheet = (await site.get(f"api/rooms/{host.code}/match.csv")).body.decode("utf-8-sig")
+    totals = [row[1:4] for row in csv.reader(io.StringIO(sheet))][1:]
+    assert totals == [["Bo", "5", "2"], ["Host", "0", "0"]]
+
+
 @pytest.mark.timings(second=200)
 async def test_the_finish_window_is_announced_and_ends_the_race(site):
     host, stuck = await site.race(finish_window_s=5)

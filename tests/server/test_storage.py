@@ -9,6 +9,7 @@ from tests.support.processes import RedisProcess
 from tests.support.storage import add_steps, long_record, solo_race
 from tests.support.waiting import eventually
 from tests.support.wire import SOLUTION
+from tilerace_server.store.keys import Scope
 
 MB = 2**20
 
@@ -90,6 +91,25 @@ async def test_an_address_s_allowance_counts_the_bytes_of_its_records(node):
     await wire.move("DU" * 100)
     await wire.sees(phase="racing", no_record="address_limit")
     assert (await solo_race(node, additional_headers={"X-Forwarded-For": "203.0.113.2"}))["record"]
+
+
+@pytest.mark.config(trusted_proxies=(ip_network("127.0.0.1"),))
+@pytest.mark.limits(max_record_mb_per_address=1)
+async def test_a_latecomer_whose_allowance_is_spent_costs_a_running_race_nothing(node):
+    node.nodes[0].services.storage.charge("203.0.113.1", 2 * MB)
+    (racer,) = await node.race(1)
+    late = await node.open(additional_headers={"X-Forwarded-For": "203.0.113.1"})
+    await (await late.do("join", room=racer.code, name="Late")).do("ready", ready=True)
+    await racer.move(SOLUTION)
+    assert (await racer.sees(phase="finished"))["record"]
+
+
+@pytest.mark.config(record_bytes=MB)
+@pytest.mark.parametrize("damage", [("LPUSH", "junk"), ("SET", "junk")])
+async def test_a_damaged_budget_is_written_again(start_site, redis, damage):
+    redis.run(damage[0], Scope(None).budget, damage[1])
+    await start_site(redis=redis.url)
+    await eventually(lambda: redis.run("MGET", Scope(None).budget) == [str(MB)])
 
 
 @pytest.mark.timings(storage=3_600_000)

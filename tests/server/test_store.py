@@ -194,6 +194,18 @@ async def test_a_race_s_end_is_not_written_if_a_move_came_after_its_results_were
     assert await store.records.head(room.race.id) is None
 
 
+@pytest.mark.parametrize("stores", ["redis"], indirect=True)
+async def test_a_race_s_end_is_not_written_after_an_outage_that_its_node_has_not_heard_of(
+    store, redis, config
+):
+    room = await racing(store)
+    end = RaceEnd(await store.version(CODE), None, 60_000, Score())
+    redis.run("HINCRBY", store.calls.scope.leases, "pulsed", -2 * config.timings.outage)
+    assert (await write(store, room, end)).state is None
+    end.outage_ended = (await store.pulse([])).outage_ended
+    assert (await write(store, room, end)).state
+
+
 async def test_updates_are_published_to_the_room_s_other_nodes(stores):
     heard = [], []
     listening = [

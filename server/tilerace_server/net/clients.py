@@ -21,7 +21,7 @@ _Address = IPv4Address | IPv6Address
 _Connection = TypeVar("_Connection")
 
 
-class Census(Generic[_Connection]):
+class ConnectionCount(Generic[_Connection]):
     """Open connections, counted by address. An exempt client's address is None."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from websockets.http11 import Request
 from tilerace.links import CODE_ALPHABET, CODE_LENGTH
 from tilerace_server.config import Config, Limits, flag_for
 from tilerace_server.logs import log, warn_sparingly
-from tilerace_server.net.clients import Census, limited_address, may_open_socket
+from tilerace_server.net.clients import ConnectionCount, limited_address, may_open_socket
 from tilerace_server.net.request import Exchange
 from tilerace_server.net.routes import Routes
 from tilerace_server.net.websocket import WebSocket
@@ -34,8 +34,8 @@ class Listener:
         self._config = config
         self._node = node
         self._routes = routes
-        self._exchanges: Census[Exchange] = Census()
-        self._sockets: Census[WebSocket] = Census()
+        self._exchanges: ConnectionCount[Exchange] = ConnectionCount()
+        self._sockets: ConnectionCount[WebSocket] = ConnectionCount()
         kept_back = _SPARE_FILES + _FILES_PER_PARTITION * len(node.services.partitions)
         self._most_connections = (config.most_files or files_wanted(config.limits)) - kept_back
         # If files are short, some stay free for the page, and for telling newcomers why not.

@@ -23,7 +23,7 @@ from tilerace_server.net.page import read_page
 from tilerace_server.net.races import CSV, Races
 from tilerace_server.node.node import Node
 from tilerace_server.node.rate_limits import RateLimit
-from tilerace_server.rules import seats, sheets
+from tilerace_server.rules import matches, seats, sheets
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.store.contract import RACE_ID, StoreDown, StoreFull, Unreadable
 
@@ -48,7 +48,7 @@ class Routes:
         self._races = Races(node.services)
         # One of each at a time, so that a crowd of them takes one place in the queue for turns.
         self._making_qr, self._making_sheet = asyncio.Lock(), asyncio.Lock()
-        self._work = RateLimit("downloads", "exempt_networks", _WORK_MS, config.timings.allowance)
+        self._work = RateLimit("downloads and QR codes", None, _WORK_MS, config.timings.allowance)
 
     async def answer(self, request: Request, address: str | None) -> Iterator[bytes]:
         """`address` is the one that limits count against."""
@@ -123,12 +123,11 @@ class Routes:
             race_id = link.replay or link.challenge or ""
             if link.room:
                 return preview.invitation(link.room)
-            if RACE_ID.fullmatch(race_id) and (
-                head := await asyncio.wait_for(
-                    self._services.records(race_id).head(race_id), _PREVIEW_S
-                )
-            ):
-                return preview.replay(head) if link.replay else preview.challenge(head)
+            if RACE_ID.fullmatch(race_id):
+                async with asyncio.timeout(_PREVIEW_S):
+                    head = await self._services.records(race_id).head(race_id)
+                if head and head.results:
+                    return preview.replay(head) if link.replay else preview.challenge(head)
         return preview.HOME
 
     async def _room(self, code: str, address: str | None) -> Content:
@@ -153,7 +152,8 @@ class Routes:
             await self._services.turns.take()
         if not rounds:
             return Content.text(404, "This room has not played a round of a match.")
-        return Content(sheets.match_sheet(rounds, room.names), CSV)
+        merged = [matches.merge_seats(each, room.merged) for each in rounds]
+        return Content(sheets.match_sheet(merged, room.names), CSV)
 
     def _address(self, request: Request) -> str | None:
         # The LAN address is for the host's own browser. Others need not learn it.

@@ -42,16 +42,18 @@ class Heartbeat:
     async def beat(self, codes: Sequence[str]) -> list[int] | None:
         """Gives those rooms' versions, or None if the store is out of reach."""
         with self._call.making():
-            sent = monotonic()
-            try:
-                self.last = await self._store.pulse(codes)
-            except StoreDown as error:
-                if self.down_since is None:
-                    log.warning("store is out of reach", extra={"cause": str(error)} | self._which)
-                self.down_since, self._fresh_until = self.down_since or sent, 0
-                raise
-            if self.down_since is not None:
-                log.info("store is back", extra=self._which)
-            self.down_since, self._fresh_until = None, sent + self._timings.outage / 1000
-            return self.last.versions
-        return None
+            await self._pulse(codes)
+        return self.last.versions if self.beating else None
+
+    async def _pulse(self, codes: Sequence[str]) -> None:
+        sent = monotonic()
+        try:
+            self.last = await self._store.pulse(codes)
+        except StoreDown as error:
+            if self.down_since is None:
+                log.warning("store is out of reach", extra={"cause": str(error)} | self._which)
+            self.down_since, self._fresh_until = self.down_since or sent, 0
+            raise
+        if self.down_since is not None:
+            log.info("store is back", extra=self._which)
+        self.down_since, self._fresh_until = None, sent + self._timings.outage / 1000

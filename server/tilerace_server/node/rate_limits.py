@@ -39,10 +39,11 @@ class TokenBucket:
 class RateLimit:
     """Each address's allowance for one thing. An exempt client's address is None.
 
-    It has `most` at first, and that much comes back over `refill_ms`. A refusal names `setting`.
+    It has `most` at first, and that much comes back over `refill_ms`. A refusal names `setting`,
+    if the host has one for it.
     """
 
-    def __init__(self, what: str, setting: str, most: int, refill_ms: int) -> None:
+    def __init__(self, what: str, setting: str | None, most: int, refill_ms: int) -> None:
         self._what = what
         self._setting = setting
         self._most = most
@@ -55,8 +56,8 @@ class RateLimit:
 
     def require(self, address: str | None) -> None:
         if self.spent(address):
-            setting = flag_for(self._setting)
-            message = f"Too many {self._what} from this address ({setting}). Wait a minute."
+            flag = f" ({flag_for(self._setting)})" if self._setting else ""
+            message = f"Too many {self._what} from this address{flag}. Wait a minute."
             raise Refusal("rate_limited", message)
 
     def charge(self, address: str | None, cost: int) -> None:
@@ -79,7 +80,7 @@ class RateLimit:
         self.spend(address)
         try:
             yield
-        except Refusal:
+        except Exception:
             self.charge(address, -1)
             raise
 

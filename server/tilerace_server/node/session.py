@@ -107,7 +107,7 @@ class Session:
             self._peer.send(frame(await self._inside.room.score(message.size)))
         elif isinstance(message, m.Move):
             room, member = self._inside
-            await room.started()
+            await room.wait_for_start()
             room.move(member, message, arrived)
         else:
             await self._command(*self._inside, message)
@@ -128,7 +128,7 @@ class Session:
 
     async def _command(self, room: LiveRoom, member: Member, message: m.Command) -> None:
         if isinstance(message, m.GiveUp | m.End):
-            await room.started()
+            await room.wait_for_start()
         if member.seat is not None:
             await self._node.command(room, member, message)
         elif not isinstance(message, m.Leave):

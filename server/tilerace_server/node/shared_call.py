@@ -12,7 +12,7 @@ class SharedCall:
         self._waiting: list[asyncio.Future[StoreDown | None]] = []
 
     async def next(self) -> None:
-        """Waits for the end of a call that has not yet begun. Raises `StoreDown` if it did."""
+        """Waits for the end of a call that has not yet begun, and raises its `StoreDown`."""
         outcome: asyncio.Future[StoreDown | None] = asyncio.get_running_loop().create_future()
         self._waiting.append(outcome)
         if (failure := await outcome) is not None:

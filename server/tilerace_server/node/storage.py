@@ -2,14 +2,13 @@
 
 import asyncio
 from collections.abc import Iterable
-from contextlib import suppress
 
 from tilerace_server.config import DAY, MEGABYTE, Config
-from tilerace_server.logs import log
+from tilerace_server.logs import log, warn_sparingly
 from tilerace_server.metrics import Metrics
 from tilerace_server.node.rate_limits import RateLimit
 from tilerace_server.rules.state import NoRecord
-from tilerace_server.store.contract import Store, StoreDown
+from tilerace_server.store.contract import Store, StoreDown, Unreadable
 from tilerace_server.store.usage import Usage, total
 
 _CURE = "See `tilerace status`. Raise --record-mb and Redis's maxmemory, or use `tilerace forget`."
@@ -38,11 +37,15 @@ class Storage:
     async def watch(self, store: Store) -> None:
         """Runs for each partition. One that is down counts with what it last had."""
         while True:
-            with suppress(StoreDown):  # the heartbeat reports that
+            try:
                 self._partitions[store.shard] = await store.records.usage()
                 self._note(total(self._partitions.values()))
                 await store.records.count_old()
                 await store.records.announce_budget(self._budget)
+            except StoreDown:
+                pass  # the heartbeat reports that
+            except Unreadable as error:
+                warn_sparingly("storage cannot be measured", cause=str(error))
             await asyncio.sleep(self._pause_s)
 
     def _note(self, usage: Usage) -> None:

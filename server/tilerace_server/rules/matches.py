@@ -1,6 +1,9 @@
 """Matches: the points of a round, and the table that adds them up."""
 
-from collections.abc import Container, Sequence
+from collections import Counter
+from collections.abc import Container, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from tilerace_server.rules import standings
 from tilerace_server.rules.state import Match, MatchEntry, Race, Result, Room, Stored
@@ -21,7 +24,31 @@ def round_of(room: Room, race: Race, results: tuple[Result, ...]) -> Round:
     quitters = {seat.number for seat in room.seats if seat.gave_up or seat.left}
     first = standings.winner(race, results)
     won = results[0].seat if first is results[0] else None
-    return Round(race.size, results, points(results, quitters), won)
+    return merge_seats(Round(race.size, results, points(results, quitters), won), room.merged)
+
+
+def merge_seats(played: Round, merged: Mapping[int, int]) -> Round:
+    """Credits what was raced in one seat to the seat that its racer was handed later."""
+    results: dict[int, Result] = {}
+    gains: Counter[int] = Counter()
+    for result, gained in zip(played.results, played.points, strict=True):
+        seat = merged.get(result.seat, result.seat)
+        results.setdefault(seat, replace(result, seat=seat))  # the better of the two comes first
+        gains[seat] += gained
+    winner = None if played.winner is None else merged.get(played.winner, played.winner)
+    return Round(played.size, tuple(results.values()), tuple(gains.values()), winner)
+
+
+def merge_lines(match: Match, seat: int, into: int) -> Match:
+    """Adds one seat's line of the table to another's."""
+    entries = {entry.seat: entry for entry in match.table}
+    if not (moved := entries.pop(seat, None)):
+        return match
+    own = entries.get(into) or MatchEntry(into, moved.name)
+    sums = own.points + moved.points, own.wins + moved.wins, own.gained + moved.gained
+    entries[into] = MatchEntry(into, own.name, *sums)
+    table = sorted(entries.values(), key=lambda entry: (-entry.points, -entry.wins))
+    return replace(match, table=tuple(table))
 
 
 def points(results: Sequence[Result], quitters: Container[int]) -> tuple[int, ...]:

@@ -97,6 +97,13 @@ def advance(room: Room, facts: Facts) -> Room:
     return _finish(room, race, due.reason, facts) if facts.now >= due.at else room
 
 
+def payers(room: Room) -> list[Seat]:
+    """Those whose addresses' allowances a race's record draws on: its racers, and its starter."""
+    if room.phase == "racing":
+        return [seat for seat in room.seats if seat.entered]
+    return [seat for seat in room.seats if not seat.sit_out or seat.number == room.host]
+
+
 def drop_record(room: Room, facts: Facts) -> Room:
     """When there is no room for a race's record, the race goes on without one."""
     if room.race and room.in_race and room.race.recorded and facts.no_record:

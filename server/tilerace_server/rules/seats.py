@@ -5,12 +5,13 @@ import hashlib
 from msgspec.structs import replace
 
 from tilerace.text import read_name
+from tilerace_server.rules import matches
 from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.refusal import Refusal, refusing
 from tilerace_server.rules.state import Away, Connection, FreedSeat, Room, Seat, WhyFreed
 
 _CREATOR = 0
-_REMEMBERED = 100  # freed seats, and likewise kicked connections
+_REMEMBERED = 100  # freed seats, and likewise merged seats and kicked connections
 _LOST_TOKEN = {
     "kicked": "The host removed you.",
     "handed_over": "The host handed your seat to another device.",
@@ -39,7 +40,8 @@ def resume(room: Room, token_hash: str, connection: Connection, facts: Facts) ->
         return _reconnect(room, seat.number, connection)
     freed = _freed(room, token_hash)
     if freed and freed.why == "absent":
-        return _sit(room, Seat(freed.number, freed.name, freed.bot, token_hash, connection), facts)
+        seat = Seat(freed.number, freed.name, freed.bot, token_hash, connection)
+        return _sit(room, replace(seat, sit_out=freed.sit_out), facts)
     if freed and freed.why in _LOST_TOKEN:
         raise Refusal("bad_token", _LOST_TOKEN[freed.why], reason=freed.why)
     raise Refusal("bad_token", "No seat in this room has that token. Join again.")
@@ -74,7 +76,7 @@ def hand_over(room: Room, number: int, to: int, facts: Facts) -> Room:
     absent = held if held and held.away else None if held else freed
     if not absent or number == to:
         raise Refusal("bad_message", "That seat is not an absent racer's.", reason="not_away")
-    room = free(room, newcomer, "left")
+    room = _merge(free(room, newcomer, "left"), to, into=number)
     forgotten = (newcomer.token_hash, absent.token_hash)
     room = replace(room, freed=tuple(s for s in room.freed if s.token_hash not in forgotten))
     room = _remember(room, absent, "handed_over")
@@ -109,6 +111,13 @@ def holder(room: Room, token_hash: str) -> Seat | None:
 
 def is_full(room: Room, facts: Facts) -> bool:
     return len(room.seated) >= room.settings.max_racers and not _yielding(room, facts)
+
+
+def _merge(room: Room, number: int, into: int) -> Room:
+    """What one seat has scored in a match counts for another, which the same racer now has."""
+    merged = [(old, into if new == number else new) for old, new in room.merged.items()]
+    match = room.match and matches.merge_lines(room.match, number, into)
+    return replace(room, match=match, merged=dict([*merged, (number, into)][-_REMEMBERED:]))
 
 
 def _sit(room: Room, seat: Seat, facts: Facts) -> Room:
@@ -146,7 +155,8 @@ def _yielding(room: Room, facts: Facts) -> Seat | None:
 
 
 def _remember(room: Room, seat: Seat | FreedSeat, why: WhyFreed) -> Room:
-    freed = [*room.freed, FreedSeat(seat.number, seat.name, seat.bot, seat.token_hash or "", why)]
+    latest = FreedSeat(seat.number, seat.name, seat.bot, seat.token_hash or "", why, seat.sit_out)
+    freed = [*room.freed, latest]
     if len(freed) > _REMEMBERED:
         # Those who are only absent are forgotten last, as they are the likeliest to come back.
         freed.remove(next((each for each in freed if each.why != "absent"), freed[0]))

@@ -108,6 +108,7 @@ class FreedSeat(Stored, frozen=True, array_like=True):
     bot: bool
     token_hash: str
     why: WhyFreed
+    sit_out: bool = False
 
 
 class Race(Stored, frozen=True, kw_only=True):
@@ -185,6 +186,7 @@ class Room(Stored, frozen=True, tag_field="format", tag=2):
     kicked: tuple[str, ...] = ()  # the ids of the latest connections that a host removed
     freed: tuple[FreedSeat, ...] = ()  # the latest last
     match: Match | None = None
+    merged: dict[int, int] = field(default_factory=dict)  # the seat that each was handed, by seat
 
     @property
     def exists(self) -> bool:

@@ -167,10 +167,13 @@ class Calls:
         pipeline.execute_command("HSET", self.scope.leases, "confirming", 1)
         pipeline.execute_command("WAIT", self.replicas, self._timeout_ms // 2)
         *replies, written, copies = await pipeline.execute(raise_on_error=False)
-        if isinstance(written, int) and isinstance(copies, int) and copies >= self.replicas:
+        unconfirmed = next(
+            (each for each in (written, copies) if isinstance(each, Exception)), None
+        )
+        if not unconfirmed and copies < self.replicas:
+            unconfirmed = StoreDown("too few replicas confirm writes (--wait-for-replicas)")
+        if not unconfirmed:
             return list(replies)
-        warn_sparingly("too few replicas confirm writes (--wait-for-replicas)")
-        unconfirmed = StoreDown("too few replicas confirm writes")
         return [
             unconfirmed if confirm and not isinstance(reply, Exception) else reply
             for (_, confirm), reply in zip(calls, replies, strict=True)

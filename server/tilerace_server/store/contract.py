@@ -85,12 +85,14 @@ class RaceEnd(Struct):
     """What is written, in the same step, when a race ends. With no `head` there is no record.
 
     All of it rests on the moves up to `version`, so it is written only if no move has come since.
+    Nor is it written after a later outage than the node knew of, in which someone may have solved.
     """
 
     version: int
     head: Head | None
     kept_ms: int
     score: Score
+    outage_ended: int = 0
 
 
 class Change(Struct):

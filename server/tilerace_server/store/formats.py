@@ -60,7 +60,7 @@ def read_room(data: bytes) -> Room:
             # published an update of format 2. Left out, they find the room unreadable at their
             # next pulse and close its sockets, and the racers resume on a newer node.
             fields.update(room=fields.pop("code", None), posts={})
-        return msgspec.convert(fields, Room)
+        return msgspec.convert(fields, Room, str_keys=True)
 
 
 def read_score(data: bytes) -> Score:

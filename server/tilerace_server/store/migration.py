@@ -19,8 +19,8 @@ from tilerace_server.store.contract import Gate, StoreDown, shard
 from tilerace_server.store.format_1 import OldHead, OldLog
 from tilerace_server.turns import Turns
 
+ANNOTATE = script("annotate")
 _UPGRADE = script("upgrade")
-_ANNOTATE = script("annotate")
 
 _PART_BYTES = 32 * 1024
 _LARGE_LOG_BYTES = 1024 * 1024
@@ -33,6 +33,7 @@ class Migration:
         self._log_kept = log_kept
         self._turns = Turns()
         self._large_log = asyncio.Lock()
+        self._heads: dict[str, asyncio.Task[Head | None]] = {}  # that are being worked out
 
     async def upgrade_room(self, code: str) -> None:
         """Old nodes may still be adding moves, so it reads on until it has them all.
@@ -66,10 +67,23 @@ class Migration:
             outcome = await self._call(*run(_UPGRADE, named, *args))
 
     async def record_head(self, race_id: str) -> Head | None:
+        """The work is shared, and goes on if its askers hang up, so that it is done only once."""
+
+        def done(task: asyncio.Task[Head | None]) -> None:
+            del self._heads[race_id]
+            if not task.cancelled():
+                task.exception()  # with nobody left to tell, asyncio would log it
+
+        if race_id not in self._heads:
+            self._heads[race_id] = asyncio.create_task(self._work_out_head(race_id))
+            self._heads[race_id].add_done_callback(done)
+        return await asyncio.shield(self._heads[race_id])
+
+    async def _work_out_head(self, race_id: str) -> Head | None:
         key = keys.record(race_id)
         async with await self._reading_log_of(key):
             head, converted = await self._call("HMGET", key, "head", "head_2")
-            if converted or not head:  # by another request, while this one waited
+            if converted or not head:  # by another node, while this one waited
                 return formats.read_head(converted) if converted else None
             old_head, old = _open(head)
             async for _ in self._converted(key, old):
@@ -80,7 +94,7 @@ class Migration:
             results.append(old.result(entrant))
         new = old.head(results)
         with suppress(StoreDown):  # it can be worked out again
-            await self._call(*run(_ANNOTATE, [key], "head_2", msgspec.json.encode(new)))
+            await self._call(*run(ANNOTATE, [key], "head_2", msgspec.json.encode(new)))
         return new
 
     async def record_log(self, race_id: str) -> AsyncIterator[bytes]:

@@ -1,7 +1,7 @@
 """The store on Redis 7.0 or newer, or Valkey."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Any
 
@@ -60,23 +60,28 @@ class RedisStore:
         )
 
     async def pulse(self, codes: Sequence[str]) -> Pulse:
-        rooms, timings = list(map(keys.room, codes)), self._timings
+        try:
+            with self._blaming_the_leases():
+                if self.calls.replicas:
+                    # Races wait while there are too few, so that time must count as an outage.
+                    await self.calls.direct("EXISTS", self.calls.scope.leases, confirm=True)
+                now, asleep, nodes, *rest = await self._renew(list(map(keys.room, codes)))
+        except StoreDown as error:
+            if not isinstance(error, StoreFull):
+                self.calls.reconnect()
+            raise
+        return Pulse(now, asleep, frozenset(node.decode() for node in nodes), *rest)
+
+    async def _renew(self, rooms: list[str]) -> Any:
         # With no reply, Redis's clock is not as expected. Redis cannot tell a jump from a pulse
         # that was held up, but that one came back in time. So the second says that it is a jump.
         for surely_jumped in (0, 1):
-            asked_at, args = monotonic(), (timings.lease, timings.room_kept, surely_jumped)
-            try:
-                if reply := await self.calls.direct(*self._timed(_PULSE, rooms, *args)):
-                    break
-            except Unreadable as error:  # the script passes over a bad room, so it is the leases
-                raise StoreDown(f"{self.calls.scope.leases} has the wrong type") from error
-            except StoreDown as error:
-                if not isinstance(error, StoreFull):
-                    self.calls.reconnect()
-                raise
-        now, asleep, nodes, *rest = reply
-        self.clock.observe(now, asked_at)
-        return Pulse(now, asleep, frozenset(node.decode() for node in nodes), *rest)
+            asked_at = monotonic()
+            args = self._timings.lease, self._timings.room_kept, surely_jumped
+            if reply := await self.calls.direct(*self._timed(_PULSE, rooms, *args)):
+                break
+        self.clock.observe(reply[0], asked_at)
+        return reply
 
     async def resign(self) -> None:
         await self.calls.direct("HDEL", self.calls.scope.leases, f"node:{self.node}")
@@ -119,26 +124,36 @@ class RedisStore:
         args += self._timings.room_kept, _encode(state), _encode(Gate.of(state))
         args.append(" ".join(state.nodes))
         if end:
-            args += end.version, _encode(end.score)
+            args += end.version, end.outage_ended, _encode(end.score)
         if end and end.head:
             args += _encode(end.head), end.kept_ms, end.head.stored_bytes
         reply = await self.calls.shared(*self._timed(_WRITE, named, *args), confirm=True)
-        return (await self._updates(reply))[0]
+        return (await self._updates(reply, self.calls.shared))[0]
 
     async def append(self, batches: Sequence[Batch]) -> list[Update]:
         named = [key for each in batches for key in (keys.room(each.code), keys.log(each.race_id))]
         texts = _encode(list(map(_for_script, batches)))
         logs = b"".join([batch.log for batch in batches])
         command = self._timed(_APPEND, named, texts, logs, self._log_kept)
-        return await self._updates(await self.calls.direct(*command, confirm=True))
+        with self._blaming_the_leases():
+            reply = await self.calls.direct(*command, confirm=True)
+        return await self._updates(reply, self.calls.direct)
 
-    async def _updates(self, reply: list[Any]) -> list[Update]:
+    async def _updates(self, reply: list[Any], call: Callable[..., Awaitable[Any]]) -> list[Update]:
         """Reads a script's reply, and publishes what it left for the replicas to confirm first."""
         updates, *publications = reply
         with suppress(StoreDown):  # the other nodes' checks will find what they missed
             for channel, text in publications:
-                await self.calls.shared(self._publish, channel, text)
+                await call(self._publish, channel, text)
         return formats.read_updates(updates)
+
+    @contextmanager
+    def _blaming_the_leases(self) -> Iterator[None]:
+        """For a script that passes over damaged rooms, so that only one key can fail it."""
+        try:
+            yield
+        except Unreadable as error:
+            raise StoreDown(f"{self.calls.scope.leases} has the wrong type") from error
 
     def _timed(self, digest: str, named: list[str], *args: Argument) -> Command:
         """A script that begins with `clock.lua`, which explains the first argument."""

@@ -9,10 +9,9 @@ from tilerace_server.rules.records import Head
 from tilerace_server.store import formats, keys
 from tilerace_server.store.calls import Calls, run, script
 from tilerace_server.store.contract import StoreDown, Unreadable
-from tilerace_server.store.migration import Migration
+from tilerace_server.store.migration import ANNOTATE, Migration
 from tilerace_server.store.usage import Usage
 
-_ANNOTATE = script("annotate")
 _USAGE = script("usage", even_if_full=True)
 _COUNT = script("account", "count", even_if_full=True)
 _FORGET = script("forget", even_if_full=True)
@@ -50,7 +49,7 @@ class RedisRecords:
         return par.decode() if par else None
 
     async def keep_par(self, race_id: str, moves: str) -> None:
-        await self._call(*run(_ANNOTATE, [keys.record(race_id)], "par", moves))
+        await self._call(*run(ANNOTATE, [keys.record(race_id)], "par", moves))
 
     async def usage(self) -> Usage:
         records = record_bytes = 0
@@ -70,7 +69,9 @@ class RedisRecords:
         )
 
     async def budget(self) -> int | None:
-        return int(await self._call("GET", self._scope.budget) or 0) or None
+        with suppress(Unreadable, ValueError):  # a node then announces it again
+            return int(await self._call("GET", self._scope.budget) or 0) or None
+        return None
 
     async def announce_budget(self, budget: int | None) -> None:
         if budget != await self.budget():

@@ -98,7 +98,8 @@ class CommandQueue:
         mirror = self._mirror
         racers = {each.connection.id: each.address for each in members if each.seat is not None}
         here = presence.LocalSockets(self._store.node, racers, len(members) - len(racers))
-        no_record = self._storage.why_no_record(racers.values())
+        payers = races.payers(mirror.room)
+        no_record = self._storage.why_no_record(racers.get(seat.connection.id) for seat in payers)
         facts, pulse = self._heartbeat.facts(mirror.lanes, no_record), self._heartbeat.last
         room = presence.reconcile(mirror.room, here, presence.Leases(pulse.nodes, pulse.now), facts)
         return decide(room, [request.rule for request in self._requests], facts)
@@ -112,16 +113,17 @@ class CommandQueue:
         return change
 
     async def _race_end(self, room: Room, race: Race) -> RaceEnd:
-        # The mirror may move on during the await, so it is read first.
-        mirror, timings = self._mirror, self._timings
+        # The mirror and the pulse may move on during the await, so they are read first.
+        mirror, timings, pulse = self._mirror, self._timings, self._heartbeat.last
         version, counts = mirror.version, races.counts(mirror.lanes)
         results = standings.results(room, mirror.lanes)
         so_far = await self._store.score(room.code)
-        started_at = race.starts_at - self._heartbeat.last.skew
+        started_at = race.starts_at - pulse.skew
         bots_alone = all(result.bot for result in results)
         return RaceEnd(
             version,
             head=Head(race, results, started_at) if race.recorded else None,
             kept_ms=timings.bot_record_kept if bots_alone else timings.record_kept,
             score=score.add(so_far, room, race, results) if counts else so_far,
+            outage_ended=pulse.outage_ended,
         )

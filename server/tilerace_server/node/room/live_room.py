@@ -68,7 +68,7 @@ class LiveRoom:
     def counting_down(self) -> bool:
         return self._countdown.running
 
-    async def started(self) -> None:
+    async def wait_for_start(self) -> None:
         """Waits out the last moments of a countdown, in which racers may have the board."""
         await self._countdown.last_moments()
 

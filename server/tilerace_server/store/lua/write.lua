@@ -2,14 +2,17 @@
 
 local room, record, log, usage = unpack(KEYS, 2)
 local code, revision, expires_at, room_kept, state, gate, nodes = unpack(ARGV, 2, 8)
-local final_version, score, head, record_kept, bytes = unpack(ARGV, 9) -- only when a race ends
+-- These come only when a race ends.
+local final_version, known_outage, score, head, record_kept, bytes = unpack(ARGV, 9)
 
 if now > tonumber(expires_at) then
   return redis.error_reply('LATE the write came too late')
 end
 local held = redis.call('HMGET', room, 'version', 'revision', 'gate')
 local after = held[1] or '0'
-if (held[2] or '0') ~= revision or after ~= (final_version or after) then
+local _, outage_ended = latest_outage()
+local outdated = final_version and (after ~= final_version or outage_ended > tonumber(known_outage))
+if (held[2] or '0') ~= revision or outdated then
   return { update(code, after, after, '') }
 end
 
