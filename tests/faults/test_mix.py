@@ -38,7 +38,8 @@ async def swallow(link, marker, pause):
         link.cut()  # half a publication may have got through
 
 
-async def fill(redis, pause):
+async def fill(deployment, pause):
+    redis, deployment.was_full = deployment.redis, True
     redis.run("CONFIG", "SET", "maxmemory", "1")
     await asyncio.sleep(pause)
     redis.run("CONFIG", "SET", "maxmemory", "0")
@@ -93,7 +94,7 @@ def draw_fault(deployment, parties, chance):
             "Redis killed": lambda: kill(deployment, redis, pause),
             "Redis frozen": lambda: freeze(redis, pause),
             "Redis frozen long": lambda: freeze_redis_long(deployment, pause),
-            "Redis full": lambda: fill(redis, pause),
+            "Redis full": lambda: fill(deployment, pause),
             "scripts flushed": lambda: asyncio.to_thread(redis.run, "SCRIPT", "FLUSH"),
             "replies lost": lambda: swallow(link, b'"after":', pause),
             "publications lost": lambda: swallow(link, b"message", pause),
@@ -106,8 +107,11 @@ def draw_fault(deployment, parties, chance):
 
 @pytest.fixture(params=[None, RedisCluster, Sentinels], ids=["single", "cluster", "sentinel"])
 async def deployment(request, tmp_path):
-    flags = ("--wait-for-replicas", "1") if request.param else ()
-    async with Deployment(tmp_path, request.param, flags) as deployment:
+    """Nodes wait for all of a master's replicas, as only then can no failover lose anything."""
+    replicas = {None: 0, RedisCluster: 1, Sentinels: 2}[request.param]
+    async with Deployment(tmp_path, request.param, ("--wait-for-replicas", replicas)) as deployment:
+        if request.param is Sentinels:
+            deployment.redis.hurry()
         yield deployment
 
 
@@ -142,5 +146,6 @@ async def test_a_random_mix_of_faults_breaks_no_promise(deployment):
         over.set()
         await harassing
     print(f"{races} races, {faults.total()} faults, {len(violations)} violations: {dict(faults)}")
+    print(f"{deployment.unrecorded} races had no record, as Redis was full")
     print(f"{deployment.ordered_pairs} pairs of solves during an outage were checked for order")
     assert violations == []

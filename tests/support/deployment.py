@@ -30,7 +30,8 @@ class Deployment(AsyncExitStack):
         super().__init__()
         self.folder, self.replicated, self.flags = folder, replicated, flags
         self.outage = None  # stands for the one under way
-        self.ordered_pairs = 0
+        self.was_full = False
+        self.ordered_pairs = self.unrecorded = 0
 
     async def __aenter__(self):
         if self.replicated:
@@ -159,15 +160,23 @@ class Party:
             if moves and self.played[racer] == len(self.plans[racer]) and self.deployment.outage:
                 self.outage_solves.append((self.deployment.outage, racer.seat, time.monotonic()))
 
-    def _check_outage_solves(self, record):
+    def _check_outage_solves(self, room):
         """Those who solved in one outage are placed in that order, as far apart as they were."""
-        times = {result["seat"]: result["time_ms"] or 0 for result in record}
+        times = {racer.seat: racer.time_ms or 0 for racer in room.racers}
         for first, second in itertools.combinations(self.outage_solves, 2):
             gap_s, recorded_s = second[2] - first[2], (times[second[1]] - times[first[1]]) / 1000
             if first[0] is second[0] and gap_s > CLEAR_GAP_S:
                 self.deployment.ordered_pairs += 1
                 if abs(recorded_s - gap_s) >= CLEAR_GAP_S:
                     self.violations.append(f"solves {gap_s:.2f} s apart in an outage got {times}")
+
+    async def _check_record(self, id):
+        """Gives its results."""
+        record = (await self.deployment.record(id))["racers"]
+        stored = {result["seat"]: result["moves"] for result in record}
+        if stored != {racer.seat: plan for racer, plan in self.plans.items()}:
+            self.violations.append(f"the record has other moves: {stored}")
+        return [(r["seat"], r["place"], r["time_ms"], r["steps"]) for r in record]
 
     async def all_seen(self):
         wanted = {racer.seat: steps for racer, steps in self.played.items()}
@@ -178,15 +187,17 @@ class Party:
         self.play()
         rooms = await self.everyone(lambda room: room.phase == "finished")
         views = [[(r.seat, r.place, r.time_ms, r.steps) for r in room.racers] for room in rooms]
-        record = (await self.deployment.record(rooms[0].record))["racers"]
-        views.append([(r["seat"], r["place"], r["time_ms"], r["steps"]) for r in record])
+        if rooms[0].no_record == "storage_full" and self.deployment.was_full:
+            self.deployment.unrecorded += 1
+        else:
+            views.append(await self._check_record(rooms[0].record))
         if any(view != views[0] for view in views):
             self.violations.append(f"results differ: {views}")
-        if [result["place"] for result in record] != list(range(1, len(self.racers) + 1)):
+        if [racer.place for racer in rooms[0].racers] != list(range(1, len(self.racers) + 1)):
             self.violations.append(f"places are not 1 to n: {views[0]}")
-        stored = {result["seat"]: result["moves"] for result in record}
-        if stored != {racer.seat: plan for racer, plan in self.plans.items()}:
-            self.violations.append(f"steps were lost or doubled: {stored}")
-        self._check_outage_solves(record)
+        steps = {racer.seat: racer.steps for racer in rooms[0].racers}
+        if steps != {racer.seat: len(plan) for racer, plan in self.plans.items()}:
+            self.violations.append(f"steps were lost or doubled: {steps}")
+        self._check_outage_solves(rooms[0])
         self._seen.clear()
         return self.violations + self.deployment.complaints()

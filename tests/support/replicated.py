@@ -129,6 +129,11 @@ class Sentinels(Replicated):
         self.settle()
         return self
 
+    def hurry(self):
+        """A master that comes back is then made a replica within a second or two, and not ten."""
+        for sentinel in self.sentinels:
+            sentinel.run("SENTINEL", "DEBUG", "publish-period", 250, "info-period", 500)
+
     def _add_sentinel(self, number, master):
         folder = self.folder / f"sentinel-{number}"
         folder.mkdir()
