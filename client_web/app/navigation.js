@@ -162,6 +162,8 @@ function refuseEntry(why) {
 
 /** @type {(client: Client, entry: Outgoing) => void} */
 function entered(client, entry) {
+  // There is no way back into a solo room that is left, so the new room takes its place in history.
+  if (state.client?.alone && state.code === state.client.code) state.code = client.code;
   vacate(state.client);
   Object.assign(state, { client, entering: null });
   // A seat that is resumed behind a replay or a challenge does not take the screen from it.

@@ -1,5 +1,6 @@
 // A challenge: the screen where its link lands, and its ghosts' moves.
 
+import { isTodays } from "../daily/days.js";
 import * as actions from "../records/actions.js";
 import { recordOf } from "../records/cache.js";
 import { withMoves } from "../records/moves.js";
@@ -12,7 +13,10 @@ export const styles = [new URL("../records/style.css", import.meta.url)];
 
 const drawChallenge = challengeView(actions);
 
-export const draw = () => drawChallenge(recordOf(state.challenge));
+export function draw() {
+  const record = recordOf(state.challenge);
+  drawChallenge(record, typeof record === "object" && isTodays(record.seed));
+}
 
 /**
  * The room gives its ghosts' results. Their moves are in the challenge's record.

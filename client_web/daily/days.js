@@ -28,14 +28,14 @@ const days = () => recall("daily", {});
 
 /** The date on this device's calendar, like "2026-12-25". */
 export function today(now = new Date()) {
-  return dateOf(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate()));
+  return dateAt(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate()));
 }
 
 /** @param {number} ms */
-const dateOf = (ms) => new Date(ms).toISOString().slice(0, 10);
+const dateAt = (ms) => new Date(ms).toISOString().slice(0, 10);
 
 /** @param {string} date */
-const dayBefore = (date) => dateOf(Date.parse(date) - 24 * 3600_000);
+const dayBefore = (date) => dateAt(Date.parse(date) - 24 * 3600_000);
 
 /** @type {(date: string) => Day} */
 export const dayOf = (date) => days()[date] ?? { tries: [] };
@@ -56,6 +56,14 @@ export function countTry(date, race) {
   const day = dayOf(date);
   if (day.tries.includes(race)) return;
   keep(date, { ...day, tries: [...day.tries.slice(0, TRIES_KEPT - 1), race] });
+}
+
+/** @param {string?} seed */
+export const isTodays = (seed) => seed === seedOf(today());
+
+/** @param {string?} seed A replay's. Watching today's board before any try at it is the first. */
+export function countReplay(seed) {
+  if (isTodays(seed) && !dayOf(today()).tries.length) countTry(today(), "replay");
 }
 
 /**

@@ -33,11 +33,10 @@ const nameOf = ({ room, race }) => `${room} ${race}`;
  * @type {(client: Client, room: Room) => string | undefined}
  */
 function dateOf(client, room) {
-  const today = days.today();
   const record = room.challenge ? recordOf(room.challenge) : "";
   const seed = typeof record === "object" ? record.seed : room.seed;
   const known = days.dateTried(nameOf(room)) ?? (room.race === 1 ? opened.get(client) : undefined);
-  return known ?? (seed === days.seedOf(today) ? today : undefined);
+  return known ?? (days.isTodays(seed) ? days.today() : undefined);
 }
 
 onChange(() => {

@@ -43,6 +43,10 @@ export class Help {
     this.#run = run;
   }
 
+  get given() {
+    return this.#run.helped;
+  }
+
   /** What to show now. A hint lasts until its purpose is met, so that the racer tries the next. */
   hint() {
     const hint = this.mode ? this.#guide.hint(this.#run.board) : null;

@@ -7,7 +7,8 @@
 import { newBoard } from "../app/actions.js";
 import { helpFor } from "../hints/help.js";
 import { countBests } from "../results/bests.js";
-import { state } from "../state.js";
+import { onChange, state } from "../state.js";
+import { seatWith } from "../storage.js";
 import { $, make } from "../views/dom.js";
 import { allSolves, average, keepSolve, spreadsheet, timesOn } from "./solves.js";
 import { coachView } from "./views/coach.js";
@@ -58,6 +59,21 @@ addEventListener("keydown", (event) => {
   if (!repeat && !onDailyBoard(client)) newBoard();
 });
 
+/** @type {Set<Client>} The present client, if it is alone. */
+const soloists = new Set();
+
+// The server tells nobody of a board that is dropped by leaving, so its DNF is kept from here.
+onChange(() => {
+  for (const client of soloists) {
+    if (client === state.client) continue;
+    const { room, me, run, token } = client;
+    if (me && run?.board.distance && seatWith(token)?.vacant)
+      keepSolve({ room, run, me: { ...me, status: "dnf", steps: run.letters.length } });
+  }
+  soloists.clear();
+  if (state.client?.alone) soloists.add(state.client);
+});
+
 const drawCoach = coachView((mode) => helpFor(state.client)?.toggle(mode));
 const drawProgress = progressView(download);
 
@@ -65,7 +81,7 @@ const drawProgress = progressView(download);
 export function drawInRoom(client) {
   const { room, alone, run } = client;
   const progress = alone && room ? progressIn(client, room) : null;
-  drawCoach($("solo-after").hidden ? progress : null, helpFor(client));
+  drawCoach($("solo-after").hidden ? progress : null, helpFor(client), onDailyBoard(client));
   $("solo-bar").hidden = onDailyBoard(client);
   const random = !room?.chosen;
   drawProgress(random ? progress : null, random && Boolean(run?.helped));

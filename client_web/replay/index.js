@@ -1,5 +1,6 @@
 // A finished race, played again. It needs no seat.
 
+import { countReplay } from "../daily/days.js";
 import * as actions from "../records/actions.js";
 import { parOf, recordOf } from "../records/cache.js";
 import { state } from "../state.js";
@@ -22,6 +23,7 @@ export function draw() {
   if (typeof record === "string") return drawReplay(record, record);
   const challenge = record.challenge ? recordOf(record.challenge) : null;
   if (challenge === "loading") return drawReplay(challenge, challenge);
+  if (!races.has(record)) countReplay(record.seed);
   const race = races.get(record) ?? new RecordedRace(record, challenge);
   races.set(record, race);
   drawReplay(race, parOf(record.id));

@@ -45,8 +45,10 @@ export function lobbyView(actions, showRefusedField) {
     $("room").classList.toggle("finished", room.phase === "finished");
     drawInvitation(room.room);
     const [count, most] = [racers.length, room.settings.max_racers];
-    write($("seated-title"), t(most < MOST_RACERS ? "seatedOf" : "seated", { count, most }));
     const others = racers.filter(({ seat }) => !listed.includes(seat));
+    const all = most < MOST_RACERS ? "seatedOf" : "seated";
+    const title = others.length && others.length < count ? "alsoSeated" : all;
+    write($("seated-title"), t(title, { count, most }));
     if (seated.draw(others.map((racer) => ({ ...racer, key: racer.seat })))) settle($("seated"));
     $("change-role").hidden = !me;
     write($("absent-help"), hosting && hasAbsentRacer(room) ? t("absentHelp") : "");

@@ -32,6 +32,7 @@ export const en = {
   localOnly:
     "This link works only on this computer. To let friends in, start the server with --host 0.0.0.0, or set its --public-url (TILERACE_PUBLIC_URL).",
   seated: "Racers ({count})",
+  alsoSeated: "Also here",
   seatedOf: "Racers ({count} of {most})",
   lag: "Your lag is {lag} ms. The start makes up for it.",
   longLag: "Your lag is {lag} ms. The start makes up for {covered} ms of it.",

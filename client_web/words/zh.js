@@ -33,6 +33,7 @@ export const zh = {
   localOnly:
     "此链接只能在这台电脑上打开。想让朋友加入，请用 --host 0.0.0.0 启动服务器，或设置 --public-url（TILERACE_PUBLIC_URL）。",
   seated: "选手（{count}）",
+  alsoSeated: "其他人",
   seatedOf: "选手（{count}/{most}）",
   lag: "你的延迟为 {lag} 毫秒，开局时会补偿。",
   longLag: "你的延迟为 {lag} 毫秒，开局时会补偿其中 {covered} 毫秒。",

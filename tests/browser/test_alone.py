@@ -14,8 +14,9 @@ FOLLOW_HINTS = """async () => {
   const $ = (selector) => document.querySelector(selector), purposes = [];
   while (!$("#board.solved")) {
     const tile = $("[data-arrow]");
-    if (!tile) $("#hint").click();
-    else {
+    if (!tile) {
+      if (!$("[data-settling]")) $("#hint").click();
+    } else {
       if (tile.textContent !== $("#taps b").textContent) throw new Error("Marks and words differ.");
       if (purposes.at(-1) !== $("#purpose").textContent) purposes.push($("#purpose").textContent);
       const { x, y, width } = tile.getBoundingClientRect();
@@ -71,6 +72,30 @@ async def test_one_hint_is_remembered_through_a_reload(site, browse):
     await phone.keys(solve(read_board(await phone.racing())))
     await phone.says("helped", "counts for no best")
     assert await phone.module("storage.js", "({ recall }) => recall('bests', null)") is None
+
+
+async def test_a_double_tap_on_hint_shows_it(site, browse):
+    phone = await solo(site, browse, "4x4")
+    await phone["hint"].hover()  # which waits until it can be pressed
+    await phone["hint"].evaluate("(button) => [button.click(), button.click()]")
+    await phone.says("taps", "Tap")
+    await phone["hint"].tap()
+    await phone.says("coach", "You had help")
+
+
+async def test_a_board_left_for_a_bot_is_a_dnf_and_back_leads_home(site, browse):
+    phone = await solo(site, browse, "4x4")
+    await phone.shows("hint")
+    await phone.keys(solve(read_board(await phone.racing()), quick=True)[0])
+    await phone["race-bot"].tap()
+    await phone["speeds"].get_by_role("button", name="Beginner").tap()
+    await phone.says("standings", "Beginner")
+    times = "({ allSolves }) => allSolves().map(({ time_ms }) => time_ms)"
+    assert await phone.module("practice/solves.js", times) == [None]
+    await phone.page.go_back()
+    await phone.shows("home")
+    await phone.page.go_forward()
+    await phone.says("standings", "Beginner")
 
 
 async def test_the_rest_can_be_watched_and_a_move_of_ones_own_takes_over(site, browse):

@@ -71,11 +71,15 @@ async def test_a_result_is_shared_and_its_link_is_a_friends_daily_board_too(site
     bo = await browse(site.url, script=at(14, 12))
     await bo["code"].fill(shared)
     await bo["code"].press("Enter")
+    await bo.says("challenge", "today’s daily board")
+    await bo.page.get_by_text("Watch the replay").tap()
+    await bo.shows("scrub")
+    await bo.page.go_back()
     await bo["challenge"].get_by_role("textbox").fill("Bo")
     await bo.page.keyboard.press("Enter")
     assert await bo.racing() == BOARD
     await solve_quickly(bo)
-    assert re.match(facts, await line(bo))
+    assert re.match(f"{facts} · try 2", await line(bo))
 
     tomorrow = await browse(f"{site.url}?daily", beside=ana, script=at(15, 12))
     await tomorrow.says("daily", "Your streak is 1")
@@ -86,6 +90,9 @@ async def test_a_result_is_shared_and_its_link_is_a_friends_daily_board_too(site
 async def test_help_gives_no_result_and_a_result_needs_no_record(site, browse):
     phone = await browse(f"{site.url}?daily", script=at(14, 12) + NO_RECORDS)
     await begin(phone)
+    await phone.says("coach", "this try won’t count")
+    await phone["hint"].tap()
+    await expect(phone["taps"]).to_be_hidden()
     await phone["hint"].tap()
     await solve_quickly(phone)
     await phone.says("daily-card", "without help")

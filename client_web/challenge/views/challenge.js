@@ -30,14 +30,15 @@ export function challengeView(actions) {
     actions.createRoom({ challenge: state.challenge }),
   );
 
-  return (/** @type {RaceRecord | Absence} */ record) => {
+  /** @type {(record: RaceRecord | Absence, daily: boolean) => void} */
+  return (record, daily) => {
     const code = state.client?.alone ? undefined : state.client?.code;
     const absent = typeof record === "string";
     const arriving = form.hidden && !absent;
     form.hidden = absent;
     if (arriving) input.focus({ preventScroll: true });
     write(dare, absent ? t(record) : dareOf(record));
-    write(explanation, absent ? "" : t("challengeNote"));
+    write(explanation, absent ? "" : t(daily ? "dailyChallengeNote" : "challengeNote"));
     write(problem, explain(state.problem) || (code && !absent ? t("leavesRoom", { code }) : ""));
     write(label, t("yourName"));
     write(submit, t("raceThisBoard"));

@@ -5,8 +5,9 @@
 
 import { Board } from "../../game/board.js";
 import { hintView } from "../../hints/views/hint.js";
-import { box, build } from "../../records/views/widgets.js";
-import { $, make, write } from "../../views/dom.js";
+import { box, build, note } from "../../records/views/widgets.js";
+import { ConfirmButton } from "../../views/confirm.js";
+import { $, make } from "../../views/dom.js";
 import { Miniature } from "../../views/miniature.js";
 import { t } from "../../words/words.js";
 import { figures } from "./progress.js";
@@ -19,19 +20,21 @@ export function coachView(toggleHelp) {
   const hint = hintView();
   const standing = box("");
   const [ask, watch] = /** @type {const} */ (["hint", "solve"]).map((mode) => {
-    const onclick = () => {
+    const element = make("button", { type: "button", id: mode, className: "small" });
+    const button = new ConfirmButton(element, () => {
       toggleHelp(mode);
       $("board").focus();
-    };
-    return make("button", { type: "button", id: mode, className: "small", onclick });
+    });
+    return { element, button };
   });
+  const buttons = box("buttons", ask.element, watch.element);
   const advice = box("advice", goal.canvas, box("", standing, hint.element));
-  const coach = make("div", { id: "coach", hidden: true }, advice, box("buttons", ask, watch));
+  const coach = make("div", { id: "coach", hidden: true }, advice, buttons);
   goal.canvas.setAttribute("role", "img");
   $("solo-bar").before(coach);
 
-  /** @type {(progress: Progress?, help: Help?) => void} No progress hides it. */
-  return (progress, help) => {
+  /** @type {(progress: Progress?, help: Help?, daily: boolean) => void} No progress hides it. */
+  return (progress, help, daily) => {
     const board = Board.solved(progress?.size ?? "2x2");
     const shown = help?.hint() ?? null;
     hint.draw(shown, board.width, help?.mode === "hint");
@@ -42,11 +45,14 @@ export function coachView(toggleHelp) {
     goal.canvas.ariaLabel = t("goal");
     goal.canvas.hidden = !shown && best !== null;
     standing.hidden = Boolean(shown);
-    build(standing, [best, `${ao5}`, `${ao12}`], () => [
+    const warning = help?.given ? "helpGiven" : daily ? "helpCostsTry" : "";
+    build(standing, [best, `${ao5}`, `${ao12}`, warning], () => [
       best === null ? make("p", { id: "how-to-move" }, t("howToMove")) : figures(progress),
+      note(warning && t(warning)),
     ]);
-    write(ask, t("hint"));
-    ask.ariaPressed = String(help?.mode === "hint");
-    write(watch, t(help?.mode === "solve" ? "stopSolving" : "watchSolved"));
+    ask.button.costly = watch.button.costly = warning === "helpCostsTry";
+    ask.button.draw("hint");
+    ask.element.ariaPressed = String(help?.mode === "hint");
+    watch.button.draw(help?.mode === "solve" ? "stopSolving" : "watchSolved");
   };
 }
