@@ -11,7 +11,7 @@ const en = {
   averagesNote:
     "ao5 and ao12 average your last 5 and 12, without the best and the worst. A board that you start and drop is a DNF.",
   downloadSolves: "Download all (CSV)",
-  helpGiven: "You had help, so this board won’t count.",
+  helpGiven: "You had help: it won’t count.",
   helpCostsTry: "With help, this try won’t count.",
   helpedNote: "With help, it counts for no best. Try one on your own!",
 };
@@ -28,7 +28,7 @@ const zh = {
   averagesNote: "ao5、ao12 是最近 5 局、12 局去掉最好和最差后的平均。动过又换掉的盘面记为未完成。",
   downloadSolves: "下载全部（CSV）",
   helpGiven: "已用过提示，这一局不计成绩。",
-  helpCostsTry: "用了提示，这次尝试就不计成绩。",
+  helpCostsTry: "如果用提示，这次尝试不计成绩。",
   helpedNote: "用了提示，不计入纪录。自己试一局吧！",
 };
 
