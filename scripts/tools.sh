@@ -63,6 +63,8 @@ install_required_tools() {
 install_optional_tools() {
   if have apt-get; then
     install_webkit || true
+    # The same engine without the browser's own windows, which are much of a test's CPU time.
+    have chromium-headless-shell || from_system chromium-headless-shell || true
     # Debian has no package of Firefox's driver.
     if have geckodriver || have_conda; then
       have firefox-esr firefox || from_system firefox-esr || true

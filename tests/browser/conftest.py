@@ -18,7 +18,7 @@ SKIP_SETTLING = """new MutationObserver((changes) => {
 
 @pytest.fixture(scope="session")
 async def chromium():
-    path = program("chromium", "chromium-browser", "google-chrome")
+    path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     async with async_playwright() as playwright:
         yield await playwright.chromium.launch(
             executable_path=path, args=[RESOLVER, "--no-proxy-server"]
