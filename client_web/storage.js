@@ -28,6 +28,12 @@ export function remember(key, value, area = "localStorage") {
   }
 }
 
+/**
+ * How a race is named in what the browser keeps: bests, solves and tries at the daily board.
+ * @param {{ room: string, race: number }} room
+ */
+export const raceKey = ({ room, race }) => `${room} ${race}`;
+
 export const savedPreferences = () => ({
   name: "",
   language: navigator.languages.find((tag) => /^(en|zh)\b/.test(tag))?.slice(0, 2) ?? "en",

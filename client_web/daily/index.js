@@ -7,6 +7,7 @@ import { copy } from "../app/actions.js";
 import { enterSolo } from "../app/navigation.js";
 import { parOf, recordOf } from "../records/cache.js";
 import { onChange, redraw, state } from "../state.js";
+import { raceKey } from "../storage.js";
 import { $ } from "../views/dom.js";
 import * as days from "./days.js";
 import { cardView, drawScreen } from "./views/daily.js";
@@ -25,9 +26,6 @@ function playDaily() {
   opened.set(enterSolo({ size: days.DAILY_SIZE, seed: days.seedOf(date) }), date);
 }
 
-/** @param {Room} room */
-const nameOf = ({ room, race }) => `${room} ${race}`;
-
 /**
  * The date whose board a race is on, if any. A friend's link to today's board is a try at it too.
  * @type {(client: Client, room: Room) => string | undefined}
@@ -35,7 +33,7 @@ const nameOf = ({ room, race }) => `${room} ${race}`;
 function dateOf(client, room) {
   const record = room.challenge ? recordOf(room.challenge) : "";
   const seed = typeof record === "object" ? record.seed : room.seed;
-  const known = days.dateTried(nameOf(room)) ?? (room.race === 1 ? opened.get(client) : undefined);
+  const known = days.dateTried(raceKey(room)) ?? (room.race === 1 ? opened.get(client) : undefined);
   return known ?? (days.isTodays(seed) ? days.today() : undefined);
 }
 
@@ -45,10 +43,10 @@ onChange(() => {
   const date = dateOf(state.client, room);
   if (!date) return;
   counted.set(room, date);
-  days.countTry(date, nameOf(room));
+  days.countTry(date, raceKey(room));
   const { time_ms, steps } = me;
   if (time_ms !== null)
-    days.countSolve(date, nameOf(room), { time_ms, steps, record: room.record });
+    days.countSolve(date, raceKey(room), { time_ms, steps, record: room.record });
 });
 
 // A tab that was left open overnight shows the new day.
@@ -71,6 +69,6 @@ export const draw = () => drawScreen(actions, standing(days.today()));
 export function drawInRoom({ room, alone }) {
   const date = room?.phase === "finished" && counted.get(room);
   const day = date ? standing(date) : null;
-  const stands = day?.result && room && day.tries[day.result.attempt - 1] === nameOf(room);
+  const stands = day?.result && room && day.tries[day.result.attempt - 1] === raceKey(room);
   drawCard($(alone ? "solo-after" : "after"), day, Boolean(stands));
 }

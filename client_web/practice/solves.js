@@ -1,6 +1,6 @@
 // This browser's solves on random boards, alone or in a race, and their averages.
 
-import { recall, remember } from "../storage.js";
+import { raceKey, recall, remember } from "../storage.js";
 
 /** Over all sizes. The oldest go first; the bests are kept apart, and never go. */
 export const SOLVES_KEPT = 5000;
@@ -24,7 +24,7 @@ export const allSolves = () => recall("solves", []);
  */
 export function keepSolve({ room, me, run }) {
   if (!room?.size || room.chosen || !me?.steps || me.status === "racing") return;
-  const race = `${room.room} ${room.race}`;
+  const race = raceKey(room);
   const solves = allSolves();
   if (solves.some((solve) => solve.race === race)) return;
   const { time_ms, steps } = me;

@@ -1,6 +1,6 @@
 // This browser's own personal bests, by size.
 
-import { recall, remember } from "../storage.js";
+import { raceKey, recall, remember } from "../storage.js";
 
 /**
  * The fastest time and the fewest steps, which are often from two races. Each names its own.
@@ -14,7 +14,7 @@ import { recall, remember } from "../storage.js";
 export function countBests({ room, me }) {
   if (!room?.size || !me) return null;
   const { size } = room;
-  const race = `${room.room} ${room.race}`;
+  const race = raceKey(room);
   const all = recall("bests", /** @type {Record<string, Bests>} */ ({}));
   if (me.time_ms !== null && !room.chosen) {
     const old = all[size] ?? { time_ms: Infinity, steps: Infinity };
