@@ -11,6 +11,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.table import print_head, print_row
 from tests.support.processes import ROOT, TILERACE, Process, RedisProcess, ServerProcess, free_port
 from tests.support.proxy import SHIPPED_CADDYFILE, NodeNames, caddy
 from tests.support.waiting import eventually
@@ -122,13 +123,12 @@ async def main() -> None:
         print(f"{case.name}: {runs[case][-1].nodes:.0f} µs in the nodes", file=sys.stderr)
 
     medians = [Cost(*map(statistics.median, zip(*runs[case], strict=True))) for case in CASES]
-    print("\n| CPU per move | Nodes | ÷ 1 node | Redis | Caddy | All three ÷ 1 node |")
-    print("|---|---|---|---|---|---|")
+    print()
+    print_head("CPU per move", "Nodes", "÷ 1 node", "Redis", "Caddy", "All three ÷ 1 node")
     for case, cost in zip(CASES, medians, strict=True):
-        print(
-            f"| {case.name} | {cost.nodes:.0f} µs | {cost.nodes / medians[0].nodes:.2f} "
-            f"| {cost.redis:.0f} µs | {cost.caddy:.0f} µs | {sum(cost) / sum(medians[0]):.2f} |"
-        )
+        in_nodes, in_redis, in_caddy = (f"{each:.0f} µs" for each in cost)
+        ratio, whole = cost.nodes / medians[0].nodes, sum(cost) / sum(medians[0])
+        print_row(case.name, in_nodes, f"{ratio:.2f}", in_redis, in_caddy, f"{whole:.2f}")
 
 
 if __name__ == "__main__":
