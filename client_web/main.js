@@ -18,6 +18,7 @@ import { guardAgainstStrayInput, settle } from "./views/settle.js";
 import { speak, t } from "./words/words.js";
 
 const languages = { en: new OnDemand("words/en.js"), zh: new OnDemand("words/zh.js") };
+const language = () => (state.preferences.language === "zh" ? "zh" : "en");
 /** @type {OnDemand<typeof import("./host/index.js")>} */
 const host = new OnDemand("host/index.js");
 /** @type {OnDemand<typeof import("./match/index.js")>} */
@@ -93,11 +94,10 @@ function open(name) {
 }
 
 function draw() {
-  const { client, preferences } = state;
+  const { client } = state;
   const name = screen();
   // Until a language is here, the page stays in the one before it, or blank.
-  const language = preferences.language === "zh" ? "zh" : "en";
-  if (languages[language].get()) speak(language);
+  if (languages[language()].get()) speak(language());
   if (!t("title")) return;
 
   const opening = document.body.dataset.screen !== name;
@@ -153,6 +153,7 @@ for (const event of ["online", "offline", "pageshow"]) addEventListener(event, w
 document.addEventListener("visibilitychange", wake);
 addEventListener("popstate", actions.followAddress);
 
+speak(language());
 drawWith(draw);
 actions.followAddress();
 actions.findAddress();

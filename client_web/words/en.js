@@ -7,7 +7,6 @@ export const en = {
   pitch: "Everyone gets the same board. First to put it in order wins.",
   home: "Tilerace home",
   yourName: "Your name",
-  nameless: "Player",
   raceFriends: "Race friends",
   playSolo: "Play solo",
   dailyBoard: "Daily board",

@@ -1,7 +1,10 @@
 // The page's words, in the racer's language.
 
-/** @type {Record<string, Record<string, string>>} Filled in as languages and parts are loaded. */
-const dictionaries = { en: {}, zh: {} };
+/**
+ * Filled in as languages and parts are loaded. A solo room may be opened before that, with a name.
+ * @type {Record<string, Record<string, string>>}
+ */
+const dictionaries = { en: { nameless: "Player" }, zh: { nameless: "玩家" } };
 let language = "en";
 
 /** @param {string} chosen */

@@ -8,7 +8,6 @@ export const zh = {
   pitch: "同一个盘面，谁先排好谁赢。",
   home: "Tilerace 首页",
   yourName: "你的名字",
-  nameless: "玩家",
   raceFriends: "和朋友比赛",
   playSolo: "单人练习",
   dailyBoard: "每日一局",

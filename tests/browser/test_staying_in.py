@@ -214,6 +214,12 @@ async def test_solo_stays_solo_when_its_room_is_gone(site, browse):
     await phone.says("home-problem", "no such room")
     seat = {"room": "ZZZZZZ", "token": "x" * 32, "solo": True}
     await phone.page.evaluate("(seat) => history.replaceState(seat, '', '?room=ZZZZZZ')", seat)
+
+    async def once_in_a_room(route):
+        await eventually(lambda: re.search("room=(?!ZZZZZZ)", phone.page.url))
+        await route.continue_()
+
+    await phone.page.route("**/words/en.js", once_in_a_room)  # the words are slower than the socket
     await phone.page.reload()
     await phone.racing()
     await phone.shows("new-board")
