@@ -4,23 +4,19 @@ import asyncio
 import hashlib
 from collections import deque
 from collections.abc import AsyncIterator, Sequence
-from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from time import monotonic
 from typing import Any
 
-from redis.asyncio import Redis
 from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError
 
 from tilerace_server.config import Timings
 from tilerace_server.logs import warn_sparingly
+from tilerace_server.store.connections import Argument, Command, Connections
 from tilerace_server.store.contract import StoreDown, StoreFull, Unreadable
 from tilerace_server.store.keys import Scope
 from tilerace_server.store.locators import Locator
-
-Argument = str | bytes | int
-Command = Sequence[Argument]
 
 _MOST_IN_A_PIPELINE = 128
 _MOST_ASIDE = 8  # at once, which leaves connections in the pool for the races
@@ -57,7 +53,7 @@ class Calls:
         self.replicas = replicas
         self._locator = locator
         self._timeout_ms = timings.store_timeout
-        self._connected: tuple[str, Redis] | None = None
+        self._connections: Connections | None = None
         self._queue: deque[tuple[Command, bool, asyncio.Future[Any]]] = deque()
         self._sending = False
         self._aside = asyncio.Semaphore(_MOST_ASIDE)
@@ -65,15 +61,15 @@ class Calls:
         self._full_until = 0.0
 
     @property
-    def client(self) -> Redis:
+    def connections(self) -> Connections:
         """It is another object whenever the master has changed, or has been reconnected to."""
         master = self._locator.master(self.scope.shard)
         if master is None:
             raise StoreDown(self._locator.trouble or "no master is known")
-        if not self._connected or self._connected[0] != master:
-            self._drop_client()
-            self._connected = master, self._locator.url.connect(master)
-        return self._connected[1]
+        if not self._connections or self._connections.server != master:
+            self._disconnect()
+            self._connections = Connections(master, self._locator.url.connect(master))
+        return self._connections
 
     @property
     def master(self) -> str:
@@ -87,11 +83,11 @@ class Calls:
 
     def reconnect(self) -> None:
         """Drops every connection, since the address may lead to another server by now."""
-        self._drop_client()
+        self._disconnect()
         self._locator.doubt()
 
     async def close(self) -> None:
-        self._drop_client()
+        self._disconnect()
         await asyncio.gather(*self._tasks)
 
     async def direct(self, *command: Argument, confirm: bool = False) -> Any:
@@ -113,6 +109,12 @@ class Calls:
         async with self._aside:
             return await self.direct(*command)
 
+    async def all_aside(self, commands: Sequence[Command]) -> list[Any]:
+        """As `aside`, in one round trip. Commands whose keys are damaged are left out."""
+        async with self._aside:
+            replies = await self._exchange([(command, False) for command in commands])
+        return [self._checked(reply) for reply in replies if not _is_damage(reply)]
+
     async def scan(self, pattern: str) -> AsyncIterator[str]:
         """The keys that match. One may come twice."""
         cursor = 0
@@ -122,7 +124,7 @@ class Calls:
             )
             for key in found:
                 yield key.decode()
-            if not cursor:
+            if not int(cursor):
                 return
 
     async def _send_queue(self) -> None:
@@ -148,32 +150,28 @@ class Calls:
                 unknown = [
                     at for at, reply in enumerate(replies) if isinstance(reply, NoScriptError)
                 ]
-                again = [(_in_full(calls[at][0]), calls[at][1]) for at in unknown]
-                for at, reply in zip(unknown, await self._pipeline(again), strict=True):
-                    replies[at] = reply
+                if again := [(_in_full(calls[at][0]), calls[at][1]) for at in unknown]:
+                    for at, reply in zip(unknown, await self._pipeline(again), strict=True):
+                        replies[at] = reply
                 return replies
         except (RedisError, OSError) as error:
             raise StoreDown(str(error) or "no answer in time") from error
 
     async def _pipeline(self, calls: list[tuple[Command, bool]]) -> list[Any]:
-        if not calls:
-            return []
-        pipeline: Any = self.client.pipeline(transaction=False)
-        for command, _ in calls:
-            pipeline.execute_command(*command)
+        commands = [command for command, _ in calls]
         if not self.replicas or not any(confirm for _, confirm in calls):
-            return list(await pipeline.execute(raise_on_error=False))
+            return await self.connections.send(commands)
         # WAIT covers only this connection's writes. After one more, it covers all before that.
-        pipeline.execute_command("HSET", self.scope.leases, "confirming", 1)
-        pipeline.execute_command("WAIT", self.replicas, self._timeout_ms // 2)
-        *replies, written, copies = await pipeline.execute(raise_on_error=False)
+        commands.append(("HSET", self.scope.leases, "confirming", 1))
+        commands.append(("WAIT", self.replicas, self._timeout_ms // 2))
+        *replies, written, copies = await self.connections.send(commands)
         unconfirmed = next(
             (each for each in (written, copies) if isinstance(each, Exception)), None
         )
         if not unconfirmed and copies < self.replicas:
             unconfirmed = StoreDown("too few replicas confirm writes (--wait-for-replicas)")
         if not unconfirmed:
-            return list(replies)
+            return replies
         return [
             unconfirmed if confirm and not isinstance(reply, Exception) else reply
             for (_, confirm), reply in zip(calls, replies, strict=True)
@@ -186,26 +184,25 @@ class Calls:
             self._full_until = monotonic() + 2
             warn_sparingly("Redis refused a write, as it is at its maxmemory")
             raise StoreFull("Redis is at its maxmemory") from reply
-        if "WRONGTYPE" in str(reply):
+        if _is_damage(reply):
             raise Unreadable("one of its keys has the wrong type") from reply
         if isinstance(reply, RedisError | StoreDown):
             raise StoreDown(str(reply)) from reply
         raise reply
 
-    def _drop_client(self) -> None:
-        if self._connected:
-            self._keep(asyncio.create_task(_close(self._connected[1])))
-        self._connected = None
+    def _disconnect(self) -> None:
+        if self._connections:
+            self._keep(asyncio.create_task(self._connections.close()))
+        self._connections = None
 
     def _keep(self, task: asyncio.Task[None]) -> None:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
 
+def _is_damage(reply: Any) -> bool:
+    return isinstance(reply, Exception) and "WRONGTYPE" in str(reply)
+
+
 def _in_full(command: Command) -> Command:
     return "EVAL", _sources[command[1]], *command[2:]
-
-
-async def _close(client: Redis) -> None:
-    with suppress(RedisError, OSError):
-        await asyncio.wait_for(client.aclose(), 1)

@@ -14,7 +14,8 @@ import msgspec
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.state import Room
 from tilerace_server.store import formats, keys
-from tilerace_server.store.calls import Argument, Calls, run, script
+from tilerace_server.store.calls import Calls, run, script
+from tilerace_server.store.connections import Argument
 from tilerace_server.store.contract import Gate, StoreDown, shard
 from tilerace_server.store.format_1 import OldHead, OldLog
 from tilerace_server.turns import Turns

@@ -11,8 +11,9 @@ from tilerace_server.config import HOUR, Timings
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Room
 from tilerace_server.store import formats, keys
-from tilerace_server.store.calls import Argument, Calls, Command, run, script
+from tilerace_server.store.calls import Calls, run, script
 from tilerace_server.store.clock import Clock
+from tilerace_server.store.connections import Argument, Command
 from tilerace_server.store.contract import (
     Batch,
     Change,

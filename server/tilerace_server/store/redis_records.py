@@ -1,6 +1,7 @@
 """Records on Redis: reading them, counting their bytes, and deleting them."""
 
 import itertools
+import re
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
@@ -17,6 +18,7 @@ _COUNT = script("account", "count", even_if_full=True)
 _FORGET = script("forget", even_if_full=True)
 
 _APPENDS_PER_PAGE = 256
+_INFO_LINE = re.compile(r"^(\w+):(\S+)", re.MULTILINE)
 
 
 class RedisRecords:
@@ -52,19 +54,16 @@ class RedisRecords:
         await self._call(*run(ANNOTATE, [keys.record(race_id)], "par", moves))
 
     async def usage(self) -> Usage:
-        records = record_bytes = 0
-        for key in self._scope.usages:  # one call each, so that none holds Redis for long
-            with suppress(Unreadable):
-                count, size = await self._call(*run(_USAGE, [key]))
-                records, record_bytes = records + count, record_bytes + size
-        memory = {}
+        shards = await self._calls.all_aside([run(_USAGE, [key]) for key in self._scope.usages])
+        memory: dict[str, str] = {}
         with suppress(StoreDown):  # an ACL user may not be allowed to ask
-            memory = await self._call("INFO", "memory")
+            memory = dict(_INFO_LINE.findall((await self._call("INFO", "memory")).decode()))
+        uncounted = int(memory.get("mem_not_counted_for_evict", 0))
         return Usage(
-            records,
-            record_bytes,
-            used_memory=memory.get("used_memory", 0) - memory.get("mem_not_counted_for_evict", 0),
-            max_memory=memory.get("maxmemory", 0),
+            records=sum(count for count, _ in shards),
+            record_bytes=sum(size for _, size in shards),
+            used_memory=int(memory.get("used_memory", 0)) - uncounted,
+            max_memory=int(memory.get("maxmemory", 0)),
             evicts=memory.get("maxmemory_policy", "noeviction") != "noeviction",
         )
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from time import monotonic
+from contextlib import suppress
 from typing import Any
 
 from redis.exceptions import RedisError
@@ -11,7 +11,7 @@ from tilerace_server.config import Timings
 from tilerace_server.store.calls import Calls
 from tilerace_server.store.contract import StoreDown
 
-_LOOK_S = 0.25
+_RETRY_S = 0.25
 
 
 async def subscribe(
@@ -22,27 +22,36 @@ async def subscribe(
         try:
             await _listen(calls, channel, timings.store_timeout / 1000, deliver)
         except (RedisError, OSError, StoreDown):
-            await asyncio.sleep(min(timings.tick / 1000, _LOOK_S))
+            await asyncio.sleep(min(timings.tick / 1000, _RETRY_S))
 
 
 async def _listen(
     calls: Calls, channel: str, patience_s: float, deliver: Callable[[bytes], None]
 ) -> None:
-    """Returns when the master has changed or gone silent."""
-    client = calls.client
-    listener: Any = client.pubsub()
+    """Ends when the master has gone silent, or has changed, which closes its connections."""
+    connections = calls.connections
+    listener: Any = connections.client.pubsub()
     async with listener:
         async with asyncio.timeout(patience_s):
             # In a cluster, a sharded channel stays on its master and is not sent to all.
             await (listener.ssubscribe if calls.scope.shard else listener.subscribe)(channel)
-        heard_at, pinged = monotonic(), False
-        while calls.client is client and monotonic() - heard_at < 2 * patience_s:
-            if message := await listener.get_message(timeout=_LOOK_S):
-                heard_at, pinged = monotonic(), False
-                if message["type"] in ("message", "smessage"):
-                    deliver(message["data"])
-                elif message["type"] == "sunsubscribe":  # the slot has moved
+        pinged = False
+        while calls.connections is connections:
+            message = await _next_message(listener, patience_s)
+            if not message:
+                if pinged:
                     return
-            elif not pinged and monotonic() - heard_at > patience_s:
-                pinged = True
                 await listener.ping()
+            elif message["type"] in ("message", "smessage"):
+                deliver(message["data"])
+            elif message["type"] == "sunsubscribe":  # the slot has moved
+                return
+            pinged = not message
+
+
+async def _next_message(listener: Any, patience_s: float) -> Any:
+    """redis-py's own time limit would not cover its attempt to reconnect."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(patience_s):
+            return await listener.get_message(timeout=None)
+    return None
