@@ -48,6 +48,7 @@ class WebSocket(asyncio.Protocol):
         "_transport",
         "_unparsed",
         "_wire",
+        "write",
     )
 
     def __init__(
@@ -59,6 +60,7 @@ class WebSocket(asyncio.Protocol):
         lost: Callable[["WebSocket"], None],
     ) -> None:
         self._transport = transport
+        self.write: Callable[[bytes], None] = transport.write
         self._wire = ServerProtocol(state=OPEN, max_size=_MAX_MESSAGE_BYTES)
         self._unparsed = 0  # bytes that the parser was given and has not yet made into frames
         self._services = node.services
@@ -87,8 +89,8 @@ class WebSocket(asyncio.Protocol):
         self._lag.measure()
 
     def send(self, framed: bytes) -> None:
-        if self._session and not self._transport.is_closing():
-            self._transport.write(framed)
+        if not self._transport.is_closing():
+            self.write(framed)
 
     def close(self, code: Close, reason: str) -> None:
         if self._session:
@@ -180,8 +182,9 @@ class WebSocket(asyncio.Protocol):
             elif part.opcode is not Opcode.CONT:
                 # `websockets` answers pings and closes itself. They count toward the rate limit,
                 # as does any pong that the server did not ask for.
-                if not (part.opcode is Opcode.PONG and self._lag.pong(bytes(part.data), now)):
-                    self._allowed(now)
+                asked_for = part.opcode is Opcode.PONG and self._lag.pong(bytes(part.data), now)
+                if not asked_for and not self._rate.take(now):
+                    self._close_for_rate()
                 continue
             assert self._fragments is not None
             self._fragments += part.data
@@ -191,7 +194,9 @@ class WebSocket(asyncio.Protocol):
         self._flush()
 
     def _message(self, now: float, text: bytes | None) -> None:
-        if not self._allowed(now) or not self._session:
+        if not self._rate.take(now):
+            self._close_for_rate()
+        if not self._session:
             return
         try:
             message = inbound.BINARY if text is None else inbound.read(text.decode())
@@ -201,11 +206,8 @@ class WebSocket(asyncio.Protocol):
         else:
             self._session.receive(message, now)
 
-    def _allowed(self, now: float) -> bool:
-        if self._rate.take(now):
-            return True
+    def _close_for_rate(self) -> None:
         self.close(Close.POLICY, f"Over {_MESSAGES_PER_S} messages a second.")
-        return False
 
     def _flush(self) -> None:
         for data in self._wire.data_to_send():
@@ -221,6 +223,10 @@ class WebSocket(asyncio.Protocol):
 
     def _end(self, by_client: bool) -> None:
         if session := self._session:
-            self._session = None
+            self._session, self.write = None, _discard
             self._drop_at = monotonic() + self._services.timings.closing / 1000
             session.close(by_client)
+
+
+def _discard(framed: bytes) -> None:
+    """No message may follow a close frame."""

@@ -70,20 +70,19 @@ class MoveBatcher:
     async def store_all_now(self) -> None:
         await self.store_now(*itertools.chain(*self._slots))
 
-    async def run(self, phase: float) -> None:
-        """Begins after that share of a tick, so that several batchers do not all work at once."""
-        due = monotonic() + phase * _SLOTS * self._slot_s
+    async def run(self, began: float, number: int) -> None:
+        """A cluster's batchers share `began`. By their numbers, a quarter start in each slot."""
+        tick_s, due = _SLOTS * self._slot_s, began + number % _SLOTS * self._slot_s
         for slot in itertools.cycle(self._slots):
-            await self._store_urgent(until=due)
-            began = monotonic()
-            self._metrics.loop_lag_seconds.observe(max(began - due, 0))
-            due = max(due + self._slot_s, began)
-            await self._store_moves(slot)
-            for room in list(slot):
-                try:
-                    room.audience.send_standings()
-                except Exception as error:
-                    room.fail(error)
+            # Waking the process costs as much as several moves, so it sleeps through empty slots.
+            if slot or slot is self._slots[0]:
+                await self._store_urgent(until=due)
+                late_s = max(monotonic() - due, 0)
+                self._metrics.loop_lag_seconds.observe(late_s)
+                due += late_s // tick_s * tick_s  # ticks that were missed are not made up
+                await self._store_moves(slot)
+                _send_standings(slot)
+            due += self._slot_s
 
     async def _store_urgent(self, until: float) -> None:
         loop = asyncio.get_running_loop()
@@ -119,3 +118,11 @@ class MoveBatcher:
                 except Exception as error:
                     room.fail(error)
             self._metrics.moves.inc(sum(len(s.moves) for each in updates for s in each.strides))
+
+
+def _send_standings(rooms: Iterable[MovePath]) -> None:
+    for room in list(rooms):
+        try:
+            room.audience.send_standings()
+        except Exception as error:
+            room.fail(error)

@@ -55,11 +55,11 @@ class Node:
         services.metrics.rooms.set_function(lambda: len(self.rooms))
 
     async def run(self) -> None:
-        partitions = self.services.partitions
+        partitions, began = self.services.partitions, monotonic()
         async with asyncio.TaskGroup() as loops:
             for number, partition in enumerate(partitions):
                 loops.create_task(partition.store.listen(self._deliver))
-                loops.create_task(partition.batcher.run(phase=number / len(partitions)))
+                loops.create_task(partition.batcher.run(began, number))
                 loops.create_task(self.services.storage.watch(partition.store))
                 loops.create_task(self._pulse(partition))
 

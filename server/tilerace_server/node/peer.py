@@ -1,5 +1,6 @@
 """What a node needs of a socket. `net/websocket.py` provides it."""
 
+from collections.abc import Callable
 from enum import IntEnum
 from typing import Protocol
 
@@ -22,7 +23,10 @@ class Close(IntEnum):
 
 
 class Peer(Protocol):
-    """A socket. Once it is closed, each of these does nothing."""
+    """A socket. Once it is closed, each of its methods does nothing."""
+
+    # `send` without its guard: it raises `RuntimeError` if the connection has just been lost.
+    write: Callable[[bytes], None]
 
     @property
     def lag_ms(self) -> int:

@@ -22,10 +22,13 @@ class TokenBucket:
 
     def take(self, now: float, tokens: int = 1) -> bool:
         """Takes the tokens if at least one is there. Taking none only looks."""
-        held = min(self._tokens + (now - self._counted_at) * self._per_second, self._burst)
+        held = self._tokens + (now - self._counted_at) * self._per_second
         self._counted_at = now
-        self._tokens = held - tokens if held >= 1 else held
-        return held >= 1
+        if held < 1:
+            self._tokens = held
+            return False
+        self._tokens = (held if held < self._burst else self._burst) - tokens
+        return True
 
     def overdraw(self, now: float, tokens: int) -> None:
         """Takes the tokens even if they are not there. A negative number gives some back."""

@@ -13,6 +13,7 @@ MOVE_BYTES = 4
 _LETTERS = "UDLR"
 _CODES = {letter: code for code, letter in enumerate(_LETTERS)}
 _LATEST_MS = 2**23 - 1  # over two hours, and no race lasts more than one
+_pack_one = struct.Struct("<I").pack
 
 
 def lanes_of(seats: Iterable[int]) -> dict[int, int]:
@@ -20,9 +21,13 @@ def lanes_of(seats: Iterable[int]) -> dict[int, int]:
 
 
 def pack(lane: int, letters: str, time_ms: int) -> bytes:
-    base = min(time_ms, _LATEST_MS) << 9 | lane << 2
+    base = (time_ms if time_ms < _LATEST_MS else _LATEST_MS) << 9 | lane << 2
     if len(letters) == 1:  # as nearly all messages are
-        return (base | _CODES[letters]).to_bytes(MOVE_BYTES, "little")
+        return _pack_one(base | _CODES[letters])
+    return _pack_many(base, letters)
+
+
+def _pack_many(base: int, letters: str) -> bytes:
     return struct.pack(f"<{len(letters)}I", *(base | _CODES[letter] for letter in letters))
 
 

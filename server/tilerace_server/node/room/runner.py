@@ -91,8 +91,10 @@ class Runner:
             self.log = self.log[stored * move_log.MOVE_BYTES :]
         if not self._letters:
             return None
-        after = self.board.distance, self._slides, bytes(self.board.tiles).hex()
-        return Stride(self.seat, self._at, self._letters, *after, None, self._solved_ms)
+        distance, tiles = self.board.distance, bytearray(self.board.tiles).hex()
+        return Stride(
+            self.seat, self._at, self._letters, distance, self._slides, tiles, None, self._solved_ms
+        )
 
     def _agrees(self, at: int, letters: str) -> bool:
         """Whether these are the letters that were taken from that step on, as far as it knows."""
