@@ -121,7 +121,7 @@ async def test_unknown_fields_of_a_room_s_hash_outlast_a_new_race(site, redis):
 async def test_a_damaged_room_does_not_fail_the_call_that_stores_other_rooms_moves(site, redis):
     (host,) = await site.race(1)
     redis.run("HSET", key_of(redis, host), "gate", "nonsense")
-    await host.send("move", race=1, at=0, moves="L")
+    await host.send("move", race=1, at=0, moves=SOLUTION)  # a solve is always held to the gate
     assert await host.closed() == 1013
 
 

@@ -128,6 +128,24 @@ async def test_a_stride_may_overlap_but_not_repeat_or_leave_a_gap(store):
     assert await logged(store, room) == ["UDL", ""]
 
 
+async def test_a_node_s_own_checks_count_only_at_their_version_and_in_time(store):
+    room = await racing(store)
+
+    async def vouched(version, closes_at, *appends):
+        sent = replace(batch(CODE, room.race.id, *appends), checked_at=version, closes_at=closes_at)
+        (update,) = await store.append([sent])
+        return [stride.moves for stride in update.strides]
+
+    version = await store.version(CODE)
+    assert await vouched(version, NEVER, append(0, 0, "UD"), append(1, 0, "L")) == ["UD", "L"]
+    assert await vouched(version, NEVER, append(0, 0, "UD"), append(1, 1, "R")) == ["R"]
+    closed = await write(store, replace(room, race=replace(room.race, closes_at=1)))
+    assert await vouched(closed.after, NEVER, append(0, 2, "L")) == []
+    assert await vouched(closed.version, 1, append(0, 2, "L")) == []
+    await finish(store, room)
+    assert await logged(store, room) == ["UD", "LR"]
+
+
 async def test_old_connections_other_races_and_late_moves_are_fenced_out(store):
     room = await racing(store)
     assert await taken(store, room, append(0, 0, "L", connection="old")) == []

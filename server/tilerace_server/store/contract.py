@@ -117,12 +117,17 @@ class Batch(Struct, gc=False):
     """One room's appends. Those that solve are placed in this order.
 
     `log` has the moves of all the strides, one after another, as `move_log` packs them.
+
+    With `checked_at`, the node vouches that at that version the room takes and logs every stride
+    until `closes_at`, and that no place is to be given. While that holds, the store need not check.
     """
 
     code: str
     race_id: str
     appends: list[Append]
     log: bytes
+    checked_at: int = 0
+    closes_at: int = 0
 
 
 class Pulse(Struct):

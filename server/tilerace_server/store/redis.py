@@ -32,7 +32,7 @@ from tilerace_server.store.subscription import subscribe
 
 _LOAD = script("load")
 _PULSE = script("clock", "pulse")
-_APPEND = script("clock", "updates", "places", "append")
+_APPEND = script("clock", "updates", "places", "checks", "append")
 _WRITE = script("clock", "updates", "account", "write")
 
 _encode = msgspec.json.encode
@@ -133,9 +133,9 @@ class RedisStore:
 
     async def append(self, batches: Sequence[Batch]) -> list[Update]:
         named = [key for each in batches for key in (keys.room(each.code), keys.log(each.race_id))]
-        texts = _encode(list(map(_for_script, batches)))
+        packed = msgspec.msgpack.encode(list(map(_for_script, batches)))
         logs = b"".join([batch.log for batch in batches])
-        command = self._timed(_APPEND, named, texts, logs, self._log_kept)
+        command = self._timed(_APPEND, named, packed, logs, self._log_kept)
         with self._blaming_the_leases():
             reply = await self.calls.direct(*command, confirm=True)
         return await self._updates(reply, self.calls.direct)
@@ -170,12 +170,13 @@ class RedisStore:
 
 
 def _for_script(batch: Batch) -> tuple[object, ...]:
-    """A batch as `append.lua` takes it. What Redis will store is text already."""
-    appends = []
+    """A batch as `append.lua` takes it. It has no bytes, which Redis's MessagePack cannot read."""
+    claims = []
+    writes: list[str] = []
     for append in batch.appends:
         stride = append.stride
-        ends, text = str(stride.at + len(stride.moves)), _encode(stride).decode()
-        appends.append(
-            (append.connection, str(stride.seat), stride.at, ends, not stride.distance, text)
-        )
-    return batch.code, batch.race_id, appends, len(batch.log)
+        seat, ends = str(stride.seat), str(stride.at + len(stride.moves))
+        claims.append((append.connection, seat, stride.at, not stride.distance))
+        writes += "lane:" + seat, _encode(stride).decode(), "steps:" + seat, ends
+    claims_text = _encode((batch.race_id, claims)).decode()
+    return len(batch.log), batch.code, str(batch.checked_at), batch.closes_at, writes, claims_text

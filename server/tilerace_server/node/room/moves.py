@@ -40,18 +40,21 @@ class MoveBuffer:
 
         While the store holds a place back, even an empty batch goes, to ask for it.
         """
-        awaiting_place = self._mirror.awaiting_place
-        if not self._unstored and not awaiting_place:
+        mirror, gate = self._mirror, self._gate
+        if not self._unstored and not mirror.awaiting_place:
             return None
-        appends, log = [], []
+        appends, log, wants_place = [], [], bool(mirror.awaiting_place)
         for runner in list(self._unstored):
             if stride := runner.pending():
                 appends.append(Append(runner.connection, stride))
                 log.append(runner.log)
+                wants_place |= not stride.distance
             else:
                 del self._unstored[runner]
-        batch = Batch(self._mirror.room.code, self._gate.race_id, appends, b"".join(log))
-        return batch if appends or awaiting_place else None
+        if not appends and not wants_place:
+            return None
+        checked = (mirror.version, gate.closes_at) if gate.logged and not wants_place else ()
+        return Batch(mirror.room.code, gate.race_id, appends, b"".join(log), *checked)
 
     def take_new_steps(self) -> Iterator[tuple[Member, int]]:
         """Each racer's steps that were stored since this was last called."""

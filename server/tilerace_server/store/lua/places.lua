@@ -1,4 +1,4 @@
--- Goes before append.lua: giving places in one room, or holding them back after an outage.
+-- Goes before checks.lua: giving places in one room, or holding them back after an outage.
 
 local SEAT, PLACE, TIME = 1, 7, 8 -- where a stride has them
 

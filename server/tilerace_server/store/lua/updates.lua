@@ -18,6 +18,9 @@ end
 -- Adds an update to what will be published to each of a room's other nodes.
 local outbox = {}
 local function address(nodes, text)
+  if nodes == node then
+    return
+  end
   for other in string.gmatch(nodes, '%S+') do
     if other ~= node then
       outbox[other] = outbox[other] or {}

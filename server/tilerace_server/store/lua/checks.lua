@@ -1,0 +1,55 @@
+-- Goes before append.lua, after places.lua: which of a batch's strides a room takes.
+
+local MOVE_BYTES = 4
+
+-- `claims` is JSON: the race's id, and for each stride its connection, its seat, its first step and
+-- whether it solves. `offered` is the batch's writes, as append.lua describes them.
+-- Gives the strides that are taken, the writes to make, and the entries for the log.
+local function check(room, version, claims, offered, entries)
+  local race_id, appends = unpack(cjson.decode(claims))
+  local fields = { 'gate', 'last:place', 'held:solves' }
+  local before_steps = #fields
+  for i = 1, #appends do
+    fields[before_steps + i] = offered[4 * i - 1]
+  end
+  local stored = redis.call('HMGET', room, unpack(fields))
+  local gate, anyone_solved = stored[1] and cjson.decode(stored[1]), stored[2] or stored[3]
+  if not gate or gate.race_id ~= race_id then
+    return {}
+  end
+
+  local strides, writes, logged, offset = {}, {}, {}, 0
+  local function set(field, value)
+    local count = #writes
+    writes[count + 1], writes[count + 2] = field, value
+  end
+  local function take(seat, stride)
+    strides[#strides + 1] = stride
+    set('lane:' .. seat, stride)
+  end
+  local solve = stored[3] and places_of(room, gate, version, set, take)
+
+  for i = 1, #appends do
+    local connection, seat, at, solves = unpack(appends[i])
+    local stride, steps_field, ends_text = unpack(offered, 4 * i - 2, 4 * i)
+    local steps, ends = tonumber(stored[before_steps + i]) or 0, tonumber(ends_text)
+    local stop = offset + MOVE_BYTES * (ends - at)
+    local taken = gate.fences[seat] == connection and at <= steps and steps < ends
+      and not (anyone_solved and redis.call('HEXISTS', room, 'place:' .. seat) == 1)
+    if taken and solves then
+      solve = solve or places_of(room, gate, version, set, take)
+      taken = solve(stride)
+    elseif taken and now < gate.closes_at then
+      take(seat, stride)
+    else
+      taken = false
+    end
+    if taken then
+      set(steps_field, ends_text)
+      logged[#logged + 1] = string.sub(entries, offset + MOVE_BYTES * (steps - at) + 1, stop)
+    end
+    offset = stop
+  end
+  return strides, writes, gate.logged and table.concat(logged) or ''
+end
+
