@@ -1,4 +1,4 @@
-"""CPU per move behind the shipped Caddyfile: on one node, and on four with and without the hint."""
+"""CPU per move behind the shipped Caddyfile: on one node or four, and one Redis or a cluster."""
 
 import argparse
 import asyncio
@@ -14,6 +14,7 @@ from typing import NamedTuple
 from benchmarks.table import print_head, print_row
 from tests.support.processes import ROOT, TILERACE, Process, RedisProcess, ServerProcess, free_port
 from tests.support.proxy import SHIPPED_CADDYFILE, NodeNames, caddy
+from tests.support.replicated import RedisCluster
 from tests.support.waiting import eventually
 from tilerace_client.load import metrics
 
@@ -21,18 +22,23 @@ TPS, RAMP_S, SETTLE_S = 5, 3, 1
 LEAST_PACE = 0.9
 HINT = "lb_policy query room"
 
+Servers = list[Process]
+
 
 class Case(NamedTuple):
     name: str
     nodes: int
-    hint: bool
+    hint: bool = True
+    cluster: bool = False
+    load: float = 1  # the share of the racers
 
 
 class Cost(NamedTuple):
     """Microseconds of CPU for each move."""
 
     nodes: float
-    redis: float
+    masters: float
+    replicas: float
     caddy: float
 
 
@@ -40,13 +46,30 @@ class Void(Exception):
     """A run whose figures would mean nothing."""
 
 
-CASES = [Case("1 node", 1, True), Case("4 nodes", 4, True), Case("4 nodes, no hint", 4, False)]
+CASES = [
+    Case("One node", 1),
+    Case("Four nodes", 4),
+    Case("Four nodes, without the room hint", 4, hint=False),
+    Case("One node, with a quarter of the racers", 1, load=0.25),
+    Case("One node, on a cluster of three masters", 1, cluster=True),
+]
 
 
-def cpu_s(process: Process) -> float:
-    # The fields that follow the program's name, which may itself hold spaces.
-    fields = Path(f"/proc/{process.process.pid}/stat").read_text().rpartition(") ")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+def cpu_s(processes: Servers) -> float:
+    threads = (each for p in processes for each in Path(f"/proc/{p.process.pid}/task").iterdir())
+    return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
+
+
+def start_redis(stack: AsyncExitStack, folder: Path, cluster: bool) -> tuple[str, Servers, Servers]:
+    """Gives the URL, the masters and the replicas. All sync their files once a second."""
+    if not cluster:
+        redis = stack.enter_context(RedisProcess(folder, "--appendonly", "yes"))
+        return redis.url, [redis], []
+    members = stack.enter_context(RedisCluster(folder, node_timeout_ms=3000))
+    for server in members.servers:
+        server.run("CONFIG", "SET", "appendfsync", "everysec")
+    masters = members.masters()
+    return members.url, masters, [each for each in members.servers if each not in masters]
 
 
 def caddyfile(folder: Path, hint: bool) -> Path:
@@ -69,8 +92,8 @@ async def measure(case: Case, racers: int, seconds: int) -> Cost:
     """Everything is started afresh. A run in which one of the load test's checks fails is void."""
     async with AsyncExitStack() as stack:
         folder, port = Path(stack.enter_context(tempfile.TemporaryDirectory())), free_port()
-        redis = stack.enter_context(RedisProcess(folder, "--appendonly", "yes"))
-        flags = ("--redis", redis.url, "--exempt-networks", "127.0.0.0/8")
+        url, masters, replicas = start_redis(stack, folder, case.cluster)
+        flags = ("--redis", url, "--exempt-networks", "127.0.0.0/8")
         hosts = [f"127.0.0.{number + 1}" for number in range(case.nodes)]
         nodes = [ServerProcess(folder, *flags, host=host, port=port) for host in hosts]
         for node in nodes:
@@ -85,7 +108,7 @@ async def measure(case: Case, racers: int, seconds: int) -> Cost:
             reading = metrics.read(tuple(node.url for node in nodes))
             if not reading:
                 raise Void(f"{case.name}: a node gave no metrics in time. Is the machine idle?")
-            return [reading.moves, reading.cpu_s, cpu_s(redis), cpu_s(front)]
+            return [reading.moves, *map(cpu_s, (nodes, masters, replicas, [front]))]
 
         plan = f"--racers {racers} --tps {TPS} --ramp {RAMP_S} --seconds {seconds + 2 * SETTLE_S}"
         log = stack.enter_context((folder / "load.log").open("w+"))
@@ -111,24 +134,23 @@ async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--racers", type=int, default=1000, help="in rooms of 8")
     parser.add_argument("--seconds", type=int, default=6, help="measured in each run")
-    parser.add_argument("--runs", type=int, default=2, help="of each case, which take turns")
+    parser.add_argument("--runs", type=int, default=3, help="of each case, which take turns")
     options = parser.parse_args()
-    if min(vars(options).values()) < 1:
-        parser.error("each number must be at least 1")
+    if min(vars(options).values()) < 1 or options.racers < 4:
+        parser.error("each number must be at least 1, and --racers at least 4")
     os.environ["PATH"] = f"{ROOT / '.tools/bin'}{os.pathsep}{os.environ['PATH']}"
 
     runs: dict[Case, list[Cost]] = {case: [] for case in CASES}
     for case in CASES * options.runs:
-        runs[case].append(await measure(case, options.racers, options.seconds))
+        runs[case].append(await measure(case, round(options.racers * case.load), options.seconds))
         print(f"{case.name}: {runs[case][-1].nodes:.0f} µs in the nodes", file=sys.stderr)
 
     medians = [Cost(*map(statistics.median, zip(*runs[case], strict=True))) for case in CASES]
     print()
-    print_head("CPU per move", "Nodes", "÷ 1 node", "Redis", "Caddy", "All three ÷ 1 node")
+    print_head("CPU per move", "Nodes", "÷ one node", "Redis masters", "Replicas", "Caddy")
     for case, cost in zip(CASES, medians, strict=True):
-        in_nodes, in_redis, in_caddy = (f"{each:.0f} µs" for each in cost)
-        ratio, whole = cost.nodes / medians[0].nodes, sum(cost) / sum(medians[0])
-        print_row(case.name, in_nodes, f"{ratio:.2f}", in_redis, in_caddy, f"{whole:.2f}")
+        in_nodes, *elsewhere = (f"{each:.0f} µs" if each else "" for each in cost)
+        print_row(case.name, in_nodes, f"{cost.nodes / medians[0].nodes:.2f}", *elsewhere)
 
 
 if __name__ == "__main__":
