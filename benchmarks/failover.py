@@ -17,7 +17,7 @@ from tests.support.relay import Relay
 from tests.support.replicated import SETTINGS, RedisCluster, Sentinels, wait_until
 from tilerace import Board
 from tilerace_client import Client, create
-from tilerace_server.store.contract import shard
+from tilerace_server.store.shards import shard
 
 NODE_TIMEOUT_MS = 3000  # what docs/failover.md advises
 FAR_RACERS, FAR_ONE_WAY_S = 500, 0.15

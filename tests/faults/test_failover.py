@@ -12,8 +12,8 @@ from tests.support.replicated import SETTINGS, RedisCluster, Sentinels, wait_unt
 from tests.support.storage import solo_race
 from tests.support.waiting import eventually
 from tests.support.wire import SOLUTION
-from tilerace_server.store.contract import shard
 from tilerace_server.store.keys import Scope
+from tilerace_server.store.shards import shard
 
 
 @pytest.fixture

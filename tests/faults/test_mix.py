@@ -12,7 +12,7 @@ import pytest
 
 from tests.support.deployment import CLEAR_GAP_S, Deployment
 from tests.support.replicated import RedisCluster, Sentinels
-from tilerace_server.store.contract import shard
+from tilerace_server.store.shards import shard
 
 ROOMS = int(os.environ.get("FAULT_ROOMS", 3))
 SETTLING_S = 2.5  # after an outage, until the places that were held back are given

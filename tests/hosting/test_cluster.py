@@ -15,7 +15,7 @@ from tests.support.waiting import PATIENCE_S, eventually
 from tests.support.wire import BOARD, SOLUTION, fetch
 from tilerace_client import create, join
 from tilerace_server.store import keys
-from tilerace_server.store.contract import SHARDS
+from tilerace_server.store.shards import SHARDS
 
 CLUSTER = "COMPOSE_FILE=docker-compose.yml:docker-compose.cluster.yml"
 MEMBERS = [f"redis-{number}" for number in range(1, 7)]

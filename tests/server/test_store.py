@@ -13,17 +13,9 @@ from tilerace_server.rules import move_log, records
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Connection, NodePresence, Room, Seat, Stride
 from tilerace_server.store.choice import open_store
-from tilerace_server.store.contract import (
-    Append,
-    Batch,
-    Change,
-    RaceEnd,
-    StoreDown,
-    new_race_id,
-    partition_of,
-    shard,
-)
+from tilerace_server.store.contract import Append, Batch, Change, RaceEnd, StoreDown
 from tilerace_server.store.memory import Memory, MemoryStore
+from tilerace_server.store.shards import new_race_id, partition_of, shard
 
 CODE, NEVER = "K7QF2M", 2**50
 NEIGHBOURS = [code for n in range(99) if shard(code := f"AAAA{n:02}") == shard(CODE)]

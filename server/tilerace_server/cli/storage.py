@@ -19,9 +19,10 @@ from tilerace_client.credentials import redacted
 from tilerace_server.cli.flags import DataDir, RedisUrl
 from tilerace_server.cli.output import complain
 from tilerace_server.config import DAY, HOUR, MEGABYTE, Config
-from tilerace_server.store.contract import RACE_ID, StoreDown, Unreadable, partition_of
+from tilerace_server.store.contract import StoreDown, Unreadable
 from tilerace_server.store.formats import Summary
-from tilerace_server.store.usage import total
+from tilerace_server.store.shards import RACE_ID, partition_of
+from tilerace_server.store.usage import CURE, total
 
 if TYPE_CHECKING:
     from tilerace_server.store.redis import RedisStore
@@ -34,7 +35,6 @@ _WARNINGS = {
     "nearly spent": "Storage is nearly spent. Then races will go on, but leave no record.",
     "spent": "Storage is spent. Races go on, but leave no record.",
 }
-_CURE = "Raise --record-mb and Redis's maxmemory, or delete records with `tilerace forget`."
 
 
 def status(
@@ -53,7 +53,7 @@ def status(
         usage = total([await store.records.usage() for store in stores])
         budget = await stores[0].records.budget()
         state, share = usage.state(budget), usage.share(budget)
-        warnings = [f"{_WARNINGS[state]} {_CURE}"] if state in _WARNINGS else []
+        warnings = [f"{_WARNINGS[state]} {CURE}"] if state in _WARNINGS else []
         if usage.evicts:
             warnings.append("Redis may delete rooms and records. Set maxmemory-policy noeviction.")
         if json:

@@ -16,7 +16,7 @@ from tilerace_server.net.routes import Routes
 from tilerace_server.net.websocket import WebSocket
 from tilerace_server.node.node import Node
 from tilerace_server.node.peer import Close
-from tilerace_server.store.contract import SHARDS
+from tilerace_server.store.shards import SHARDS
 
 MOST_EXCHANGES = 4096  # connections that are not, or not yet, websockets
 _EXCHANGES_PER_SOCKET = 2  # for one address: a page loads over several connections at once

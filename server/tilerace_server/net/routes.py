@@ -25,7 +25,8 @@ from tilerace_server.node.node import Node
 from tilerace_server.node.rate_limits import RateLimit
 from tilerace_server.rules import matches, seats, sheets
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.store.contract import RACE_ID, StoreDown, StoreFull, Unreadable
+from tilerace_server.store.contract import StoreDown, StoreFull, Unreadable
+from tilerace_server.store.shards import RACE_ID
 
 _RECORD = re.compile(rf"/api/races/({RACE_ID.pattern})(?:/(par|results\.csv))?")
 _ROOM = re.compile(r"/api/rooms/([^/]+)(/match\.csv)?")

@@ -21,7 +21,8 @@ from tilerace_server.rules.commands import CodeTaken
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal, no_such_room
 from tilerace_server.rules.state import Connection, Room
-from tilerace_server.store.contract import RACE_ID, Update
+from tilerace_server.store.contract import Update
+from tilerace_server.store.shards import RACE_ID
 
 _LONG_BOARD_TEXT = 1000
 

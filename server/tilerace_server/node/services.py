@@ -8,7 +8,8 @@ from tilerace_server.config import Config
 from tilerace_server.metrics import Metrics
 from tilerace_server.node.partition import Partition
 from tilerace_server.node.storage import Storage
-from tilerace_server.store.contract import Records, Store, partition_of, shard
+from tilerace_server.store.contract import Records, Store
+from tilerace_server.store.shards import partition_of, shard
 from tilerace_server.turns import Turns
 
 

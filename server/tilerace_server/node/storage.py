@@ -9,9 +9,7 @@ from tilerace_server.metrics import Metrics
 from tilerace_server.node.rate_limits import RateLimit
 from tilerace_server.rules.state import NoRecord
 from tilerace_server.store.contract import Store, StoreDown, Unreadable
-from tilerace_server.store.usage import Usage, total
-
-_CURE = "See `tilerace status`. Raise --record-mb and Redis's maxmemory, or use `tilerace forget`."
+from tilerace_server.store.usage import CURE, Usage, total
 
 
 class Storage:
@@ -54,12 +52,12 @@ class Storage:
             cure = "Set Redis's maxmemory-policy to noeviction."
             log.warning("Redis may delete rooms and records when it is full", extra={"cure": cure})
         if usage.no_headroom and not before.no_headroom:
-            log.warning("Redis is at its maxmemory, so racing may stop", extra={"cure": _CURE})
+            log.warning("Redis is at its maxmemory, so racing may stop", extra={"cure": CURE})
         if (state := usage.state(self._budget)) != before.state(self._budget):
             share = {"share": round(usage.share(self._budget), 2)}
             if state == "fine":
                 log.info("storage has room again", extra=share)
             elif state == "nearly spent":
-                log.warning("storage is nearly spent", extra=share | {"cure": _CURE})
+                log.warning("storage is nearly spent", extra=share | {"cure": CURE})
             else:
-                log.warning("storage is spent: races go unrecorded", extra=share | {"cure": _CURE})
+                log.warning("storage is spent: races go unrecorded", extra=share | {"cure": CURE})

@@ -9,11 +9,9 @@ Version 0 is a room that does not exist. A room's *revision* is its version at t
 room rules can see, which is a change of state or a finish. Moves leave it alone.
 """
 
-import re
 import secrets
-import zlib
 from collections.abc import AsyncIterator, Callable, Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -22,12 +20,6 @@ from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Room, Stride
 from tilerace_server.store.clock import Clock
 from tilerace_server.store.usage import Usage
-
-RACE_ID = re.compile("[0-9a-f]{25}")
-
-SHARDS = "0123456789abcdef"
-
-_T = TypeVar("_T")
 
 
 class StoreDown(Exception):
@@ -213,20 +205,6 @@ class Store(Protocol):
         """
 
     async def score(self, code: str) -> Score: ...
-
-
-def shard(code: str) -> str:
-    return SHARDS[zlib.crc32(code.encode()) % len(SHARDS)]
-
-
-def partition_of(partitions: Sequence[_T], shard: str) -> _T:
-    """A race's shard is the first character of its id."""
-    return partitions[SHARDS.index(shard) % len(partitions)]
-
-
-def new_race_id(code: str) -> str:
-    """It starts with the room's shard, so that a room and its records share a hash tag."""
-    return shard(code) + secrets.token_hex(12)
 
 
 def new_node_id() -> str:

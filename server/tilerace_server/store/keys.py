@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from tilerace_server.store.contract import SHARDS, shard
+from tilerace_server.store.shards import SHARDS, shard
 
 _PREFIX = "tilerace:1:"
 

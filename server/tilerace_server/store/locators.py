@@ -12,7 +12,7 @@ from redis.asyncio import Redis
 from redis.crc import key_slot
 from redis.exceptions import RedisError
 
-from tilerace_server.store.contract import SHARDS
+from tilerace_server.store.shards import SHARDS
 from tilerace_server.store.urls import RedisUrl, server_at
 
 _PAUSE_S = 0.2

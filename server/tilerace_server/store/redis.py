@@ -24,11 +24,13 @@ from tilerace_server.store.contract import (
     StoreFull,
     Unreadable,
     Update,
-    shard,
 )
-from tilerace_server.store.migration import Migration
+from tilerace_server.store.format_1.records import OldRecords
+from tilerace_server.store.format_1.rooms import OldRooms
 from tilerace_server.store.redis_records import RedisRecords
+from tilerace_server.store.shards import shard
 from tilerace_server.store.subscription import subscribe
+from tilerace_server.turns import Turns
 
 _LOAD = script("load")
 _PULSE = script("clock", "pulse")
@@ -47,9 +49,10 @@ class RedisStore:
         self._timings = timings
         # A race lasts an hour at most, so its log outlives a room that nobody comes back to.
         self._log_kept = timings.room_kept + 2 * HOUR
-        self._migration = Migration(calls, self._log_kept)
         self._publish = "SPUBLISH" if self.shard else "PUBLISH"
-        self.records = RedisRecords(calls, self._migration)
+        turns = Turns()
+        self._old_rooms = OldRooms(calls, turns, self._log_kept)
+        self.records = RedisRecords(calls, OldRecords(calls, turns))
 
     async def listen(self, deliver: Callable[[Update], None]) -> None:
         def deliver_all(data: bytes) -> None:
@@ -109,7 +112,7 @@ class RedisStore:
             room = formats.read_room(state or b"")
             if formats.is_current(state):
                 return Snapshot(int(version), int(revision), room, formats.read_strides(lanes))
-            await self._migration.upgrade_room(code)
+            await self._old_rooms.upgrade(code)
         return Snapshot(0, 0, Room(code), [])
 
     async def write(self, change: Change) -> Update:

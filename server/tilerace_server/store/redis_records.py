@@ -10,9 +10,10 @@ from tilerace_server.rules.records import Head
 from tilerace_server.store import formats, keys
 from tilerace_server.store.calls import Calls, run, script
 from tilerace_server.store.contract import StoreDown, Unreadable
-from tilerace_server.store.migration import ANNOTATE, Migration
+from tilerace_server.store.format_1.records import OldRecords
 from tilerace_server.store.usage import Usage
 
+_ANNOTATE = script("annotate")
 _USAGE = script("usage", even_if_full=True)
 _COUNT = script("account", "count", even_if_full=True)
 _FORGET = script("forget", even_if_full=True)
@@ -22,21 +23,21 @@ _INFO_LINE = re.compile(r"^(\w+):(\S+)", re.MULTILINE)
 
 
 class RedisRecords:
-    def __init__(self, calls: Calls, migration: Migration) -> None:
+    def __init__(self, calls: Calls, old: OldRecords) -> None:
         self._calls = calls
         self._call = calls.aside
         self._scope = calls.scope
-        self._migration = migration
+        self._old = old
 
     async def head(self, race_id: str) -> Head | None:
         head, converted = await self._call("HMGET", keys.record(race_id), "head", "head_2")
         if head and not converted and not formats.is_current_head(head):
-            return await self._migration.record_head(race_id)
+            return await self._old.head(race_id)
         return formats.read_head(converted or head) if head else None
 
     async def log(self, race_id: str) -> AsyncIterator[bytes]:
         if await self._call("HEXISTS", keys.record(race_id), "log"):  # as only format 1 has
-            async for page in self._migration.record_log(race_id):
+            async for page in self._old.log(race_id):
                 yield page
             return
         for first in itertools.count(0, _APPENDS_PER_PAGE):
@@ -51,7 +52,7 @@ class RedisRecords:
         return par.decode() if par else None
 
     async def keep_par(self, race_id: str, moves: str) -> None:
-        await self._call(*run(ANNOTATE, [keys.record(race_id)], "par", moves))
+        await self._call(*run(_ANNOTATE, [keys.record(race_id)], "par", moves))
 
     async def usage(self) -> Usage:
         shards = await self._calls.all_aside([run(_USAGE, [key]) for key in self._scope.usages])

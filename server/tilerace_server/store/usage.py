@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+CURE = "Raise --record-mb and Redis's maxmemory, or delete records with `tilerace forget`."
+
 _WARN_FROM = 0.8
 _RESERVE = 0.2  # of Redis's maxmemory, which records leave to the rooms that are racing
 _LEAST_HEADROOM = 256 * 1024  # with less than this free, a write's own buffers may not fit

@@ -25,7 +25,8 @@ from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal, refusing, unavailable
 from tilerace_server.rules.seats import hash_token
 from tilerace_server.rules.state import Room
-from tilerace_server.store.contract import StoreDown, Unreadable, Update, new_race_id
+from tilerace_server.store.contract import StoreDown, Unreadable, Update
+from tilerace_server.store.shards import new_race_id
 
 
 class LiveRoom:

@@ -39,6 +39,8 @@ _read_lines = msgspec.json.Decoder(_Line).decode_lines
 class OldLog:
     """Reads a log a part at a time. A part may end in the middle of a line."""
 
+    PART_BYTES = 32 * 1024  # a few milliseconds of work
+
     def __init__(self, race: Race, seats: Iterable[int]) -> None:
         self.race = race
         self.bytes_read = 0
