@@ -1,6 +1,6 @@
 // The line that tells a chat of the day's result. It gives away neither board nor moves.
 
-import { spoken } from "../records/views/widgets.js";
+import { spoken } from "../records/words.js";
 import { t } from "../words/words.js";
 
 /**

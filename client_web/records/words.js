@@ -1,4 +1,4 @@
-import { addWords } from "../words/words.js";
+import { addWords, clock, t } from "../words/words.js";
 
 const en = {
   loading: "Loading…",
@@ -42,3 +42,9 @@ const zh = {
 };
 
 addWords({ en, zh });
+
+/**
+ * A time within a sentence: "7.25 s", or "1:07.25".
+ * @param {number} ms
+ */
+export const spoken = (ms) => (ms < 60_000 ? t("inSeconds", { time: clock(ms) }) : clock(ms));

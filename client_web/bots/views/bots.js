@@ -2,9 +2,9 @@
 
 /** @import { Speed } from "../rhythm.js" */
 
-import { box, button } from "../../records/views/widgets.js";
 import { $, make, write } from "../../views/dom.js";
 import { settle } from "../../views/settle.js";
+import { box, button } from "../../views/widgets.js";
 import { t } from "../../words/words.js";
 import { SPEEDS } from "../rhythm.js";
 

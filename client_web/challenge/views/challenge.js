@@ -3,18 +3,12 @@
 /** @import { RaceRecord } from "../../net/protocol.js" */
 /** @import { Absence } from "../../records/cache.js" */
 
-import {
-  box,
-  build,
-  button,
-  homeButton,
-  note,
-  replayLink,
-  spoken,
-} from "../../records/views/widgets.js";
+import { homeButton, replayLink } from "../../records/views/links.js";
+import { spoken } from "../../records/words.js";
 import { state } from "../../state.js";
 import { $, make, write } from "../../views/dom.js";
 import { nameForm } from "../../views/entry.js";
+import { box, build, button, note } from "../../views/widgets.js";
 import { explain, sizeText, t } from "../../words/words.js";
 
 /** @param {typeof import("../../records/actions.js")} actions */

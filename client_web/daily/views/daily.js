@@ -2,9 +2,9 @@
 
 /** @import { Day, Result } from "../days.js" */
 
-import { box, build, button, note } from "../../records/views/widgets.js";
 import { state } from "../../state.js";
 import { $, make } from "../../views/dom.js";
+import { box, build, button, note } from "../../views/widgets.js";
 import { clock, explain, t } from "../../words/words.js";
 import { shareLine } from "../share.js";
 
@@ -64,7 +64,8 @@ function resultParts(actions, { date, par }, result) {
       result.attempt > 1 ? t("attempt", { attempt: result.attempt }) : "",
     ),
   );
-  return [figures, field, button(t("copyResult"), () => actions.copy(field), "primary")];
+  const copy = button(t("copyResult"), () => actions.copy(field), "primary");
+  return [figures, note(result.record ? t("whatParIs") : ""), field, copy];
 }
 
 /** @param {string} date */

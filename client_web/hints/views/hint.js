@@ -2,8 +2,8 @@
 
 /** @import { Hint } from "../guide.js" */
 
-import { box, build } from "../../records/views/widgets.js";
 import { $, make, write } from "../../views/dom.js";
+import { box, build } from "../../views/widgets.js";
 import { t } from "../../words/words.js";
 
 const TAPS_SHOWN = 4;

@@ -5,10 +5,10 @@
 
 import { Board } from "../../game/board.js";
 import { hintView } from "../../hints/views/hint.js";
-import { box, build, note } from "../../records/views/widgets.js";
 import { ConfirmButton } from "../../views/confirm.js";
 import { $, make } from "../../views/dom.js";
 import { Miniature } from "../../views/miniature.js";
+import { box, build, note } from "../../views/widgets.js";
 import { t } from "../../words/words.js";
 import { figures } from "./progress.js";
 

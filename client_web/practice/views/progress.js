@@ -1,8 +1,8 @@
 // How the racer is doing on one size: best and averages, and after a solve a plot and a download.
 
 import { shape } from "../../records/views/svg.js";
-import { box, build, button, note } from "../../records/views/widgets.js";
 import { $, make } from "../../views/dom.js";
+import { box, build, button, note } from "../../views/widgets.js";
 import { clock, sizeText, t } from "../../words/words.js";
 
 const PLOTTED = 50;

@@ -4,9 +4,9 @@
 /** @import * as Actions from "../actions.js" */
 
 import { make } from "../../views/dom.js";
+import { box, build, button, note } from "../../views/widgets.js";
 import { t } from "../../words/words.js";
 import { counted } from "../moves.js";
-import { box, build, button, note } from "./widgets.js";
 
 /** @type {(actions: typeof Actions, title: string, detail: string, value: string) => HTMLElement} */
 function entry(actions, title, detail, value) {

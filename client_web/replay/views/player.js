@@ -1,8 +1,8 @@
 // A replay's one clock, and the controls that move it.
 
-import { box, button } from "../../records/views/widgets.js";
 import { redraw } from "../../state.js";
 import { make, write } from "../../views/dom.js";
+import { box, button } from "../../views/widgets.js";
 import { clock, t } from "../../words/words.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];

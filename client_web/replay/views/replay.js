@@ -6,18 +6,12 @@
 /** @import { RecordedRace } from "../race.js" */
 
 import { Board } from "../../game/board.js";
+import { homeButton, linkCopier, linkField } from "../../records/views/links.js";
 import { drawPar, drawSolutions } from "../../records/views/solutions.js";
-import {
-  box,
-  build,
-  button,
-  homeButton,
-  linkCopier,
-  linkField,
-} from "../../records/views/widgets.js";
 import { state } from "../../state.js";
 import { $, make, write } from "../../views/dom.js";
 import { Standings } from "../../views/standings.js";
+import { box, build, button } from "../../views/widgets.js";
 import { sizeText, t } from "../../words/words.js";
 import { Player } from "./player.js";
 import { plot } from "./plot.js";

@@ -4,19 +4,12 @@
 /** @import { Par, RaceRecord } from "../../net/protocol.js" */
 /** @import { Absence } from "../../records/cache.js" */
 
+import { linkCopier, linkField, replayLink } from "../../records/views/links.js";
 import { drawPar, drawSolutions } from "../../records/views/solutions.js";
-import {
-  box,
-  build,
-  button,
-  linkCopier,
-  linkField,
-  note,
-  replayLink,
-  spoken,
-} from "../../records/views/widgets.js";
+import { spoken } from "../../records/words.js";
 import { redraw } from "../../state.js";
 import { $, make, write } from "../../views/dom.js";
+import { box, build, button, note } from "../../views/widgets.js";
 import { sizeText, t } from "../../words/words.js";
 import { drawScore } from "./score.js";
 

@@ -4,8 +4,9 @@
 /** @import { Score } from "../../net/protocol.js" */
 /** @import * as Actions from "../../records/actions.js" */
 
-import { box, build, button, note, replayLink } from "../../records/views/widgets.js";
+import { replayLink } from "../../records/views/links.js";
 import { make } from "../../views/dom.js";
+import { box, build, button, note } from "../../views/widgets.js";
 import { clock, sizeText, t } from "../../words/words.js";
 
 /** @type {(actions: typeof Actions, parent: HTMLElement, client: Client) => void} */
