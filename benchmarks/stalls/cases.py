@@ -27,7 +27,7 @@ _BURST_MESSAGES = 990  # with the few around them, all that a socket may send at
 _ROUNDS = 25
 # Normalising has to sort these marks, and they are in the worst order.
 _MARKS = "a" + "\u0301" * 4000 + "\u0316" * 4000
-_SLOW_BOARD = "/\n" * 5333  # the slowest to read of 600 patterns that fill a message
+_SLOW_BOARD = "1//1//1//\n" * 299  # among the slowest to read of 5,000 patterns
 
 
 @dataclass(frozen=True)

@@ -150,6 +150,8 @@ SIXTEEN = " ".join(map(str, range(16)))
         ("hello", "tile_text", {"text": "hello"}),
         ("# only a comment", "board_empty", {}),
         ("1\n" * 1001, "board_length", {}),
+        ("/\n" * 301, "board_length", {}),
+        ("│1" * 1001, "board_length", {}),
     ],
     ids=lambda value: ascii(value)[:40],
 )

@@ -10,14 +10,16 @@ from tilerace.board import SIDES, Board, Size
 from tilerace.errors import InputError
 from tilerace.notation.cells import WORD, Rows, not_a_tile, read_tiles, split_rows, tile_of
 from tilerace.notation.mistakes import as_indexed, as_moves
-from tilerace.notation.remarks import split_remarks
+from tilerace.notation.remarks import split_remarks, unboxed
 from tilerace.notation.sizes import SIZE, read_size, size_of
 from tilerace.notation.typed import folded
 
 MAX_BOARD_TEXT = 16_384
-_MAX_WORDS = 1_000  # ten times the largest board's, which bounds the work on any text
+# These bound the work on any text. The largest board has 100 words, perhaps one to a line.
+_MAX_WORDS, _MAX_LINES = 1_000, 300
 
 _CANONICAL = re.compile(r"[0-9]{1,2}(?:[ /][0-9]{1,2}){3,99}")
+_FILLED_LINE = re.compile(r"\S.*")
 _SMALL_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?![0-9])")
 
 
@@ -25,7 +27,7 @@ def read_board(text: str, size: Size | None = None) -> Board:
     """Reads a board, solvable or not. A `size` shapes a flat list, and must fit any other text."""
     if board := _stored_board(text, size):
         return board
-    lines, remarks = split_remarks(_short(folded(_short(text))))
+    lines, remarks = split_remarks(_short(unboxed(folded(_short(text)))))
     stated, rows = _split_size(lines)
     if not rows:
         raise InputError("The board is empty. Write it like 1 2 3/4 5 6/7 0 8.", "board_empty")
@@ -49,8 +51,12 @@ def _stored_board(text: str, size: Size | None) -> Board | None:
 
 
 def _short(text: str) -> str:
-    if len(text) > MAX_BOARD_TEXT or len(WORD.findall(text)) > _MAX_WORDS:
-        limits = f"{MAX_BOARD_TEXT:,} characters or {_MAX_WORDS:,} words"
+    if (
+        len(text) > MAX_BOARD_TEXT
+        or len(WORD.findall(text)) > _MAX_WORDS
+        or len(_FILLED_LINE.findall(text)) > _MAX_LINES
+    ):
+        limits = f"{MAX_BOARD_TEXT:,} characters, {_MAX_WORDS:,} words or {_MAX_LINES} lines"
         raise InputError(f"This is too long for a board: over {limits}.", "board_length")
     return text
 

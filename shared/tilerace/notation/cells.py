@@ -12,8 +12,8 @@ WORD = re.compile(r"""[^\s,;:|、\[\](){}/"']+""")
 _BLANKS = {*"_.x-*b□■·空", "__", "--", "none", "null", "nil", "nan", "blank", "empty"}
 # As a spreadsheet or NumPy may print it: `7`, `07`, `7.`, `7.0` or `7.0e+00`.
 _NUMBER = re.compile(r"-?[0-9]{1,4}(?:\.[0-9]*)?(?:e[+-]0[01])?")
-_ROW_BREAK = re.compile(r"[\n/\])}]")
-_ROW_BREAK_IN_A_LINE = re.compile(r"[;|]")
+_ROW_BREAK = re.compile(r"[\n/\])}]+")
+_ROW_BREAK_IN_A_LINE = re.compile(r"[;|]+")
 _LIST = re.compile(r"\s*[\[({][^,]*,")
 _OPENING = re.compile(r"\A[\s,;\[({]*[\[({]")
 _DELIMITERS = ",、;|\t"  # the likeliest first, since a tab may be only padding

@@ -20,9 +20,14 @@ _DIGIT = re.compile(r"[0-9]")
 _PROSE = re.compile(r"[a-z]{2}|[^\W\d_a-z空]|[0-9]{4}-[0-9]{2}-")
 
 
+def unboxed(text: str) -> str:
+    """The text with bars and dashes for the characters that draw boxes."""
+    return text.translate(_BOX)
+
+
 def split_remarks(text: str) -> tuple[list[str], list[str]]:
     """Gives the lines that hold the board and its size, and the remarks taken from around them."""
-    text = _NUMPY_ARRAY.sub("", _NUMPY_SCALAR.sub(r"\1", text.translate(_BOX)))
+    text = _NUMPY_ARRAY.sub("", _NUMPY_SCALAR.sub(r"\1", text))
     lines: list[str] = []
     remarks: list[str] = []
     labels_of_tiles = []
