@@ -85,12 +85,15 @@ class MoveBatcher:
             due += self._slot_s
 
     async def _store_urgent(self, until: float) -> None:
+        """Any rooms that are still urgent at the end go with the slot."""
         loop = asyncio.get_running_loop()
-        await asyncio.sleep(0)  # lets sockets be read, even when the next slot is overdue
-        while (wait := until - monotonic()) > _TIMER_GRAIN_S:
-            alarm = loop.call_later(wait, self._woken.set)
+        while True:
+            # It waits even if the slot is overdue, so that sockets are read.
+            alarm = loop.call_later(until - monotonic(), self._woken.set)
             await self._woken.wait()
             alarm.cancel()
+            if until - monotonic() <= _TIMER_GRAIN_S:
+                return
             await self._store_moves(())
 
     async def _store_moves(self, rooms: Iterable[MovePath]) -> None:
