@@ -1,15 +1,16 @@
 """A fresh Redis and its nodes, on loopback. They are started as the tests start theirs."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from redis import Redis
 
-from tests.support.processes import TILERACE, RedisProcess, ServerProcess
+from tests.support.processes import TILERACE, Process, RedisProcess, ServerProcess
 from tests.support.release import FIRST_RELEASE
+from tests.support.replicated import RedisCluster
 
 
 @dataclass(frozen=True)
@@ -42,3 +43,16 @@ def fresh_servers(executable: str | None = None) -> Iterator[Servers]:
     ):
         tilerace = [executable] if executable else TILERACE
         yield Servers(Path(folder), tilerace, redis, process.url, process.process.pid)
+
+
+def start_cluster(stack: AsyncExitStack, folder: Path) -> RedisCluster:
+    """Three masters with a replica each, which sync their files as they do under Compose."""
+    cluster = stack.enter_context(RedisCluster(folder, node_timeout_ms=3000))
+    for server in cluster.servers:
+        server.run("CONFIG", "SET", "appendfsync", "everysec")
+    return cluster
+
+
+def cpu_s(processes: Iterable[Process]) -> float:
+    threads = (each for p in processes for each in Path(f"/proc/{p.process.pid}/task").iterdir())
+    return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9

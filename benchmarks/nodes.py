@@ -11,10 +11,10 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.layout import cpu_s, start_cluster
 from benchmarks.table import print_head, print_row
 from tests.support.processes import ROOT, TILERACE, Process, RedisProcess, ServerProcess, free_port
 from tests.support.proxy import SHIPPED_CADDYFILE, NodeNames, caddy
-from tests.support.replicated import RedisCluster
 from tests.support.waiting import eventually
 from tilerace_client.load import metrics
 
@@ -22,7 +22,7 @@ TPS, RAMP_S, SETTLE_S = 5, 3, 1
 LEAST_PACE = 0.9
 HINT = "lb_policy query room"
 
-Servers = list[Process]
+Processes = list[Process]
 
 
 class Case(NamedTuple):
@@ -55,19 +55,14 @@ CASES = [
 ]
 
 
-def cpu_s(processes: Servers) -> float:
-    threads = (each for p in processes for each in Path(f"/proc/{p.process.pid}/task").iterdir())
-    return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
-
-
-def start_redis(stack: AsyncExitStack, folder: Path, cluster: bool) -> tuple[str, Servers, Servers]:
-    """Gives the URL, the masters and the replicas. All sync their files once a second."""
+def start_redis(
+    stack: AsyncExitStack, folder: Path, cluster: bool
+) -> tuple[str, Processes, Processes]:
+    """Gives the URL, the masters and the replicas."""
     if not cluster:
         redis = stack.enter_context(RedisProcess(folder, "--appendonly", "yes"))
         return redis.url, [redis], []
-    members = stack.enter_context(RedisCluster(folder, node_timeout_ms=3000))
-    for server in members.servers:
-        server.run("CONFIG", "SET", "appendfsync", "everysec")
+    members = start_cluster(stack, folder)
     masters = members.masters()
     return members.url, masters, [each for each in members.servers if each not in masters]
 
@@ -131,7 +126,7 @@ async def measure(case: Case, racers: int, seconds: int) -> Cost:
 
 
 async def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser("scripts/benchmark nodes", description=__doc__)
     parser.add_argument("--racers", type=int, default=1000, help="in rooms of 8")
     parser.add_argument("--seconds", type=int, default=6, help="measured in each run")
     parser.add_argument("--runs", type=int, default=3, help="of each case, which take turns")
