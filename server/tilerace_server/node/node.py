@@ -2,8 +2,8 @@
 
 import asyncio
 import secrets
-from collections.abc import Iterator
-from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from time import monotonic
 from typing import NamedTuple
@@ -25,6 +25,7 @@ from tilerace_server.store.contract import Update
 from tilerace_server.store.shards import RACE_ID
 
 _LONG_BOARD_TEXT = 1000
+_REST_S = 0.005  # enough for other rooms' requests to go to the store and back
 
 
 class Visitor(NamedTuple):
@@ -107,11 +108,16 @@ class Node:
                 with suppress(CodeTaken):
                     return await self._enter(next(codes), visitor, token, message, challenged)
 
-    def _reading_board_of(self, message: m.Create | m.Command) -> AbstractAsyncContextManager[None]:
-        """A long text can take 10 ms to read, in one piece, so the node reads one at a time."""
+    @asynccontextmanager
+    async def _reading_board_of(self, message: m.Create | m.Command) -> AsyncIterator[None]:
+        """A long text can take 10 ms to read, so the node reads one at a time, after a rest."""
         text = _setting(message, "board")
-        is_long = isinstance(text, str) and len(text) > _LONG_BOARD_TEXT
-        return self._long_board if is_long else nullcontext()
+        if isinstance(text, str) and len(text) > _LONG_BOARD_TEXT:
+            async with self._long_board:
+                await asyncio.sleep(_REST_S)
+                yield
+        else:
+            yield
 
     def _codes_to_try(self, hint: str | None) -> Iterator[str]:
         """The hinted code keeps the creator on the node to which the proxy will send the guests."""

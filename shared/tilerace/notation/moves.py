@@ -1,6 +1,5 @@
 """Moves, as letters with or without counts."""
 
-import itertools
 import re
 
 from tilerace.errors import InputError, quoted
@@ -9,6 +8,7 @@ from tilerace.notation.typed import folded
 MAX_STEPS = 50_000
 
 _SLIDE = re.compile(r"([udlr])\s*([0-9]*)|([^\s,])")
+_RUN = re.compile(r"(.)\1+")
 
 
 def read_moves(text: str) -> str:
@@ -32,5 +32,4 @@ def read_moves(text: str) -> str:
 
 def counted(moves: str) -> str:
     """Writes plain letters (`RRU`) with counts (`R2U`)."""
-    slides = ((letter, len(list(run))) for letter, run in itertools.groupby(moves))
-    return "".join(letter if count == 1 else f"{letter}{count}" for letter, count in slides)
+    return _RUN.sub(lambda run: f"{run[1]}{len(run[0])}", moves)
