@@ -10,6 +10,9 @@ from tilerace_server.rules import move_log, standings
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.state import Race, Result, Stride
 from tilerace_server.store.formats import reading
+from tilerace_server.turns import Turns
+
+_STEPS_PER_TURN = 4000
 
 
 class _Line(msgspec.Struct, array_like=True, gc=False):
@@ -72,11 +75,13 @@ class OldLog:
                 self._movers.add(line.seat)
         return b"".join(packed)
 
-    def stride(self, seat: int) -> Stride:
+    async def stride(self, seat: int, turns: Turns) -> Stride:
         """Where a seat that has moved stands now."""
-        line, board = self._latest[seat], self._start.copy()
-        with reading("log"):
-            board.play(self._moves[seat].decode())
+        line, board, moves = self._latest[seat], self._start.copy(), self._moves[seat].decode()
+        for first in range(0, len(moves), _STEPS_PER_TURN):
+            await turns.take()
+            with reading("log"):
+                board.play(moves[first : first + _STEPS_PER_TURN])
         after = line.distance, self._slides(seat), bytes(board.tiles).hex()
         return Stride(seat, line.at, line.moves, *after, line.place, line.time_ms)
 

@@ -70,5 +70,4 @@ class OldRooms:
 
     async def _work_out_lanes(self, old: OldLog, lanes: dict[int, bytes]) -> None:
         for seat in old.take_movers():
-            await self._turns.take()
-            lanes[seat] = msgspec.json.encode(old.stride(seat))
+            lanes[seat] = msgspec.json.encode(await old.stride(seat, self._turns))
