@@ -4,7 +4,9 @@ import asyncio
 from time import monotonic
 
 _WORK_S = 0.003
-_REST_S = 0.001
+# Another room's request needs several passes of the loop, and a trip to the store. After a piece
+# that took long, the rest is long enough for all of that, so that the request meets no second one.
+_REST_SHARE, _LONGEST_REST_S = 1 / 3, 0.005
 
 
 class Turns:
@@ -20,6 +22,6 @@ class Turns:
 
     async def take(self) -> None:
         async with self._queue:
-            if monotonic() - self._rested_at > _WORK_S:
-                await asyncio.sleep(_REST_S)
+            if (worked_s := monotonic() - self._rested_at) > _WORK_S:
+                await asyncio.sleep(min(worked_s * _REST_SHARE, _LONGEST_REST_S))
                 self._rested_at = monotonic()

@@ -25,7 +25,6 @@ from tilerace_server.store.contract import Update
 from tilerace_server.store.shards import RACE_ID
 
 _LONG_BOARD_TEXT = 1000
-_REST_S = 0.005  # enough for other rooms' requests to go to the store and back
 
 
 class Visitor(NamedTuple):
@@ -110,11 +109,11 @@ class Node:
 
     @asynccontextmanager
     async def _reading_board_of(self, message: m.Create | m.Command) -> AsyncIterator[None]:
-        """A long text can take 10 ms to read, so the node reads one at a time, after a rest."""
+        """A long text can take 10 ms to read, so the node reads one at a time, in turns."""
         text = _setting(message, "board")
         if isinstance(text, str) and len(text) > _LONG_BOARD_TEXT:
             async with self._long_board:
-                await asyncio.sleep(_REST_S)
+                await self.services.turns.take()
                 yield
         else:
             yield
