@@ -7,6 +7,7 @@ _WORK_S = 0.003
 # Another room's request needs several passes of the loop, and a trip to the store. After a piece
 # that took long, the rest is long enough for all of that, so that the request meets no second one.
 _REST_SHARE, _LONGEST_REST_S = 1 / 3, 0.005
+_IDLE_S = 0.2  # longer than any piece
 
 
 class Turns:
@@ -22,6 +23,7 @@ class Turns:
 
     async def take(self) -> None:
         async with self._queue:
-            if (worked_s := monotonic() - self._rested_at) > _WORK_S:
+            if (since_s := monotonic() - self._rested_at) > _WORK_S:
+                worked_s = since_s if since_s < _IDLE_S else _WORK_S
                 await asyncio.sleep(min(worked_s * _REST_SHARE, _LONGEST_REST_S))
                 self._rested_at = monotonic()

@@ -131,6 +131,7 @@ async def test_a_node_s_own_checks_count_only_at_their_version_and_in_time(store
     version = await store.version(CODE)
     assert await vouched(version, NEVER, append(0, 0, "UD"), append(1, 0, "L")) == ["UD", "L"]
     assert await vouched(version, NEVER, append(0, 0, "UD"), append(1, 1, "R")) == ["R"]
+    assert await vouched(await store.version(CODE), NEVER, append(0, 3, "L")) == [], "a gap"
     closed = await write(store, replace(room, race=replace(room.race, closes_at=1)))
     assert await vouched(closed.after, NEVER, append(0, 2, "L")) == []
     assert await vouched(closed.version, 1, append(0, 2, "L")) == []

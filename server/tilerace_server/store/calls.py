@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 from collections import deque
 from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from functools import cache
 from importlib.resources import files
 from time import monotonic
@@ -106,12 +107,12 @@ class Calls:
 
     async def aside(self, *command: Argument) -> Any:
         """For records and other reads that may be large, and that no race waits for."""
-        async with self._aside:
+        async with self._place_aside():
             return await self.direct(*command)
 
     async def all_aside(self, commands: Sequence[Command]) -> list[Any]:
         """As `aside`, in one round trip. Commands whose keys are damaged are left out."""
-        async with self._aside:
+        async with self._place_aside():
             replies = await self._exchange([(command, False) for command in commands])
         return [self._checked(reply) for reply in replies if not _is_damage(reply)]
 
@@ -126,6 +127,19 @@ class Calls:
                 yield key.decode()
             if not int(cursor):
                 return
+
+    @asynccontextmanager
+    async def _place_aside(self) -> AsyncIterator[None]:
+        """The wait has a limit too, or a frozen Redis would fail a long queue a few at a time."""
+        try:
+            async with asyncio.timeout(self._timeout_ms / 1000):
+                await self._aside.acquire()
+        except TimeoutError:
+            raise StoreDown("too many reads are waiting") from None
+        try:
+            yield
+        finally:
+            self._aside.release()
 
     async def _send_queue(self) -> None:
         queue = self._queue

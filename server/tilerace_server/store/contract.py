@@ -110,8 +110,8 @@ class Batch(Struct, gc=False):
 
     `log` has the moves of all the strides, one after another, as `move_log` packs them.
 
-    With `checked_at`, the node vouches that at that version the room takes and logs every stride
-    until `closes_at`, and that no place is to be given. While that holds, the store need not check.
+    With `checked_at`, the node vouches that at that version the gate passes and logs every stride
+    until `closes_at`, and that no place is to be given. While that holds, the gate is not read.
     """
 
     code: str

@@ -174,12 +174,13 @@ class RedisStore:
 
 def _for_script(batch: Batch) -> tuple[object, ...]:
     """A batch as `append.lua` takes it. It has no bytes, which Redis's MessagePack cannot read."""
-    claims = []
+    starts, claims = [], []
     writes: list[str] = []
     for append in batch.appends:
         stride = append.stride
         seat, ends = str(stride.seat), str(stride.at + len(stride.moves))
-        claims.append((append.connection, seat, stride.at, not stride.distance))
+        starts.append(str(stride.at))
+        claims.append((append.connection, seat, not stride.distance))
         writes += "lane:" + seat, _encode(stride).decode(), "steps:" + seat, ends
-    claims_text = _encode((batch.race_id, claims)).decode()
-    return len(batch.log), batch.code, str(batch.checked_at), batch.closes_at, writes, claims_text
+    head = len(batch.log), batch.code, str(batch.checked_at), batch.closes_at
+    return *head, writes, starts, _encode((batch.race_id, claims)).decode()

@@ -39,9 +39,9 @@ async def _listen(
         while calls.connections is connections:
             message = await _next_message(listener, patience_s)
             if not message:
-                if pinged:
+                if pinged or calls.connections is not connections:
                     return
-                await listener.ping()
+                await asyncio.wait_for(listener.ping(), patience_s)  # it may connect again
             elif message["type"] in ("message", "smessage"):
                 deliver(message["data"])
             elif message["type"] == "sunsubscribe":  # the slot has moved

@@ -6,20 +6,25 @@
 local batches, all_entries, log_kept = cmsgpack.unpack(ARGV[2]), ARGV[3], ARGV[4]
 
 -- `writes` is ready for HSET. For each stride it has 'lane:SEAT', the stride, 'steps:SEAT' and the
--- steps after it. `claims` is for checks.lua.
-local function append(room, log, entries, code, checked_at, closes_at, writes, claims)
-  local stored = redis.call('HMGET', room, 'version', 'nodes')
-  local after = stored[1] or '0'
-  local version, strides = next_version(after), {}
+-- steps after it. `starts` has each stride's first step, and `claims` is for checks.lua.
+local function append(room, log, entries, code, checked_at, closes_at, writes, starts, claims)
+  local count, fields, strides = #starts, {}, {}
+  for i = 1, count do
+    strides[i], fields[i] = writes[4 * i - 2], writes[4 * i - 1]
+  end
+  fields[count + 1], fields[count + 2] = 'version', 'nodes'
+  local stored = redis.call('HMGET', room, unpack(fields))
+  local after, nodes = stored[count + 1] or '0', stored[count + 2]
+  local version = next_version(after)
 
-  -- Usually nothing has changed the room since the node checked these strides against it. Doing
-  -- that again would double this script's cost.
-  if after == checked_at and now < closes_at then
-    for i = 1, #writes / 4 do
-      strides[i] = writes[4 * i - 2]
-    end
-  else
-    strides, writes, entries = check(room, version, claims, writes, entries)
+  -- Usually nothing has changed the room since the node checked these strides against its gate.
+  -- The steps are compared even so, since two masters that are both alive may give one version.
+  local as_checked = after == checked_at and now < closes_at
+  for i = 1, count do
+    as_checked = as_checked and (stored[i] or '0') == starts[i]
+  end
+  if not as_checked then
+    strides, writes, entries = check(room, version, claims, writes, starts, stored, entries)
   end
   if #strides == 0 then
     return update(code, after, after, '')
@@ -30,7 +35,7 @@ local function append(room, log, entries, code, checked_at, closes_at, writes, c
   end
   redis.call('HSET', room, 'version', version, unpack(writes))
   local written = update(code, after, version, ',"strides":[' .. table.concat(strides, ',') .. ']')
-  address(stored[2], written)
+  address(nodes, written)
   return written
 end
 

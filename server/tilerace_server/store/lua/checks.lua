@@ -2,17 +2,12 @@
 
 local MOVE_BYTES = 4
 
--- `claims` is JSON: the race's id, and for each stride its connection, its seat, its first step and
--- whether it solves. `offered` is the batch's writes, as append.lua describes them.
+-- `claims` is JSON: the race's id, and for each stride its connection, its seat and whether it
+-- solves. `offered` and `starts` are as append.lua describes them. `counts` has the stored steps.
 -- Gives the strides that are taken, the writes to make, and the entries for the log.
-local function check(room, version, claims, offered, entries)
+local function check(room, version, claims, offered, starts, counts, entries)
   local race_id, appends = unpack(cjson.decode(claims))
-  local fields = { 'gate', 'last:place', 'held:solves' }
-  local before_steps = #fields
-  for i = 1, #appends do
-    fields[before_steps + i] = offered[4 * i - 1]
-  end
-  local stored = redis.call('HMGET', room, unpack(fields))
+  local stored = redis.call('HMGET', room, 'gate', 'last:place', 'held:solves')
   local gate, anyone_solved = stored[1] and cjson.decode(stored[1]), stored[2] or stored[3]
   if not gate or gate.race_id ~= race_id then
     return {}
@@ -30,9 +25,9 @@ local function check(room, version, claims, offered, entries)
   local solve = stored[3] and places_of(room, gate, version, set, take)
 
   for i = 1, #appends do
-    local connection, seat, at, solves = unpack(appends[i])
+    local connection, seat, solves = unpack(appends[i])
     local stride, steps_field, ends_text = unpack(offered, 4 * i - 2, 4 * i)
-    local steps, ends = tonumber(stored[before_steps + i]) or 0, tonumber(ends_text)
+    local steps, at, ends = tonumber(counts[i]) or 0, tonumber(starts[i]), tonumber(ends_text)
     local stop = offset + MOVE_BYTES * (ends - at)
     local taken = gate.fences[seat] == connection and at <= steps and steps < ends
       and not (anyone_solved and redis.call('HEXISTS', room, 'place:' .. seat) == 1)
