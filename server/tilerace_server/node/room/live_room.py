@@ -28,6 +28,9 @@ from tilerace_server.rules.state import Room
 from tilerace_server.store.contract import StoreDown, Unreadable, Update
 from tilerace_server.store.shards import new_race_id
 
+# With nobody away and no other node, time brings a room nothing that is urgent and has no timer.
+_STEADY_CHECKS_SKIPPED = 4
+
 
 class LiveRoom:
     """A fault in any of its parts ends in `_fail`, which closes this room's sockets and no others.
@@ -51,6 +54,7 @@ class LiveRoom:
         self._reading_score = asyncio.Lock()
         self._live = True
         self._working = False
+        self._checks_to_skip = 0
         self._deadline: asyncio.TimerHandle | None = None
         partition.batcher.add(self._path)
 
@@ -115,6 +119,12 @@ class LiveRoom:
 
         def check() -> None:
             self._feed.note_version(version, asked_at)
+            room = self._mirror.room
+            steady = self._audience and len(room.nodes) == 1 and not any(s.away for s in room.seats)
+            if steady and self._checks_to_skip:
+                self._checks_to_skip -= 1
+                return
+            self._checks_to_skip = _STEADY_CHECKS_SKIPPED
             self._charge_for_moves()
             if not self._audience or self._commands.has_work(self._audience):
                 self._wake()
@@ -144,6 +154,7 @@ class LiveRoom:
         except StoreDown:
             self._commands.refuse_all(unavailable())
             needed = self._mirror.room.exists  # `check` wakes it again once the store is back
+            self._checks_to_skip = 0
         except Exception as error:
             self._fail(error)
             return
