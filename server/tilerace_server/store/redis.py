@@ -174,13 +174,13 @@ class RedisStore:
 
 def _for_script(batch: Batch) -> tuple[object, ...]:
     """A batch as `append.lua` takes it. It has no bytes, which Redis's MessagePack cannot read."""
-    starts, claims = [], []
     writes: list[str] = []
+    starts, connections = [], ""
     for append in batch.appends:
         stride = append.stride
-        seat, ends = str(stride.seat), str(stride.at + len(stride.moves))
-        starts.append(str(stride.at))
-        claims.append((append.connection, seat, not stride.distance))
-        writes += "lane:" + seat, _encode(stride).decode(), "steps:" + seat, ends
-    head = len(batch.log), batch.code, str(batch.checked_at), batch.closes_at
-    return *head, writes, starts, _encode((batch.race_id, claims)).decode()
+        lane, steps = keys.seat_fields(stride.seat)
+        writes += lane, _encode(stride).decode(), steps, f"{stride.at + len(stride.moves)}"
+        starts.append(f"{stride.at}")
+        connections += append.connection + "\n"
+    vouched = f"{batch.checked_at}", batch.closes_at
+    return len(batch.log), batch.code, batch.race_id, *vouched, writes, starts, connections

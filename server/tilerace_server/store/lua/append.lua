@@ -6,8 +6,9 @@
 local batches, all_entries, log_kept = cmsgpack.unpack(ARGV[2]), ARGV[3], ARGV[4]
 
 -- `writes` is ready for HSET. For each stride it has 'lane:SEAT', the stride, 'steps:SEAT' and the
--- steps after it. `starts` has each stride's first step, and `claims` is for checks.lua.
-local function append(room, log, entries, code, checked_at, closes_at, writes, starts, claims)
+-- steps after it. `starts` has each stride's first step, and `senders` its connection, one a line.
+local function append(room, log, entries, ...)
+  local code, race_id, checked_at, closes_at, writes, starts, senders = ...
   local count, fields, strides = #starts, {}, {}
   for i = 1, count do
     strides[i], fields[i] = writes[4 * i - 2], writes[4 * i - 1]
@@ -24,7 +25,7 @@ local function append(room, log, entries, code, checked_at, closes_at, writes, s
     as_checked = as_checked and (stored[i] or '0') == starts[i]
   end
   if not as_checked then
-    strides, writes, entries = check(room, version, claims, writes, starts, stored, entries)
+    strides, writes, entries = check(room, version, race_id, writes, starts, senders, stored, entries)
   end
   if #strides == 0 then
     return update(code, after, after, '')

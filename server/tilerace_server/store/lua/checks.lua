@@ -1,12 +1,12 @@
 -- Goes before append.lua, after places.lua: which of a batch's strides a room takes.
 
 local MOVE_BYTES = 4
+local SOLVES = '^%[%d+,%d+,"%a*",0,' -- a stride whose distance is 0
 
--- `claims` is JSON: the race's id, and for each stride its connection, its seat and whether it
--- solves. `offered` and `starts` are as append.lua describes them. `counts` has the stored steps.
+-- `offered`, `starts` and `senders` are the batch's, as append.lua describes them. `counts` has the
+-- stored steps of each stride's seat.
 -- Gives the strides that are taken, the writes to make, and the entries for the log.
-local function check(room, version, claims, offered, starts, counts, entries)
-  local race_id, appends = unpack(cjson.decode(claims))
+local function check(room, version, race_id, offered, starts, senders, counts, entries)
   local stored = redis.call('HMGET', room, 'gate', 'last:place', 'held:solves')
   local gate, anyone_solved = stored[1] and cjson.decode(stored[1]), stored[2] or stored[3]
   if not gate or gate.race_id ~= race_id then
@@ -24,14 +24,15 @@ local function check(room, version, claims, offered, starts, counts, entries)
   end
   local solve = stored[3] and places_of(room, gate, version, set, take)
 
-  for i = 1, #appends do
-    local connection, seat, solves = unpack(appends[i])
+  local next_sender = string.gmatch(senders, '[^\n]+')
+  for i = 1, #starts do
     local stride, steps_field, ends_text = unpack(offered, 4 * i - 2, 4 * i)
+    local connection, seat = next_sender(), string.match(steps_field, '%d+')
     local steps, at, ends = tonumber(counts[i]) or 0, tonumber(starts[i]), tonumber(ends_text)
     local stop = offset + MOVE_BYTES * (ends - at)
     local taken = gate.fences[seat] == connection and at <= steps and steps < ends
       and not (anyone_solved and redis.call('HEXISTS', room, 'place:' .. seat) == 1)
-    if taken and solves then
+    if taken and string.find(stride, SOLVES) then
       solve = solve or places_of(room, gate, version, set, take)
       taken = solve(stride)
     elseif taken and now < gate.closes_at then
