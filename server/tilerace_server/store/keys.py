@@ -27,12 +27,6 @@ def room(code: str) -> str:
     return f"{_tagged(shard(code))}room:{code}"
 
 
-@lru_cache(maxsize=1024)
-def seat_fields(seat: int) -> tuple[str, str]:
-    """A seat's fields in its room: for its latest stride, and for its number of steps."""
-    return f"lane:{seat}", f"steps:{seat}"
-
-
 def format_1_log(code: str) -> str:
     return room(code) + ":log"
 

@@ -174,13 +174,7 @@ class RedisStore:
 
 def _for_script(batch: Batch) -> tuple[object, ...]:
     """A batch as `append.lua` takes it. It has no bytes, which Redis's MessagePack cannot read."""
-    writes: list[str] = []
-    starts, connections = [], ""
-    for append in batch.appends:
-        stride = append.stride
-        lane, steps = keys.seat_fields(stride.seat)
-        writes += lane, _encode(stride).decode(), steps, f"{stride.at + len(stride.moves)}"
-        starts.append(f"{stride.at}")
-        connections += append.connection + "\n"
-    vouched = f"{batch.checked_at}", batch.closes_at
-    return len(batch.log), batch.code, batch.race_id, *vouched, writes, starts, connections
+    strides = _encode([append.stride for append in batch.appends]).decode()
+    senders = "\n".join([append.connection for append in batch.appends])
+    vouched = str(batch.checked_at), batch.closes_at
+    return len(batch.log), batch.code, batch.race_id, *vouched, strides, senders

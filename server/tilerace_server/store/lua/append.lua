@@ -5,14 +5,25 @@
 
 local batches, all_entries, log_kept = cmsgpack.unpack(ARGV[2]), ARGV[3], ARGV[4]
 
--- `writes` is ready for HSET. For each stride it has 'lane:SEAT', the stride, 'steps:SEAT' and the
--- steps after it. `starts` has each stride's first step, and `senders` its connection, one a line.
-local function append(room, log, entries, ...)
-  local code, race_id, checked_at, closes_at, writes, starts, senders = ...
-  local count, fields, strides = #starts, {}, {}
-  for i = 1, count do
-    strides[i], fields[i] = writes[4 * i - 2], writes[4 * i - 1]
+-- Gives the strides' first steps, their seats' fields of steps, and what HSET needs to store them:
+-- for each stride 'lane:SEAT', the stride, 'steps:SEAT' and the steps after it.
+local function read_strides(strides)
+  local starts, fields, writes, i = {}, {}, {}, 0
+  for stride in string.gmatch(string.sub(strides, 2), '%b[]') do
+    local seat, at, moves = string.match(stride, '^%[(%d+),(%d+),"(%a*)')
+    i = i + 1
+    starts[i], fields[i] = at, 'steps:' .. seat
+    writes[4 * i - 3], writes[4 * i - 2] = 'lane:' .. seat, stride
+    -- Redis would be slower to turn the number into text.
+    writes[4 * i - 1], writes[4 * i] = fields[i], string.format('%d', at + #moves)
   end
+  return starts, fields, writes
+end
+
+-- `strides` is a JSON list, and `senders` has the connection of each, one a line.
+local function append(room, log, entries, code, race_id, checked_at, closes_at, strides, senders)
+  local starts, fields, writes = read_strides(strides)
+  local count = #starts
   fields[count + 1], fields[count + 2] = 'version', 'nodes'
   local stored = redis.call('HMGET', room, unpack(fields))
   local after, nodes = stored[count + 1] or '0', stored[count + 2]
@@ -27,7 +38,7 @@ local function append(room, log, entries, ...)
   if not as_checked then
     strides, writes, entries = check(room, version, race_id, writes, starts, senders, stored, entries)
   end
-  if #strides == 0 then
+  if strides == '[]' then
     return update(code, after, after, '')
   end
 
@@ -35,7 +46,7 @@ local function append(room, log, entries, ...)
     redis.call('PEXPIRE', log, log_kept)
   end
   redis.call('HSET', room, 'version', version, unpack(writes))
-  local written = update(code, after, version, ',"strides":[' .. table.concat(strides, ',') .. ']')
+  local written = update(code, after, version, ',"strides":' .. strides)
   address(nodes, written)
   return written
 end

@@ -5,12 +5,12 @@ local SOLVES = '^%[%d+,%d+,"%a*",0,' -- a stride whose distance is 0
 
 -- `offered`, `starts` and `senders` are the batch's, as append.lua describes them. `counts` has the
 -- stored steps of each stride's seat.
--- Gives the strides that are taken, the writes to make, and the entries for the log.
+-- Gives the strides that are taken as JSON, the writes to make, and the entries for the log.
 local function check(room, version, race_id, offered, starts, senders, counts, entries)
   local stored = redis.call('HMGET', room, 'gate', 'last:place', 'held:solves')
   local gate, anyone_solved = stored[1] and cjson.decode(stored[1]), stored[2] or stored[3]
   if not gate or gate.race_id ~= race_id then
-    return {}
+    return '[]'
   end
 
   local strides, writes, logged, offset = {}, {}, {}, 0
@@ -46,6 +46,6 @@ local function check(room, version, race_id, offered, starts, senders, counts, e
     end
     offset = stop
   end
-  return strides, writes, gate.logged and table.concat(logged) or ''
+  return '[' .. table.concat(strides, ',') .. ']', writes, gate.logged and table.concat(logged) or ''
 end
 
