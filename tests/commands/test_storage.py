@@ -69,7 +69,7 @@ async def test_forgetting_by_name_or_age_lists_first_and_works_on_a_full_redis(
         assert (listed[:25], total) == (rude, "1 record would go. Add --yes to delete.")
         assert await forget("--name", "very rude", "--yes") == [listed, "Forgot 1 record."]
         assert await forget("--name", "Polite", "--older-than", "1h", "--yes") == [
-            "Forgot 0 records."
+            "No record matches."
         ]
         old, new, _ = await forget("--older-than", "0d")
         assert ("小明" in old + new, polite in old + new) == (True, True)

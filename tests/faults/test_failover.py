@@ -151,6 +151,22 @@ async def test_status_and_forget_work_on_a_cluster(start_site, redis_cluster):
     replies = [(await site.get(f"api/races/{record}")).status for record in records]
     assert replies == [404, 404, *[200, 404] * 3]
 
+    lost = redis_cluster.master_of("0")
+    elsewhere = [each for each in records[2::2] if redis_cluster.master_of(each[0]) is not lost]
+    lost.freeze()
+    try:
+        status, (code, output, errors) = await asyncio.gather(
+            run("status", "--json"),
+            asyncio.to_thread(tilerace, "forget", "--name", "ana", "--redis", redis_cluster.url),
+        )
+    finally:
+        lost.thaw()
+    left_out = f"of 16 shards are left out: no answer from 127.0.0.1:{lost.port}."
+    assert json.loads(status)["records"] == len(elsewhere)
+    assert json.loads(status)["warnings"][0].endswith(left_out)
+    assert code == 1 and left_out in errors
+    assert all(record in output for record in elsewhere)
+
 
 def test_the_wrong_kind_of_url_is_named(redis, redis_cluster):
     for url, cure in [

@@ -29,7 +29,8 @@ def run(plan: Plan) -> Report:
         def progress(elapsed: float, tally: Tally) -> None:
             nonlocal lines
             line = f"{elapsed:3.0f} s  {tally.joined:,} in"
-            for last in tally.timeline[-1:]:
+            if tally.timeline and elapsed <= plan.ramp_s + plan.seconds:  # then moves have stopped
+                last = tally.timeline[-1]
                 line += f"  {last.moves:,} moves/s  p99 {last.p99_ms:.0f} ms"
             line += f"  {tally.errors.total() + tally.failures.total()} errors"
             bar.update(task, completed=elapsed, description=line)

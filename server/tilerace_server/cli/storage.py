@@ -47,6 +47,7 @@ def status(
     from tilerace_server.store.census import take_census  # slow to import
 
     async def read(stores: _Stores) -> None:
+        stores, left_out = await _answering(stores)
         for store in stores:
             await store.records.count_old()
         census = await take_census(store.calls for store in stores)
@@ -56,6 +57,8 @@ def status(
         warnings = [f"{_WARNINGS[state]} {CURE}"] if state in _WARNINGS else []
         if usage.evicts:
             warnings.append("Redis may delete rooms and records. Set maxmemory-policy noeviction.")
+        if left_out:
+            warnings.append(left_out)
         if json:
             totals = {"budget_bytes": budget, "share": round(share, 3), "warnings": warnings}
             fields = msgspec.to_builtins(census) | msgspec.to_builtins(usage) | totals
@@ -85,7 +88,7 @@ def forget(
     redis: RedisUrl = None,
     data_dir: DataDir = None,
 ) -> None:
-    """Delete records for good. Exit with 1 if a link's record is not there."""
+    """Delete records for good. Exit with 1 if a link's record, or a master, is not there."""
     config = Config(redis=redis, data_dir=data_dir)
     if (link is None) == (name is None and older_than is None):
         raise InputError("Give either a record's link, or --name or --older-than.")
@@ -99,14 +102,36 @@ def forget(
         print(f"Forgot {race_id}.")
         return
     wanted = _picker(name, older_than)
-    count = _with_store(config, lambda stores: _forget_all(stores, wanted, yes))
+    count, left_out = _with_store(config, lambda stores: _forget_all(stores, wanted, yes))
     records = f"{count:,} record{'' if count == 1 else 's'}"
-    print(f"Forgot {records}." if yes or not count else f"{records} would go. Add --yes to delete.")
+    if not count:
+        print("No record matches.")
+    else:
+        print(f"Forgot {records}." if yes else f"{records} would go. Add --yes to delete.")
+    if left_out:
+        complain(left_out)
+        raise typer.Exit(1)
 
 
-async def _forget_all(stores: _Stores, wanted: Callable[[Summary], bool], yes: bool) -> int:
+async def _answering(stores: _Stores) -> tuple[_Stores, str]:
+    """The partitions that answer, and a sentence about any others. At least one must answer."""
+    asking = (store.calls.direct("EXISTS", store.calls.scope.leases) for store in stores)
+    replies = await asyncio.gather(*asking, return_exceptions=True)
+    down = {s: r for s, r in zip(stores, replies, strict=True) if isinstance(r, BaseException)}
+    if len(down) == len(stores):
+        raise down[stores[0]]
+    masters = ", ".join(sorted({store.calls.master or "their master" for store in down}))
+    left_out = f"{len(down)} of {len(stores)} shards are left out: no answer from {masters}."
+    return [store for store in stores if store not in down], left_out if down else ""
+
+
+async def _forget_all(
+    stores: _Stores, wanted: Callable[[Summary], bool], yes: bool
+) -> tuple[int, str]:
+    """Gives the number of records, and a sentence about any shards that were left out."""
+    answering, left_out = await _answering(stores)
     picked = []
-    for store in stores:
+    for store in answering:
         for race_id in {race_id async for race_id in store.records.ids()}:
             with suppress(Unreadable):
                 if (summary := await store.records.summary(race_id)) and wanted(summary):
@@ -119,7 +144,7 @@ async def _forget_all(stores: _Stores, wanted: Callable[[Summary], bool], yes: b
             len(summary.names) > _NAMES_LISTED
         )
         print(printable(f"{summary.race_id}  {started:%Y-%m-%d %H:%M}Z  {summary.size}  {names}"))
-    return len(picked)
+    return len(picked), left_out
 
 
 def _picker(name: str | None, older_than: str | None) -> Callable[[Summary], bool]:
@@ -166,4 +191,4 @@ def _with_store(config: Config, work: Callable[[_Stores], Awaitable[_T]]) -> _T:
     try:
         return asyncio.run(run())
     except (StoreDown, Unreadable) as error:
-        raise InputError(f"The store failed: {error}.") from None
+        raise InputError(f"The store failed: {str(error).rstrip('.')}.") from None

@@ -76,7 +76,8 @@ async def visit_store(config: Config) -> AsyncIterator[list[RedisStore]]:
         locator = await _locate(stack, url)
         while (trouble := await _trouble(locator, told, config)) == _LOADING:  # noqa: ASYNC110
             await asyncio.sleep(0.05)
-        if trouble:
+        # That asked only the first shard's master, and a cluster has others.
+        if trouble and (locator.trouble or locator.url.kind != "cluster"):
             raise InputError(f"{told} does not answer ({trouble}).")
         yield _partitions(stack, locator, config)
 
