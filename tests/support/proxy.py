@@ -11,6 +11,13 @@ from tests.support.programs import program
 SHIPPED_CADDYFILE = ROOT / "deploy/Caddyfile"
 
 
+class Caddy(Process):
+    def __exit__(self, *_):
+        # On SIGTERM it waits for open requests, whose node may be on the loop that this blocks.
+        if self.process:
+            self.kill()
+
+
 def caddy(folder, caddyfile, **variables):
     """`SITE` and `PORT` are set for the Caddyfile."""
     port = free_port()
@@ -19,7 +26,7 @@ def caddy(folder, caddyfile, **variables):
     environment = {name: str(value) for name, value in (places | own | variables).items()}
     executable = program("caddy", any_version=caddyfile != SHIPPED_CADDYFILE)
     command = [executable, "run", "--adapter", "caddyfile", "--config", caddyfile]
-    return Process(
+    return Caddy(
         command, port, folder / "caddy.log", env={"PATH": os.environ["PATH"], **environment}
     )
 
