@@ -29,7 +29,8 @@ def run(plan: Plan) -> Report:
         def progress(elapsed: float, tally: Tally) -> None:
             nonlocal lines
             line = f"{elapsed:3.0f} s  {tally.joined:,} in"
-            if tally.timeline and elapsed <= plan.ramp_s + plan.seconds:  # then moves have stopped
+            # After the planned time nobody moves, and a rate of 0 would look like a stall.
+            if tally.timeline and elapsed <= plan.ramp_s + plan.seconds:
                 last = tally.timeline[-1]
                 line += f"  {last.moves:,} moves/s  p99 {last.p99_ms:.0f} ms"
             line += f"  {tally.errors.total() + tally.failures.total()} errors"

@@ -28,6 +28,7 @@ def pack(lane: int, letters: str, time_ms: int) -> bytes:
 
 
 def _pack_many(base: int, letters: str) -> bytes:
+    """Kept out of `pack`, where the generator would make every call set up a closure."""
     return struct.pack(f"<{len(letters)}I", *(base | _CODES[letter] for letter in letters))
 
 
