@@ -62,6 +62,7 @@ class Node:
         partitions, began = self.services.partitions, monotonic()
         async with asyncio.TaskGroup() as loops:
             loops.create_task(self._watch_load())
+            loops.create_task(self.services.share_secret())
             for number, partition in enumerate(partitions):
                 loops.create_task(partition.store.listen(self._deliver))
                 loops.create_task(partition.batcher.run(began, number))

@@ -1,14 +1,16 @@
 """What all of a node's rooms and sessions share."""
 
 import asyncio
+import secrets
 from collections.abc import Coroutine, Sequence
+from contextlib import suppress
 from typing import Any
 
 from tilerace_server.config import Config
 from tilerace_server.metrics import Metrics
 from tilerace_server.node.partition import Partition
 from tilerace_server.node.storage import Storage
-from tilerace_server.store.contract import Records, Store
+from tilerace_server.store.contract import Records, Store, StoreDown
 from tilerace_server.store.shards import partition_of, shard
 
 
@@ -19,6 +21,8 @@ class Services:
         self.metrics = Metrics()
         self.partitions = [Partition(store, config.timings, self.metrics) for store in stores]
         self.storage = Storage(config, self.metrics)
+        # The site's own, for signing cookies. It is None until the store has answered.
+        self.secret: str | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._halted = False
         up = [partition.heartbeat for partition in self.partitions]
@@ -33,6 +37,14 @@ class Services:
 
     def records(self, race_id: str) -> Records:
         return partition_of(self.partitions, race_id[0]).store.records
+
+    async def share_secret(self) -> None:
+        """It keeps asking, so that the nodes agree again if the store has lost the secret."""
+        store = self.partitions[0].store
+        while True:
+            with suppress(StoreDown):
+                self.secret = await store.secret(self.secret or secrets.token_hex(32))
+            await asyncio.sleep((self.timings.storage if self.secret else self.timings.tick) / 1000)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Runs work in the background, until it is done or `halt` is called."""

@@ -180,6 +180,9 @@ class Store(Protocol):
     async def require_ready(self) -> None:
         """Raises `StoreDown`, with the cause, unless the store answers and takes writes."""
 
+    async def secret(self, proposed: str) -> str:
+        """The site's secret, which all its nodes share. The first that is proposed is kept."""
+
     async def version(self, code: str) -> int: ...
 
     async def state(self, code: str) -> Room: ...

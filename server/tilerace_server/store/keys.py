@@ -6,6 +6,8 @@ from tilerace_server.store.shards import SHARDS, shard
 
 _PREFIX = "tilerace:1:"
 
+SECRET = _PREFIX + "{0}:secret"
+
 
 class Scope:
     """The keys that a partition has for itself. It covers one shard, or with None all of them."""

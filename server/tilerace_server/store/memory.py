@@ -161,6 +161,9 @@ class MemoryStore:
     async def require_ready(self) -> None:
         """It always is."""
 
+    async def secret(self, proposed: str) -> str:
+        return proposed
+
     async def version(self, code: str) -> int:
         return self._room(code).version
 

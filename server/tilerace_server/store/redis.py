@@ -94,6 +94,12 @@ class RedisStore:
         if self.calls.full:
             raise StoreFull("Redis is at its maxmemory")
 
+    async def secret(self, proposed: str) -> str:
+        if kept := await self.calls.background("GET", keys.SECRET):
+            return str(kept.decode())
+        kept = await self.calls.background("SET", keys.SECRET, proposed, "NX", "GET")
+        return kept.decode() if kept else proposed
+
     async def version(self, code: str) -> int:
         return int(await self.calls.shared("HGET", keys.room(code), "version") or 0)
 
