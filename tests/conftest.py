@@ -35,6 +35,7 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "limits(**bounds): limits for the servers of a test")
     config.addinivalue_line("markers", "config(**settings): other settings for them")
     config.addinivalue_line("markers", "animated: its pages do not ask for reduced motion")
+    config.addinivalue_line("markers", "full: only `scripts/test --all` runs it")
 
 
 @pytest.fixture(scope="session")
