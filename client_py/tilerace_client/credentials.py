@@ -4,11 +4,6 @@ import re
 from base64 import b64encode
 from urllib.parse import unquote_to_bytes
 
-REFUSED = (
-    "it needs a password, or this one is wrong. Write it like https://:PASSWORD@host/, "
-    "with all but ASCII letters and digits percent-encoded"
-)
-
 _CREDENTIALS = re.compile(r"(?<=://)([^/?#]*)@")
 _MAYBE_CREDENTIALS = re.compile(r"^([a-z]+://|(?=.*:)).*@", re.DOTALL)
 
@@ -29,7 +24,10 @@ def redacted(text: str) -> str:
 
 
 def authorization(url: str) -> dict[str, str]:
-    """The headers that present the URL's credentials, by HTTP's Basic scheme."""
+    """The headers that present the URL's credentials, by HTTP's Basic scheme.
+
+    Over plain HTTP, send them only after a 401: the site may first redirect to HTTPS.
+    """
     if not credentials(url):
         return {}
     user, _, password = credentials(url).partition(":")

@@ -8,9 +8,11 @@ from functools import cache
 import httpx
 
 from tilerace.errors import printable
-from tilerace_client.credentials import REFUSED, authorization, credentials, without_credentials
+from tilerace_client.credentials import authorization, credentials, without_credentials
+from tilerace_client.errors import explain_reply
 
 _MOST_REDIRECTS = 5
+_CHUNK_BYTES = 1 << 20
 _tls = cache(ssl.create_default_context)  # the system's certificates, as a socket trusts
 
 
@@ -18,24 +20,14 @@ class DownloadError(ConnectionError):
     """The message ends a sentence such as "Cannot read the record: …"."""
 
 
-class NotFound(DownloadError):
-    pass
-
-
-def download(url: str, most_bytes: int, timeout_s: float, *, direct: bool = False) -> bytes:
-    """`direct` ignores the environment's proxy."""
+def download(url: str, timeout_s: float, *, direct: bool = False) -> Iterator[bytes]:
+    """The body, a MiB at a time. `direct` ignores the environment's proxy."""
     with _get(url, timeout_s, direct, has_token=False) as reply:
-        if reply.status_code == httpx.codes.UNAUTHORIZED:
-            raise DownloadError(REFUSED)
+        chunks = reply.iter_bytes(_CHUNK_BYTES)
         if not reply.is_success:
-            failure = NotFound if reply.status_code == httpx.codes.NOT_FOUND else DownloadError
-            raise failure(f"it answers {reply.status_code} {reply.reason_phrase}")
-        body = bytearray()
-        for chunk in reply.iter_bytes():
-            body += chunk
-            if len(body) >= most_bytes:
-                break
-        return bytes(body[:most_bytes])
+            status = reply.status_code, reply.reason_phrase
+            raise DownloadError(explain_reply(*status, reply.headers.items(), next(chunks, b"")))
+        yield from chunks
 
 
 def destination(url: str, timeout_s: float, has_token: bool) -> str:
@@ -52,8 +44,7 @@ def _get(url: str, timeout_s: float, direct: bool, has_token: bool) -> Iterator[
         with httpx.Client(verify=_tls(), timeout=timeout_s, trust_env=not direct) as client:
             request = client.build_request("GET", without_credentials(url))  # httpx logs URLs
             for _ in range(1 + _MOST_REDIRECTS):
-                request.headers.update(authorization(url))
-                with closing(client.send(request, stream=True)) as reply:
+                with closing(_send(client, request, authorization(url))) as reply:
                     if not reply.next_request:
                         yield reply
                         return
@@ -62,6 +53,16 @@ def _get(url: str, timeout_s: float, direct: bool, has_token: bool) -> Iterator[
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
         raise DownloadError(printable(str(error).rstrip(".")) or "no answer") from None
     raise DownloadError(f"it redirects more than {_MOST_REDIRECTS} times")
+
+
+def _send(client: httpx.Client, request: httpx.Request, password: dict[str, str]) -> httpx.Response:
+    if password and request.url.scheme == "http":
+        reply = client.send(request, stream=True)
+        if reply.status_code != httpx.codes.UNAUTHORIZED:
+            return reply
+        reply.close()
+    request.headers.update(password)
+    return client.send(request, stream=True)
 
 
 def require_safe(old: httpx.URL, new: httpx.URL, has_secret: bool) -> None:

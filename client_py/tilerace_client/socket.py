@@ -4,9 +4,11 @@ import asyncio
 import random
 from collections.abc import Callable
 from contextlib import suppress
+from http import HTTPStatus
 from time import monotonic
 
 from tilerace import messages as m
+from tilerace_client.credentials import authorization
 from tilerace_client.errors import Closed, Refused
 from tilerace_client.hint import hint_for
 from tilerace_client.wire import Wire
@@ -84,9 +86,8 @@ class ReconnectingSocket:
     async def _hold_a_socket(self) -> Closed:
         """Follows redirects to another socket's address, but not to some other page."""
         hint = hint_for(self._entry) if self._hinted else ""
-        wire = self.wire = Wire(self.server, hint, self._entry, self._hear)
-        closed = await self._hold(wire)
-        if not wire.redirected:
+        closed, wire = await self._hold(self.server, hint)
+        if not HTTPStatus.MULTIPLE_CHOICES <= wire.status < HTTPStatus.BAD_REQUEST:
             return closed
         from tilerace_client.download import DownloadError, destination  # httpx is slow to load
 
@@ -98,19 +99,25 @@ class ReconnectingSocket:
         url = url.removesuffix(hint)
         if not url.endswith("/ws") or "?" in url:
             return closed
-        self.wire = Wire(url.removesuffix("ws"), hint, self._entry, self._hear)
-        return await self._hold(self.wire)
+        closed, _ = await self._hold(url.removesuffix("ws"), hint)
+        return closed
 
-    async def _hold(self, wire: Wire) -> Closed:
+    async def _hold(self, server: str, hint: str, challenged: bool = False) -> tuple[Closed, Wire]:
+        password = authorization(server)
+        headers = password if challenged or server.startswith("https:") else {}
+        wire = self.wire = Wire(server, hint, headers, self._entry, self._hear)
         try:
             await wire.connect(2 * self._quiet_s)
             wire.keep_alive(self._quiet_s)
-            return await wire.ended
+            closed = await wire.ended
         except BaseException:
             self.online = False
             raise
         finally:
             wire.close()
+        if wire.status == HTTPStatus.UNAUTHORIZED and headers != password:
+            return await self._hold(server, hint, challenged=True)
+        return closed, wire
 
     def _hear(self, message: m.ServerMessage) -> None:
         """Hears a new socket until it is in the room. Later messages need not pass here."""

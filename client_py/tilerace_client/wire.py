@@ -18,7 +18,7 @@ from websockets.uri import parse_uri
 from tilerace.frames import FrameReader, client_frame
 from tilerace.messages import ClientMessage, Ping, ServerMessage
 from tilerace_client import credentials
-from tilerace_client.errors import Closed
+from tilerace_client.errors import Closed, explain_reply
 
 _MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 _encode = msgspec.json.Encoder().encode
@@ -32,18 +32,24 @@ _tls = cache(ssl.create_default_context)
 class Wire(asyncio.Protocol):
     """Sends `first` once it is open. `ended` tells why it closed, also if it never opened.
 
-    `redirected` says whether that was for a redirect. `name` is the server without credentials.
-    `query` is added to the socket's URL.
+    `status` is the HTTP status of the answer. `name` is the server without credentials. `query`
+    is added to the socket's URL, and `headers` to its request.
     """
 
     def __init__(
-        self, server: str, query: str, first: ClientMessage, heard: Callable[[ServerMessage], None]
+        self,
+        server: str,
+        query: str,
+        headers: dict[str, str],
+        first: ClientMessage,
+        heard: Callable[[ServerMessage], None],
     ) -> None:
         self.ended: asyncio.Future[Closed] = asyncio.get_running_loop().create_future()
         self._heard_at = monotonic()
         self.server = server
         self.name = credentials.without_credentials(server)
-        self.redirected = False
+        self.status = 0
+        self._headers = headers
         self._first = first
         self.heard = heard
         self._protocol = ClientProtocol(
@@ -96,7 +102,7 @@ class Wire(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         request = self._protocol.connect()
-        request.headers.update(credentials.authorization(self.server))
+        request.headers.update(self._headers)
         self._protocol.send_request(request)
         self._flush()
 
@@ -130,12 +136,11 @@ class Wire(asyncio.Protocol):
             self.drop(f"{self.name} is not answering as a Tilerace server: {fault}.")
 
     def _answered(self, response: Response) -> None:
-        if response.status_code == HTTPStatus.UNAUTHORIZED:
-            self.drop(f"Cannot enter {self.name}: {credentials.REFUSED}.")
-        elif response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-            self.drop(f"Cannot enter {self.name}: too many wrong passwords came from this address.")
-        elif HTTPStatus.MULTIPLE_CHOICES <= response.status_code < HTTPStatus.BAD_REQUEST:
-            self.redirected = True
+        self.status = response.status_code
+        if self.status >= HTTPStatus.BAD_REQUEST:
+            headers, body = response.headers.raw_items(), bytes(response.body)
+            cause = explain_reply(self.status, response.reason_phrase, headers, body)
+            self.drop(f"Cannot enter {self.name}: {cause}.")
         else:
             self.send(self._first)
 

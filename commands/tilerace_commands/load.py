@@ -20,6 +20,7 @@ from tilerace_commands.flags import amount
 
 _DAY_S = 86_400
 _SEARCH_P99_MS = 200.0
+_MOST_REGRESSION = 20.0  # percent
 
 
 def load(
@@ -51,8 +52,12 @@ def load(
     ] = 20_000,
     baseline: Annotated[Path | None, typer.Option(help="Compare with this JSON report.")] = None,
     max_regression: Annotated[
-        float, amount(help="Fail if a figure is this many percent worse than the baseline's.")
-    ] = 20,
+        float | None,
+        amount(
+            help="Fail if a figure is this many percent worse than the baseline's.",
+            show_default=f"{_MOST_REGRESSION:g}",
+        ),
+    ] = None,
     script: Annotated[
         Path | None, typer.Option(help="Run this file's `scenario` in each room.")
     ] = None,
@@ -74,8 +79,13 @@ def load(
         raise InputError("--dask uses each of the cluster's workers, so leave --processes out.")
     if dask is not None and not find_spec("distributed"):
         raise InputError("--dask needs the extra tilerace[dask]. In a clone: pip install '.[dask]'")
-    if json and json == html:
-        raise InputError("--json and --html cannot both go to one place.")
+    if max_regression is None:
+        max_regression = _MOST_REGRESSION
+    elif not baseline:
+        raise InputError("--max-regression needs a --baseline to compare with.")
+    files.require_apart(
+        {"--json": json, "--html": html}, {"--baseline": baseline, "--script": script}
+    )
     if find_capacity:
         if not tps or max_p99 == 0:
             raise InputError("--find-capacity times moves, so --tps and --max-p99 cannot be 0.")

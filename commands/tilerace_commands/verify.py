@@ -1,6 +1,8 @@
 """The `verify` command."""
 
 import sys
+from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
@@ -10,13 +12,13 @@ import typer
 from tilerace import InputError
 from tilerace.errors import printable, quoted
 from tilerace.links import read_link
-from tilerace.proof import MAX_RECORD_BYTES, faults, read_record
+from tilerace.proof import faults, read_record
 from tilerace_client.address import find_server
 from tilerace_client.credentials import redacted
 from tilerace_server.rules import records, standings
 
 _TIMEOUT_S = 30
-_MOST_BYTES = MAX_RECORD_BYTES + 1  # so that one that is too large is seen to be
+_CHUNK_BYTES = 1 << 20
 _MOST_FAULTS = 50
 _REMARKS = {"gave_up": ", gave up", "out_of_time": ", out of time"}
 
@@ -44,26 +46,18 @@ def verify(
         print(f"{place or '-':>3} {time:>10} {steps}  {printable(label)}{remark}")
 
 
-def _read(source: str) -> bytes:
-    if source == "-":
-        return sys.stdin.buffer.read(_MOST_BYTES)
+def _read(source: str) -> Iterator[bytes]:
     try:
         if "://" in source:
-            return _download(_record_url(source))
-        with Path(source).open("rb") as file:
-            return file.read(_MOST_BYTES)
+            from tilerace_client.download import download  # httpx is slow to load
+
+            yield from download(_record_url(source), _TIMEOUT_S)
+        else:
+            with sys.stdin.buffer if source == "-" else Path(source).open("rb") as file:
+                yield from iter(partial(file.read, _CHUNK_BYTES), b"")
     except (OSError, UnicodeError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"Cannot read {redacted(source)}: {cause}.") from None
-
-
-def _download(url: str) -> bytes:
-    from tilerace_client.download import NotFound, download  # httpx is slow to load
-
-    try:
-        return download(url, _MOST_BYTES, _TIMEOUT_S)
-    except NotFound:
-        raise NotFound("no such race, or it has expired") from None
 
 
 def _record_url(text: str) -> str:

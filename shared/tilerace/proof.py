@@ -2,36 +2,53 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
 from tilerace.board import Board
 from tilerace.errors import IllegalMove, InputError, quoted
-from tilerace.notation import read_board, read_size
+from tilerace.notation import MAX_STEPS, read_board, read_size
 from tilerace.record import FORMAT, Record, Result
 from tilerace.scramble import read_blank, scramble
-from tilerace.text import json_text
+from tilerace.text import read_json
 
-MAX_RECORD_BYTES = 128 * 2**20  # a hundred racers at the most steps, pretty-printed
+_MOST_RACERS = 100
+# Each is above what a hundred racers at the most steps take, with as many ghosts, pretty-printed.
+_MOST_MIB, _MOST_VALUES = 128, 5_010_000
+_LONGEST_TEXT = 1_000  # of a name, a seed or a size
 
 
 class _Versioned(msgspec.Struct):
     format: int
 
 
-def read_record(data: bytes) -> Record:
-    if len(data) > MAX_RECORD_BYTES:
-        raise InputError(f"This is too large for a record: over {MAX_RECORD_BYTES >> 20} MiB.")
-    text = json_text(data)
+def read_record(file: bytes | Iterable[bytes]) -> Record:
+    """Takes a file whole or in chunks, and refuses one that is larger than any race can make."""
+    text = read_json([file] if isinstance(file, bytes) else file, _MOST_MIB, _MOST_VALUES)
     try:
         # Not strict, since a tool that saves it again may write 1 as 1.0.
         version = msgspec.json.decode(text, type=_Versioned, strict=False).format
         if version != FORMAT:
             raise InputError(f"This record has format {version}, and this release reads {FORMAT}.")
-        return msgspec.json.decode(text, type=Record, strict=False)
+        record = msgspec.json.decode(text, type=Record, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"This is not a race's record: {str(error)[:200]}.") from None
+    _require_a_race_s_size(record)
+    return record
+
+
+def _require_a_race_s_size(record: Record) -> None:
+    texts = [record.size, record.seed or "", *(each.name for each in record.racers)]
+    texts += (ghost.name for ghost in record.ghosts)
+    steps = [len(each) for racer in record.racers for each in (racer.moves, racer.times_ms)]
+    for sizes, most, what in (
+        ([len(record.racers), len(record.ghosts)], _MOST_RACERS, "racers or ghosts"),
+        (steps, MAX_STEPS, "steps for one racer"),
+        (map(len, texts), _LONGEST_TEXT, "characters in a name, a seed or a size"),
+    ):
+        if any(size > most for size in sizes):
+            raise InputError(f"This is too large for a record: over {most:,} {what}.")
 
 
 def faults(record: Record) -> Iterator[str]:

@@ -1,9 +1,11 @@
 """Names, seeds and room codes, read as people type them."""
 
+import codecs
 import json
 import re
 import string
 import unicodedata
+from collections.abc import Iterable, Iterator
 
 from tilerace.characters import INVISIBLE
 from tilerace.errors import InputError, quoted
@@ -13,8 +15,8 @@ __all__ = [
     "CODE_ALPHABET",
     "CODE_LENGTH",
     "decode",
-    "json_text",
     "read_code",
+    "read_json",
     "read_name",
     "read_seed",
 ]
@@ -31,7 +33,7 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\
 _EMPTY_SYMBOLS = set("\u2800\U0001d159\ufffc")
 # Formatting, spaces, and marks, which show only on another character.
 _UNSEEN_CATEGORIES = ("Cf", "Zs", "Mn", "Me")
-_OPENING_FENCE = re.compile(r"\A\s*```\w*")
+_OPENING_FENCE = re.compile(rb"\s*(?:```\w*)?")
 
 
 def read_name(text: str) -> str:
@@ -66,19 +68,50 @@ def decode(data: bytes) -> str:
     Without a BOM the last two are told by their first character, which must be Latin. A detector
     that guesses by statistics would know more encodings, but takes some short UTF-8 for them.
     """
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        message = f"This is not UTF-8 text (see byte {error.start}). Save it as UTF-8."
-        raise InputError(message, "encoding") from None
+    return "".join(_decoded([data]))
 
 
-def json_text(data: bytes) -> str:
-    """A JSON file's text, without the Markdown fence that it may have been copied with."""
-    text = _OPENING_FENCE.sub("", decode(data)).rstrip("`" + string.whitespace)
-    if not text:
+def read_json(chunks: Iterable[bytes], most_mib: int, most_values: int) -> bytes:
+    """A JSON file as UTF-8, without the Markdown fence that it may have been copied with.
+
+    It stops reading at either bound. Bytes alone would not bound the memory that parsing takes,
+    since a value of two bytes can become an object of fifty.
+    """
+
+    def bounded() -> Iterator[bytes]:
+        size = 0
+        for chunk in chunks:
+            if (size := size + len(chunk)) > most_mib << 20:
+                raise InputError(f"The file is too large: over {most_mib} MiB.")
+            yield chunk
+
+    data, commas = bytearray(), 0
+    for text in _decoded(bounded()):
+        if (commas := commas + text.count(",")) > most_values:
+            raise InputError(f"The file is too large: over {most_values:,} values.")
+        data += text.encode()
+    if fence := _OPENING_FENCE.match(data):
+        del data[: fence.end()]
+    if not (data := data.rstrip(b"`" + string.whitespace.encode())):
         raise InputError("The file is empty.")
-    return text
+    return bytes(data)
+
+
+def _decoded(chunks: Iterable[bytes]) -> Iterator[str]:
+    """The first chunk tells the encoding, so it must have the file's first four bytes."""
+    chunks = iter(chunks)
+    chunk, size = next(chunks, b""), 0
+    decoder = codecs.getincrementaldecoder(json.detect_encoding(chunk))()
+    try:
+        while chunk:
+            size += len(chunk)
+            yield decoder.decode(chunk)
+            chunk = next(chunks, b"")
+        yield decoder.decode(b"", final=True)
+    except UnicodeDecodeError as error:
+        at = size - len(error.object) + error.start
+        message = f"This is not UTF-8 text (see byte {at}). Save it as UTF-8."
+        raise InputError(message, "encoding") from None
 
 
 def _normalised(text: str, longest: int) -> str:

@@ -251,6 +251,8 @@ def test_only_a_figure_that_is_worse_by_more_than_the_allowance_fails(
         (search(800, interrupted=True), MOST, "interrupted"),
         (search(0), MOST, "nothing to compare"),
         ({"racers": 100}, None, "not a report"),
+        ({"plan": {"size": {"a": {}}}}, None, "not a report.*plan"),
+        ({"timeline": [0] * 2_500_002}, None, "over 2,500,000 values"),
     ],
 )
 def test_a_baseline_that_is_not_comparable_is_refused_with_the_cause(

@@ -55,5 +55,5 @@ async def test_a_replay_link(node):
     for path in (f"?replay={record}", f"api/races/{record}"):
         assert (await verify(path))[1].startswith("The record holds: 3x3, a chosen board.")
     assert (await verify(f"?challenge={record}），快来", before="挑战（"))[0] == 0
-    assert "no such race" in (await verify("?replay=gone"))[2]
+    assert "404 Not Found: There is no such race" in (await verify("?replay=gone"))[2]
     assert "names no race" in (await verify(f"?room={host.code}"))[2]

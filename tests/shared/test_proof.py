@@ -86,3 +86,39 @@ def test_any_change_gives_faults_or_a_named_refusal(racer, field, value):
     except InputError as error:
         found = [str(error)]
     assert all(fault.isprintable() for fault in found)
+
+
+@pytest.mark.parametrize(
+    ("filler", "limit", "most_read"), [(b"0,", "5,010,000 values", 10), (b"  ", "128 MiB", 129)]
+)
+def test_a_file_is_read_no_further_than_its_limit(filler, limit, most_read):
+    mebibytes = iter([filler * 2**19] * 200)
+    with pytest.raises(InputError, match=f"too large: over {limit}"):
+        read_record(mebibytes)
+    assert 200 - len(list(mebibytes)) == most_read
+
+
+@pytest.mark.parametrize(
+    ("data", "limit"),
+    [
+        (changed(racers=[BOT] * 101), "100 racers"),
+        (changed(0, moves="U" * 50_001), "50,000 steps"),
+        (changed(0, times_ms=[0] * 50_001), "50,000 steps"),
+        (changed(0, name="a" * 1001), "1,000 characters"),
+        (changed(seed=" " * 1001 + "a"), "1,000 characters"),
+    ],
+    ids=["racers", "moves", "times", "name", "seed"],
+)
+def test_what_no_race_can_make_is_refused_before_it_is_replayed(data, limit):
+    with pytest.raises(InputError, match=f"too large for a record: over {limit}"):
+        read_record(data)
+
+
+def test_a_record_with_the_most_racers_ghosts_and_steps_is_within_the_limits():
+    name = "," * 24
+    racer = BOT | {"name": name, "moves": "UD" * 25_000, "times_ms": "…", "wait_ms": 1}
+    ghost = BOT | {"name": name, "slides": 1, "distance": 1, "helped": True, "wait_ms": 1}
+    times = ",".join(["0"] * 50_000)
+    data = changed(racers=[racer] * 100, ghosts=[ghost] * 100)
+    record = read_record(data.replace(rb'"\u2026"', f"[{times}]".encode()))
+    assert sum(len(racer.times_ms) for racer in record.racers) == 5_000_000

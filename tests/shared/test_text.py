@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from tilerace import InputError
-from tilerace.text import decode, json_text, read_code, read_name, read_seed
+from tilerace.text import decode, read_code, read_json, read_name, read_seed
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,15 @@ def test_files_are_read_as_editors_save_them(text, encoding):
 
 
 def test_json_may_have_been_copied_with_its_fence():
-    assert json_text(b'\n```json\r\n{"a": "`"}\r\n```\r\n').strip() == '{"a": "`"}'
+    fenced = b'\n```json\r\n{"a": "`"}\r\n```\r\n'
+    assert read_json([fenced], 1, 1).strip() == b'{"a": "`"}'
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_character_may_be_split_between_two_chunks(encoding):
+    data = '["小明😀"]'.encode(encoding)
+    for at in range(4, len(data)):
+        assert read_json([data[:at], data[at:]], 1, 1) == '["小明😀"]'.encode()
 
 
 def test_another_encoding_is_named_as_the_cause():

@@ -1,5 +1,6 @@
 """An earlier report, and how a new one compares with it."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,13 +8,13 @@ import msgspec
 from msgspec import Struct
 
 from tilerace import InputError
-from tilerace.text import json_text
+from tilerace.text import read_json
 from tilerace_client.load import files
 from tilerace_client.load.checks import INCOMPLETE, Check
 from tilerace_client.load.plan import Plan
 from tilerace_client.load.report import Change, Checked, Comparison, Outcome, ServerCost, Spread
 
-_MOST_MB = 64
+_MOST_MIB, _MOST_VALUES = 64, 2_500_000  # a report has four values for each second
 # What shapes the load, by its flag. Addresses, durations and the tool's processes may differ.
 _SHAPE = {
     "script": "--script",
@@ -32,7 +33,7 @@ _MORE_IS_BETTER = (_RACERS_HELD, _MOVES_PER_S)
 class Baseline(Struct):
     """The part of either kind of report, from any release, that is compared."""
 
-    plan: dict[str, Any]
+    plan: dict[str, str | float | list[str] | None]
     interrupted: bool
     tool_is_bottleneck: bool
     date: str | None = None
@@ -56,11 +57,12 @@ class Baseline(Struct):
 
 def read(path: Path, plan: Plan, max_racers: int | None) -> Baseline:
     """Refuses one that a test of this plan cannot be compared with. A search has `max_racers`."""
+    with files.reading(path) as file:
+        text = read_json(iter(partial(file.read, 1 << 20), b""), _MOST_MIB, _MOST_VALUES)
     try:
-        text = files.read(path, _MOST_MB, json_text)
         baseline = msgspec.json.decode(text, type=Baseline, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not a report from --json: {error}.") from None
+        raise InputError(f"{path} is not a report from --json: {str(error)[:200]}.") from None
     if obstacles := _obstacles(baseline, plan.described(), max_racers):
         raise InputError(f"This test is not comparable with {path}: {'; '.join(obstacles)}.")
     return baseline

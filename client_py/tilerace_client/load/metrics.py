@@ -11,7 +11,6 @@ from tilerace_client.load.report import ServerCost
 
 _NAMES = ("process_cpu_seconds_total", "tilerace_moves_total", "process_resident_memory_bytes")
 _TIMEOUT_S = 2
-_MOST_BYTES = 1 << 20
 _LONGEST_VERSION = 40
 
 
@@ -54,7 +53,7 @@ def _scrape(urls: tuple[str, ...], *names: str) -> list[list[Sample]] | None:
     nodes = []
     try:
         for url in set(urls):
-            text = download(f"{url}metrics", _MOST_BYTES, _TIMEOUT_S, direct=True).decode()
+            text = next(download(f"{url}metrics", _TIMEOUT_S, direct=True), b"").decode()
             families = text_string_to_metric_families(text)
             samples = {sample.name: sample for family in families for sample in family.samples}
             nodes.append([samples[name] for name in names])

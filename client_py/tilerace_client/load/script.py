@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from tilerace import InputError
+from tilerace.text import decode
 from tilerace_client.load import files
 
 Scenario = Callable[[Any], Awaitable[object]]
@@ -25,7 +26,10 @@ class Script:
 
     @classmethod
     def read(cls, path: Path) -> "Script":
-        return cls(path.name, files.read(path, _MOST_MB))
+        with files.reading(path) as file:
+            if len(data := file.read((_MOST_MB << 20) + 1)) > _MOST_MB << 20:
+                raise InputError(f"It is larger than {_MOST_MB} MB.")
+            return cls(path.name, decode(data))
 
     def scenario(self) -> Scenario:
         """Runs the file as a module, and gives its `scenario`."""
