@@ -8,6 +8,7 @@ import { clientModule, connect, followAddress } from "./core/app/navigation.js";
 import { OnDemand } from "./core/app/on-demand.js";
 import { findAddress } from "./core/app/sharing.js";
 import { unlockSound } from "./core/game/sound.js";
+import { keptPodium } from "./core/kept/storage.js";
 import { drawWith, redraw, state } from "./core/state.js";
 import { $, make } from "./core/ui/dom.js";
 import { guardAgainstStrayInput, settle } from "./core/ui/settle.js";
@@ -30,7 +31,7 @@ const roomScreens = new OnDemand("room/index.js");
 const PARTS = [
   [roomScreens, () => true],
   [new OnDemand("room/host/index.js"), ({ hosting, alone }) => hosting && !alone],
-  [new OnDemand("room/match/index.js"), ({ room }) => room?.match],
+  [new OnDemand("room/match/index.js"), ({ room }) => room && (room.match ?? keptPodium(room))],
   [
     new OnDemand("room/bots/index.js"),
     ({ room, me, hosting }) => hosting || (me && room?.racers.some(({ bot }) => bot)),

@@ -6,7 +6,7 @@
 import { challengeLink, isGone, parOf, senderIn } from "../core/app/records.js";
 import { shareButton } from "../core/app/share-button.js";
 import { allBests } from "../core/kept/bests.js";
-import { raceKey } from "../core/kept/storage.js";
+import { raceKey, timesAreKept } from "../core/kept/storage.js";
 import { make, write } from "../core/ui/dom.js";
 import { box, build } from "../core/ui/widgets.js";
 import { stepsText } from "../words/figures.js";
@@ -20,6 +20,7 @@ export function offersView(client) {
   const [parLine, bests, noReplay] = ["par", "your-bests", "no-replay"].map((id) =>
     make("p", { id, className: "muted note" }),
   );
+  const notKept = make("p", { id: "not-kept", className: "problem note" });
   const buttons = box("actions");
 
   /** @param {Room} room */
@@ -34,6 +35,7 @@ export function offersView(client) {
     write(news, faster ? t("newFastest") : fewer ? t("newFewestSteps") : "");
     const values = best && { time: spoken(best.time_ms), steps: stepsText(best.steps) };
     write(bests, values ? t("yourBests", { size: sizeText(size), ...values }) : "");
+    write(notKept, timesAreKept() ? "" : t("timesNotKept"));
     write(
       parLine,
       typeof par === "object" ? t("parTakes", { steps: stepsText(par.moves.length) }) : "",
@@ -48,5 +50,5 @@ export function offersView(client) {
       ...shareButton(t("sendChallenge"), link),
     ]);
   }
-  return { elements: [news, bests, parLine, buttons, noReplay], draw };
+  return { elements: [news, bests, notKept, parLine, buttons, noReplay], draw };
 }

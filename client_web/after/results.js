@@ -15,13 +15,14 @@ export function attach(client) {
   const [even, offers, score] = [evenView(client), offersView(client), scoreView(client)];
   const card = make("div", { id: "offers", className: "card" });
   card.append(even.element, ...offers.elements, score.element);
-  /** @type {typeof client.room} */
-  let counted = null;
+  /** @type {{ room?: typeof client.room, solvedAt?: number }} The latest state that was counted. */
+  let counted = {};
 
   // The next race may begin before a frame has shown this one's end.
   function update() {
-    if (client.room === counted) return;
-    counted = client.room;
+    const [{ room }, solvedAt] = [client, client.run?.solvedAt];
+    if (room === counted.room && solvedAt === counted.solvedAt) return;
+    counted = { room, solvedAt };
     keepSolve(client);
   }
 

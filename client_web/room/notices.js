@@ -2,6 +2,7 @@
 
 import { typeName } from "../core/app/entering.js";
 import { detach, followAddress, leave } from "../core/app/navigation.js";
+import { movesAreKept } from "../core/kept/storage.js";
 import { state } from "../core/state.js";
 import { $, mount, write } from "../core/ui/dom.js";
 import { explain, t } from "../words/words.js";
@@ -57,7 +58,7 @@ export function drawToast(screen) {
 function trouble() {
   const client = state.entering ?? state.client;
   if (!client?.connection.trouble) return "";
-  return (
-    t(`trouble.${client.connection.trouble}`) || t(client.room ? "reconnecting" : "connecting")
-  );
+  const values = { moves: t(movesAreKept() ? "movesKept" : "movesNotKept") };
+  const usual = client.room ? "reconnecting" : "connecting";
+  return t(`trouble.${client.connection.trouble}`, values) || t(usual, values);
 }

@@ -8,6 +8,7 @@ import { announce, play } from "../core/app/effects.js";
 import { move } from "../core/app/racing.js";
 import { Board } from "../core/game/board.js";
 import { listenToKeys, listenToPointers } from "../core/game/input.js";
+import { movesAreKept, timesAreKept } from "../core/kept/storage.js";
 import { isNewPhase } from "../core/net/room-view.js";
 import { redraw, state } from "../core/state.js";
 import { $, mount, write } from "../core/ui/dom.js";
@@ -198,7 +199,12 @@ function banner(client) {
   // In solo play the host ends a race only to ask for the next board.
   if (client.alone && room?.end_reason === "host" && !run?.late) return "";
   if (me?.status === "dnf") return ending(client) || t("gaveUp");
-  const unsent = client.alone ? "solvedOfflineAlone" : "solvedOffline";
-  if (run && !run.board.distance) return t(client.online ? "solved" : unsent);
+  if (run && !run.board.distance) return t(client.online ? "solved" : unsent(client));
   return run && client.clock.timeLeft === 0 ? t("ended.time_limit") : "";
+}
+
+/** @param {Client} client The word for a solve that is still to be sent. */
+function unsent({ alone }) {
+  if (alone) return timesAreKept() ? "solvedOfflineAlone" : "solvedNotKept";
+  return movesAreKept() ? "solvedOffline" : "solvedNotKept";
 }

@@ -8,7 +8,7 @@ import { enterSolo, go } from "../core/app/navigation.js";
 import { recordOf, senderIn } from "../core/app/records.js";
 import * as days from "../core/kept/days.js";
 import { solveOf } from "../core/kept/solves.js";
-import { raceKey, soloSize } from "../core/kept/storage.js";
+import { raceKey, soloSize, timesAreKept } from "../core/kept/storage.js";
 import { redraw, state } from "../core/state.js";
 import { $, make, write } from "../core/ui/dom.js";
 import { box, build, button, note } from "../core/ui/widgets.js";
@@ -33,7 +33,7 @@ export function open(section) {
     const day = standingOn(days.today());
     const { date, tries, result } = day;
     const room = days.roomOfOpenTry(date);
-    const problem = explain(state.problem);
+    const problem = explain(state.problem) || (timesAreKept() ? "" : t("timesNotKept"));
     const begin = () => (room ? go(`?room=${room}`) : play(date));
     build(calendar, [day], () => [
       make("p", { className: "muted" }, dayText(date, { dateStyle: "full" })),
@@ -72,26 +72,24 @@ export function attach(client) {
     body,
     countdown.element,
   );
-  /** @type {{ room: Room, date: string }?} The latest state of the room that has been counted. */
+  /** @type {{ room: Room, date: string, solvedAt?: number }?} The latest state that was counted. */
   let counted = null;
 
   function update() {
     const { room, me } = client;
-    if (!room?.chosen || !me?.board || counted?.room === room) return;
+    const solvedAt = client.run?.solvedAt;
+    if (!room?.chosen || !me?.board) return;
+    if (counted?.room === room && counted.solvedAt === solvedAt) return;
     const date = dateOf(client, room);
     if (!date) return;
-    counted = { room, date };
+    counted = { room, date, solvedAt };
     days.countTry(date, raceKey(room));
-    if (me.status !== "racing") countSolve();
-  }
-
-  function countSolve() {
+    // A solo solve counts at once, since the tab may be closed before the server answers.
     const solve = solveOf(client);
-    if (!counted || counted.room !== client.room) return;
     if (!solve || solve.time_ms === null || solve.helped) return;
     const { race, time_ms, steps, unverified } = solve;
-    const [{ record }, seat] = [counted.room, senderIn(client)];
-    days.countSolve(counted.date, race, { time_ms, steps, unverified, record, seat });
+    const [{ record }, seat] = [room, senderIn(client)];
+    days.countSolve(date, race, { time_ms, steps, unverified, record, seat });
   }
 
   function draw() {
@@ -119,11 +117,7 @@ export function attach(client) {
     countdown.draw();
   }
 
-  function close() {
-    countSolve(); // one that the server has not heard of yet
-    countdown.close();
-  }
-  return { update, draw, close };
+  return { update, draw, close: countdown.close };
 }
 
 /** The time to the next board. It has the page drawn at each full minute, and so at midnight. */

@@ -5,6 +5,7 @@
 import { allBests } from "../core/kept/bests.js";
 import { today } from "../core/kept/days.js";
 import { allSolves, deleteSolve, spreadsheet } from "../core/kept/solves.js";
+import { timesAreKept } from "../core/kept/storage.js";
 import { redraw } from "../core/state.js";
 import { ConfirmButton } from "../core/ui/confirm.js";
 import {
@@ -37,7 +38,7 @@ const MARKUP = `
       <div id="times-summary" class="column"></div>
       <ol id="solves"></ol>
       <button type="button" id="older" class="quiet small" data-t="olderSolves"></button>
-      <p class="muted note" data-t="fileNote"></p>
+      <p id="file-note"></p>
       <div class="actions">
         <button type="button" id="save-times" data-t="saveTimes"></button>
         <button type="button" id="load-times" data-t="loadTimes"></button>
@@ -129,6 +130,8 @@ function openDialog(size, changed) {
     rows.draw(onSize.slice(0, count).map((solve) => ({ ...solve, key: solve.race })));
     $("older").hidden = onSize.length <= count;
     $("download-solves").hidden = !solves.length;
+    $("file-note").className = timesAreKept() ? "muted note" : "problem note";
+    write($("file-note"), t(timesAreKept() ? "fileNote" : "saveTimesNow"));
     $("loaded").classList.toggle("problem", Boolean(report.failed));
     write($("loaded"), t(report.word, report.values));
   }
@@ -166,6 +169,7 @@ async function load(file) {
   try {
     if (file.size > LARGEST_BYTES) throw new FileFault("file.other");
     const values = loadTimes(await textOf(file));
+    if (!timesAreKept()) return { word: "file.notKept", failed: true };
     return { word: values.solves || values.days ? "file.loaded" : "file.known", values };
   } catch (fault) {
     if (!(fault instanceof FileFault)) throw fault;

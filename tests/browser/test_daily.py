@@ -142,13 +142,14 @@ async def solve_offline(browse, relay):
     return phone
 
 
-async def test_a_solve_made_offline_counts_even_if_the_racer_then_leaves(site, browse):
+async def test_a_solve_made_offline_counts_even_if_the_tab_is_then_closed(site, browse):
     async with Relay(site.port) as relay:
         phone = await solve_offline(browse, relay)
         await phone.says("banner", "Your time is kept")
-        await phone.twice("leave")
-        await phone.page.get_by_text("Daily board").tap()
-        await phone.says("daily", "not verified")
+        await phone.page.close()
+        relay.refusing = False
+        later = await browse(f"{relay.url}?daily", beside=phone, script=at(14, 15))
+        await later.says("daily", re.compile("Day one of a streak.*not verified"))
 
 
 async def test_a_solve_made_offline_keeps_its_time_and_says_that_it_is_not_verified(site, browse):

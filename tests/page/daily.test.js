@@ -26,6 +26,18 @@ test("a day's result is its first solve, which says what try it was and gains it
   assert.deepEqual(days.dayOf("2027-01-01").result, result);
 });
 
+test("a day's unverified time gives way to the server's only if that came within a second", () => {
+  const after = (date, time_ms) => {
+    days.countTry(date, "A 1");
+    days.countSolve(date, "A 1", { time_ms: 9000, steps: 90, record: null, unverified: true });
+    solveDaily(date, "A 1", time_ms);
+    const { result } = days.dayOf(date);
+    return [result.time_ms, result.unverified, result.streak];
+  };
+  assert.deepEqual(after("2027-01-01", 9200), [9200, undefined, 1]);
+  assert.deepEqual(after("2027-01-02", 60_000), [9000, true, 2]);
+});
+
 test("a streak outlasts the days that are kept, and ends with a day that is missed", () => {
   for (let day = 1; day <= 70; day++) solveDaily(days.today(new Date(2028, 0, day)), `A ${day}`);
   assert.equal(Object.keys(recall("daily")).length, 30);

@@ -1,6 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { barredFrom, vacantToken, vacateSeat } from "../../client_web/core/kept/storage.js";
+import {
+  barredFrom,
+  heldSeats,
+  keepSeat,
+  recentRoom,
+  vacantToken,
+  vacateSeat,
+} from "../../client_web/core/kept/storage.js";
 import { heirsOf } from "../../client_web/room/heirs.js";
 import { lobby, racer, SETTINGS, Server } from "./support.js";
 
@@ -55,4 +62,12 @@ test("a token that the server has barred is not used to join again", () => {
   assert.deepEqual(after(), ["secret", false]);
   assert.deepEqual(after("handed_over"), [null, false]);
   assert.deepEqual(after("kicked"), [null, true]);
+});
+
+test("solo play never pushes out a seat among friends, and only twenty are kept", () => {
+  keepSeat({ room: "FR1END", token: "friend" });
+  for (let at = 0; at < 30; at++) keepSeat({ room: `S${at}`, token: `solo ${at}`, solo: true });
+  assert.deepEqual([recentRoom(), heldSeats().length], ["FR1END", 20]);
+  for (let at = 0; at < 30; at++) keepSeat({ room: `R${at}`, token: `racer ${at}` });
+  assert.deepEqual([heldSeats().at(-1).room, heldSeats().length], ["R10", 20]);
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { keepPodium, keptPodium } from "../../client_web/core/kept/storage.js";
 import { headline, linesOf, podiumSize } from "../../client_web/room/match/lines.js";
 import { lobby, racer, racing, Server } from "./support.js";
 import "../../client_web/words/en.js";
@@ -48,6 +49,13 @@ for (const [ranks, fields, raised, title] of [
     assert.deepEqual([podiumSize(match), headline(match, lines(t, match))], [raised, title]);
   });
 }
+
+test("a kept podium is for its own room, and lapses with a race that the page did not see", () => {
+  const match = matchOf([1, 2]);
+  keepPodium(racing(), match);
+  const rooms = [racing(), racing({ race: 2 }), racing({ room: "AAAAAA" })];
+  assert.deepEqual(rooms.map(keptPodium), [match, null, null]);
+});
 
 test("rounds are named once, and not again on return, which would restart the match", async (t) => {
   const server = new Server(t);

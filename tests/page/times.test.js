@@ -6,7 +6,7 @@ import { beforeEach, test } from "node:test";
 import { allBests } from "../../client_web/core/kept/bests.js";
 import * as days from "../../client_web/core/kept/days.js";
 import * as solves from "../../client_web/core/kept/solves.js";
-import { remember } from "../../client_web/core/kept/storage.js";
+import { remember, timesAreKept } from "../../client_web/core/kept/storage.js";
 import { layOut } from "../../client_web/solo/progress.js";
 import { loadTimes, writeTimes } from "../../client_web/solo/times-file.js";
 import { racer, racing, Server } from "./support.js";
@@ -132,6 +132,33 @@ for (const [name, solo, room, kept] of [
     assert.deepEqual(client.saved.run.solve, { time_ms: 3800, steps: 3 }, "for a reload");
   });
 }
+
+test("a solo solve is kept before the server answers, whose time then takes its place and its best", async (t) => {
+  const server = new Server(t, { solo: true });
+  const client = server.admit(alone());
+  const kept = () => {
+    solves.keepSolve(client);
+    return [times(), bests()[0], solves.allSolves()[0].unverified];
+  };
+  await server.pass(3800);
+  client.move("LLU");
+  assert.deepEqual(kept(), [[3800], 3800, true]);
+  server.send(solvedIn(4100));
+  assert.deepEqual(kept(), [[4100], 4100, undefined]);
+});
+
+test("times are not said to be kept from a write that fails until one that succeeds", (t) => {
+  const setItem = t.mock.fn();
+  globalThis.window = { localStorage: { setItem, getItem: () => null } };
+  t.after(() => delete globalThis.window);
+  newDevice();
+  setItem.mock.mockImplementation(assert.fail);
+  keep(1, FINISHED);
+  assert.deepEqual([timesAreKept(), times()], [false, [5000]]);
+  setItem.mock.mockImplementation(() => {});
+  keep(2, FINISHED);
+  assert.equal(timesAreKept(), true);
+});
 
 test("a DNF has a mark in the plot, and no line runs through it", () => {
   const { runs, dnfs } = layOut([3000, 2000, Infinity, 1000, Infinity]);

@@ -1,5 +1,6 @@
 // The daily board's seed, and what this browser has made of it day by day.
 
+import { confirms } from "./solves.js";
 import { heldSeats, raceKey, recall, remember } from "./storage.js";
 
 const DAYS_KEPT = 30;
@@ -103,14 +104,15 @@ export function countReplay(record) {
 }
 
 /**
- * Counting one again changes nothing, except to add its record, which comes at the race's end.
+ * Counting one again changes nothing, except for the server's time and its record, which come later.
  * @type {(date: string, race: string, solve: Omit<Result, "attempt" | "streak">) => void}
  */
 export function countSolve(date, race, solve) {
   const day = dayOf(date);
   const attempt = day.tries.indexOf(race) + 1;
   if (day.result && day.result.attempt !== attempt) return;
-  const result = { ...solve, attempt, streak: 1, ...day.result, record: solve.record };
+  const first = day.result && !confirms(solve, day.result) ? day.result : solve;
+  const result = { ...first, attempt, streak: day.result?.streak ?? 1, record: solve.record };
   keep({ [date]: { ...day, result } }, date);
 }
 

@@ -48,14 +48,23 @@ export function solveOf({ room, me, run, alone }) {
 }
 
 /**
- * Keeps the racer's race once it is over for them. Keeping one twice changes nothing.
+ * Whether an account of a solve has the server's time for one that only the page had timed.
+ * @typedef {Pick<Solve, "time_ms" | "unverified">} Timed
+ * @type {(solve: Timed, old: Timed) => boolean}
+ */
+export const confirms = ({ time_ms, unverified }, old) =>
+  Boolean(old.unverified && !unverified) &&
+  (time_ms ?? Infinity) - Number(old.time_ms) <= HELD_UP_MS;
+
+/**
+ * Keeps the racer's race once it is over for them. A solo solve is kept at once, since the tab may
+ * be closed before the server answers. Keeping one twice changes nothing.
  * @param {Pick<Client, "room" | "me" | "run" | "alone">} client
  * @param {boolean} leaving If so, a board that is unsolved is a DNF, until they come back to it.
  */
 export function keepSolve(client, leaving = false) {
-  const over = leaving || client.me?.status !== "racing";
-  const solve = over && !client.room?.chosen && solveOf(client);
-  if (solve) addSolves([solve]);
+  const solve = !client.room?.chosen && solveOf(client);
+  if (solve && (leaving || solve.unverified || client.me?.status !== "racing")) addSolves([solve]);
 }
 
 /** @param {string} race */
@@ -78,20 +87,23 @@ export function addSolves(solves, bests) {
   for (const solve of news) byRace.set(solve.race, solve);
   const all = [...byRace.values()].sort((a, b) => a.at - b.at);
   const latest = all.slice(-SOLVES_KEPT);
-  countBests(all, bests);
+  const corrected = news.filter(({ race }) => before.get(race)?.unverified);
+  countBests(all, [...corrected, ...all.filter(({ deleted }) => deleted)], bests);
   remember("solves", latest);
   return latest.filter(({ race, deleted }) => !deleted && !before.has(race)).length;
 }
 
 /**
- * Of two accounts of one race, a finish comes before a DNF, then a deletion, then the longer.
+ * Of two accounts of one race, a finish comes before a DNF, then a deletion, then the one that
+ * confirms the other, then the longer.
  * @type {(solve: Solve, old?: Solve) => boolean}
  */
 function replaces(solve, old) {
   if (!old) return true;
   const [finished, deleted] = [solve.time_ms !== null, Boolean(solve.deleted)];
   if (finished !== (old.time_ms !== null)) return finished;
-  return deleted !== Boolean(old.deleted) ? deleted : solve.steps > old.steps;
+  if (deleted !== Boolean(old.deleted)) return deleted;
+  return confirms(solve, old) || solve.steps > old.steps;
 }
 
 /**

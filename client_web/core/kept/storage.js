@@ -1,5 +1,7 @@
 // What the browser remembers. Where storage is blocked, it lasts as long as the page.
 
+/** @import { Match, Room } from "../net/protocol.js" */
+
 const PREFIX = "tilerace:";
 const SEATS_KEPT = 20;
 const RECENT_MS = 24 * 3600_000; // as long as the server keeps an empty room
@@ -28,6 +30,15 @@ export function remember(key, value, area = "localStorage") {
     fallback.set(key, JSON.stringify(value));
   }
 }
+
+/** @param {string[]} keys Whether the browser has taken the latest of each, and is not full. */
+const stored = (...keys) => !keys.some((key) => fallback.has(key));
+
+/** Whether the racer's times would survive a reload. The page must not say so unless they would. */
+export const timesAreKept = () => stored("solves", "bests", "daily");
+
+/** The same for their moves. */
+export const movesAreKept = () => stored("seats");
 
 /**
  * How a race is named in what the browser keeps: bests, solves and tries at the daily board.
@@ -78,9 +89,12 @@ export function heldSeats() {
   return held.sort((a, b) => Number(b.token === own) - Number(a.token === own));
 }
 
+/** @param {number} seen */
+const isRecent = (seen) => Date.now() - seen < RECENT_MS;
+
 /** The code of a room in which this browser still has a seat, or "". */
 export const recentRoom = () =>
-  heldSeats().find(({ solo, seen }) => !solo && Date.now() - seen < RECENT_MS)?.room ?? "";
+  heldSeats().find(({ solo, seen }) => !solo && isRecent(seen))?.room ?? "";
 
 /** @param {string} room */
 const vacantSeat = (room) => seats().find((seat) => seat.vacant && seat.room === room);
@@ -95,10 +109,27 @@ export const barredFrom = (room) => vacantSeat(room)?.barred;
 export function keepSeat(seat) {
   if (!seat.token) return;
   const others = seats().filter(({ token }) => token !== seat.token);
-  remember("seats", [{ ...seat, seen: Date.now() }, ...others].slice(0, SEATS_KEPT));
+  if (others.length >= SEATS_KEPT) {
+    // Each visit to solo play takes a seat, and those must not push out one among friends.
+    const spare = others.map(({ solo, vacant, seen }) => solo || vacant || !isRecent(seen));
+    others.splice(spare.lastIndexOf(true), 1); // or else the oldest
+  }
+  remember("seats", [{ ...seat, seen: Date.now() }, ...others]);
   remember("token", seat.token, "sessionStorage");
 }
 
 /** @type {(seat: { room: string, token: string? }, barred?: string) => void} */
 export const vacateSeat = ({ room, token }, barred) =>
   keepSeat({ room, token, vacant: true, barred });
+
+/**
+ * A room forgets a match that is played out as soon as the host chooses other rounds.
+ * @type {(room: Room, match: Match?) => void}
+ */
+export const keepPodium = (room, match) => remember("podium", { race: raceKey(room), match });
+
+/** @type {(room: Room) => Match?} The kept one, unless the room has raced unseen since. */
+export function keptPodium(room) {
+  const { race, match } = recall("podium", { race: "", match: null });
+  return race === raceKey(room) ? match : null;
+}

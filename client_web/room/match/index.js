@@ -5,6 +5,7 @@
 
 import { announce } from "../../core/app/effects.js";
 import { cheer } from "../../core/app/racing.js";
+import { keepPodium, keptPodium } from "../../core/kept/storage.js";
 import { redraw } from "../../core/state.js";
 import { $, mount, Rows, write } from "../../core/ui/dom.js";
 import { footnote, verdict } from "../../words/outcome.js";
@@ -36,14 +37,20 @@ export function attach(client) {
   $("match-csv").setAttribute("href", `api/rooms/${client.code}/match.csv`);
   const still = matchMedia("(prefers-reduced-motion: reduce)");
   /** @type {Match?} The last one to be played out, until the next has a round. */
-  let last = null;
+  let last = client.room && keptPodium(client.room);
+  /** @type {typeof client.room} The one that `last` is up to date with. */
+  let seen = null;
   /** The round whose points were shown last, and when they appeared. */
   const shown = { race: /** @type {number?} */ (null), at: 0 };
 
   function update() {
-    const match = client.room?.match;
+    const { room } = client;
+    if (!room || room === seen) return;
+    seen = room;
+    const { match } = room;
     if (match?.played) last = match.played === match.rounds ? match : null;
     else if (!match && client.underway) last = null;
+    if (last || keptPodium(room)) keepPodium(room, last);
   }
 
   /** @param {string} screen */
