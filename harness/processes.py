@@ -4,7 +4,7 @@ import os
 import signal
 import socket
 import subprocess
-import sys
+import sysconfig
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -15,7 +15,7 @@ import redis
 from harness.programs import ROOT as ROOT
 from harness.programs import program
 
-TILERACE = [sys.executable, "-m", "tilerace_server"]
+TILERACE = [str(Path(sysconfig.get_path("scripts"), "tilerace"))]
 
 # Below the ports that the system hands out, and apart for each worker, so none is ever snatched.
 _WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])

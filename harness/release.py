@@ -14,9 +14,10 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness.processes import ROOT, TILERACE, ServerProcess
+from harness.processes import ROOT, ServerProcess
 
 _PACKAGE_FOLDERS = ("shared", "server", "client_py", "commands")
+_COMMAND = ("-m", "tilerace_server")
 _PATIENCE_S = 90
 
 
@@ -40,11 +41,12 @@ class Version:
 
     def server(self, folder: Path, *flags: object) -> ServerProcess:
         """`tilerace serve` with these flags. Start it, or use it in a `with` block."""
-        return ServerProcess(folder, *flags, env=self.environment)
+        command = [sys.executable, *_COMMAND, "serve"]
+        return ServerProcess(folder, *flags, command=command, env=self.environment)
 
     async def tilerace(self, *args: str | Path) -> str:
         """Runs a command, which must succeed, and gives its output."""
-        return await self.python(*TILERACE[1:], *args)
+        return await self.python(*_COMMAND, *args)
 
     async def python(self, *args: str | Path) -> str:
         """Runs a script's path, or `-c` and its text. It must succeed. Gives its output."""
@@ -86,5 +88,4 @@ class Release(Version):
         return folder
 
 
-TODAY = Version()
 RELEASES = {each.commit: each for each in (Release("7543bf3", 1), Release("c7bf02e", 2))}

@@ -264,3 +264,13 @@ async def test_an_even_start_keeps_its_wait(reopen, answers):
     assert wait_ms > 0
     assert by_name(record["racers"], "wait_ms") == [("Host", wait_ms), ("Guest 1", 0)]
     assert fast.room["match"]["played"] == 2
+
+
+def test_the_comparison_allows_new_fields_and_nothing_else():
+    old = {"racers": [{"seat": 0, "bot": False}], "host": None}
+    assert losses(old, {"racers": [{"seat": 0, "bot": False, "new": 1}], "host": None}) == []
+    assert losses(old, {"racers": [{"seat": 1, "bot": 0}]}) == [
+        "/host is gone",
+        "/racers/0/seat was 0, is 1",
+        "/racers/0/bot was False, is 0",
+    ]
