@@ -53,18 +53,20 @@ install_required_tools() {
   have redis-server valkey-server || missing+=(redis-server)
   have chromium chromium-browser google-chrome || missing+=(chromium)
   have npm || missing+=(npm)
-  have openssl || missing+=(openssl)
-  have git || missing+=(git)
   ((${#missing[@]} == 0)) || from_system "${missing[@]}"
+  # The same engine without the browser's own windows, which are much of a test's CPU time.
+  if have apt-get && ! have chromium-headless-shell; then
+    from_system chromium-headless-shell || true
+  fi
   from_npm
 }
 
 # A failure here does not end the run. The tests name what they then have to leave out.
 install_optional_tools() {
+  have openssl || from_system openssl || true
+  have git || from_system git || true
   if have apt-get; then
     install_webkit || true
-    # The same engine without the browser's own windows, which are much of a test's CPU time.
-    have chromium-headless-shell || from_system chromium-headless-shell || true
     # Debian has no package of Firefox's driver.
     if have geckodriver || have_conda; then
       have firefox-esr firefox || from_system firefox-esr || true
