@@ -201,7 +201,7 @@ async def test_a_countdown_runs_on_into_its_race(reopen, answers):
 
 
 @opening(DUMPS)
-async def test_a_long_log_opens_on_two_nodes_at_once(reopen, answers):
+async def test_a_long_log_opens_on_two_nodes_at_once(reopen, answers, redis_of_its_own):
     site, moves = await reopen(nodes=2), "UD" * 40
     scene = answers["scenes"]["long log"]
     (host,), (guest,) = await asyncio.gather(*(resume(site, scene, n) for n in ("host", "guest")))
@@ -210,6 +210,23 @@ async def test_a_long_log_opens_on_two_nodes_at_once(reopen, answers):
     record = await record_of(site, host)
     assert [racer["moves"] for racer in record["racers"]] == [moves + SOLUTION] * 2
     assert [racer["slides"] for racer in host.room["racers"]] == [82, 82]
+    assert redis_of_its_own.run("KEYS", f"*:room:{host.code}:log*") == [], "the old log is deleted"
+
+
+async def test_a_log_too_large_to_convert_at_once_opens_as_a_record_and_in_mid_flight(
+    redis_of_its_own, start_site, tmp_path
+):
+    saved, moves = json.loads((FIXTURES / "format-1/large.json").read_bytes()), "UD" * 400
+    shutil.copy(FIXTURES / "format-1/large.rdb", tmp_path / "dump.rdb")
+    set_clock(redis_of_its_own.start(), saved["frozen_at_ms"])
+    site = await start_site(redis=redis_of_its_own.url)
+    first = await site.json(f"api/races/{saved['record']}")
+    assert [sum(racer["times_ms"]) for racer in first["racers"]] == saved["sums_of_times_ms"]
+
+    host = await (await site.open()).do("resume", **saved["host"])
+    await host.do("end")
+    for record in (first, await record_of(site, host)):
+        assert [racer["moves"] for racer in record["racers"]] == [moves] * 16
 
 
 @opening(STORES, since=2)
