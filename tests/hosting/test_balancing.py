@@ -101,6 +101,18 @@ async def test_a_frozen_node_delays_the_page_once_and_not_for_each_file(
         frozen.accept()
 
 
+async def test_the_log_of_an_outage_has_no_rooms_code_and_no_records_id(tmp_path, port):
+    record, code = "0123456789abcdef01234567", "K7QF2M"
+    paths = (f"?replay={record}", f"api/races/{record}", f"ws?room={code}", code)
+    with NodeNames() as names:
+        names.addresses += HOSTS
+        with caddy(tmp_path, SHIPPED_CADDYFILE, NODE_PORT=port, NODE_LOOKUP=names.option) as proxy:
+            referer = f"{proxy.url}?challenge={record}"
+            await asyncio.gather(*(Site(proxy.url).get(path, Referer=referer) for path in paths))
+            await eventually(lambda: proxy.output.count("http.log.error") >= len(paths))
+    assert (record in proxy.output, code in proxy.output) == (False, False)
+
+
 def test_only_a_record_may_take_a_minute_to_begin():
     adapt = [program("caddy"), "adapt", "--config", SHIPPED_CADDYFILE]
     config = json.loads(subprocess.check_output(adapt, env={**os.environ, "SITE": ":80"}))
