@@ -5,6 +5,7 @@ They have a BOM, or Excel would garble names, and only whole numbers, which ever
 
 import csv
 import io
+import re
 import unicodedata
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -25,16 +26,19 @@ _RACE_COLUMNS = (
 )
 _ROUND_COLUMNS = ("points", "place", "time_ms", "steps", "distance")
 _LATER_COLUMNS = ("outcome", "wait_ms", "own_ms")  # for each round too
+# Where a cell may begin, and its first character. Much of Europe splits a row at semicolons, and
+# an import may split it at tabs. Either ignores our quotes, and may take a name's own for quoting.
+_CELL_START = re.compile(r'(?:^|(?<=[;\t]))(?=[\s"]*(.))')
 
 
 def race_sheet(head: Head, entries: Mapping[int, Sequence[int]]) -> Iterator[bytes]:
     """A row at a time, for each racer and each ghost. `entries` has each seat's part of the log."""
     yield BOM_UTF8 + _csv([_RACE_COLUMNS])
     for place, label, ghost, result in standings.placings(head.results, head.race.ghosts):
-        who = _inert(result.name), _yes_or_no(result.bot), "finished" if place else "dnf"
+        who = result.name, _yes_or_no(result.bot), "finished" if place else "dnf"
         solution = "" if ghost else counted(move_log.letters(entries[result.seat]))
         figures = result.time_ms, result.steps, result.slides, solution
-        marks = _yes_or_no(ghost), result.seat, _inert(label), _outcome(result)
+        marks = _yes_or_no(ghost), result.seat, label, _outcome(result)
         yield _csv([(place, *who, *figures, *marks, result.wait_ms, result.own_ms)])
 
 
@@ -57,10 +61,10 @@ def match_sheet(room: Room, rounds: Sequence[matches.Round]) -> bytes:
     rows: list[_Row] = [heads + [f"{title} {name}" for title in titles for name in _LATER_COLUMNS]]
     for line in lines:
         own = [each.get(line.seat) for each in by_round]
-        totals = line.rank, _inert(line.name), line.points, line.wins
+        totals = line.rank, line.name, line.points, line.wins
         figures = (cell for gain in own for cell in _round_cells(gain))
         later = (cell for gain in own for cell in _later_cells(gain))
-        who = line.seat, _yes_or_no(line.bot), _inert(label[line.seat])
+        who = line.seat, _yes_or_no(line.bot), label[line.seat]
         rows.append((*totals, *figures, *who, *later))
     return BOM_UTF8 + _csv(rows)
 
@@ -94,13 +98,19 @@ def _date(ms: int) -> str:
 
 def _csv(rows: Iterable[_Row]) -> bytes:
     sheet = io.StringIO()
-    csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
+    for row in rows:
+        writer.writerow(_inert(cell) if isinstance(cell, str) else cell for cell in row)
     return sheet.getvalue().encode()
 
 
-def _inert(name: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{name}" if unicodedata.normalize("NFKC", name)[0] in "=+-@" else name
+def _inert(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula, so that gets a ' before it."""
+
+    def guard(start: re.Match[str]) -> str:
+        return "'" if unicodedata.normalize("NFKC", start[1])[0] in "=+-@" else ""
+
+    return _CELL_START.sub(guard, text)
 
 
 def _yes_or_no(flag: bool) -> str:
