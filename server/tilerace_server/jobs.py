@@ -8,6 +8,7 @@ import threading
 from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar, TypeVarTuple
 
@@ -63,11 +64,9 @@ async def compute(
     """
     worker = _SLOW if slow else _QUICK
     async with worker.queue:  # where a call can still be dropped, as it cannot in the pool's
-        try:
-            return await asyncio.wrap_future(worker.pool().submit(function, *arguments))
-        except BrokenProcessPool:
-            worker.stop()  # its process was killed, so the next call starts another
-            raise
+        with suppress(BrokenProcessPool):  # its process was killed, perhaps long ago
+            return await worker.call(function, *arguments)
+        return await worker.call(function, *arguments)
 
 
 def stop_workers() -> None:
@@ -83,11 +82,17 @@ class _Worker:
         self.queue = asyncio.Lock()
         self._pool: ProcessPoolExecutor | None = None
 
-    def pool(self) -> ProcessPoolExecutor:
-        """Its one process starts only when it is first needed."""
+    async def call(
+        self, function: Callable[[*_Arguments], _Result], *arguments: *_Arguments
+    ) -> _Result:
+        """Its one process starts when it is first needed, and again after it has died."""
         if not self._pool:
             self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start_worker)
-        return self._pool
+        try:
+            return await asyncio.wrap_future(self._pool.submit(function, *arguments))
+        except BrokenProcessPool:
+            self.stop()
+            raise
 
     def stop(self) -> None:
         if pool := self._pool:

@@ -74,7 +74,14 @@ async def test_a_quick_call_does_not_wait_for_a_slow_one_and_a_dropped_one_is_ne
     assert [path.name for path in tmp_path.iterdir()] == ["held"]
 
 
-async def test_a_worker_that_dies_fails_one_call_and_is_replaced():
+async def test_a_worker_that_is_killed_while_idle_fails_no_call():
+    for slow in (False, True):
+        killed = await compute(os.getpid, slow=slow)
+        os.kill(killed, signal.SIGKILL)
+        assert await compute(os.getpid, slow=slow) != killed
+
+
+async def test_a_call_that_kills_every_worker_fails_alone():
     with pytest.raises(BrokenProcessPool):
         await compute(os._exit, 1)
     assert await compute(abs, -1) == 1
