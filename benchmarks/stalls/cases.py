@@ -3,16 +3,26 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
-from benchmarks.stalls.clients import Socket, download, read_status, request, require
+from benchmarks.stalls.clients import (
+    Failed,
+    Socket,
+    download,
+    open_connection,
+    read_status,
+    request,
+    require,
+)
 from benchmarks.stalls.long_races import RACERS, TO_AND_FRO, end, race_in_a_full_room
 from benchmarks.stalls.meter import Meter
 from harness.layout import Layout
+from harness.waiting import eventually
 
 _STEPS = 30_000  # of each racer in the long race
 _BURST_MESSAGES = 990  # with the few around them, all that a socket may send at once
+_PIPELINED = 85  # with three lines each, all that a connection may send at once
 
 
 @dataclass(frozen=True)
@@ -71,6 +81,24 @@ async def floods(stage: Stage) -> None:
     _hang_up(racers)
 
 
+async def pipelining(stage: Stage) -> None:
+    requests = b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n" * _PIPELINED
+    async with stage.measure(f"Ten times, 1,000 send {_PIPELINED} requests and hang up"):
+        for _ in range(10):
+            for connection in [await open_connection(stage.url) for _ in range(1000)]:
+                with connection:
+                    connection.send(requests)
+            await eventually(lambda: _answers(stage.url))
+
+
+async def _answers(url: str) -> bool:
+    """A request waits its turn behind the others, or is turned away while the node is full."""
+    with suppress(ConnectionError, Failed):
+        await download(f"{url}healthz")
+        return True
+    return False
+
+
 async def _read_record(stage: Stage, record: str, label: str) -> None:
     tiny = await _tiny_record(stage.url)
     async with stage.measure(f"{label}: 100 ask for the record and hang up") as remarks:
@@ -109,4 +137,5 @@ CASES: dict[str, Callable[[Stage], Awaitable[None]]] = {
     "rest": at_rest,
     "long-race": long_race,
     "floods": floods,
+    "pipelining": pipelining,
 }

@@ -87,18 +87,23 @@ class Socket:
         self._news.set()
 
 
-async def request(url: str, slow: bool = False) -> socket.socket:
-    """Sends a request and reads nothing. A slow reader has a small window, and takes no gzip."""
-    loop, parts, connection = asyncio.get_running_loop(), urlsplit(url), socket.socket()
+async def open_connection(url: str, slow: bool = False) -> socket.socket:
+    parts, connection = urlsplit(url), socket.socket()
     connection.setblocking(False)
     if slow:
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _SMALL_WINDOW_BYTES)
-    await loop.sock_connect(connection, (parts.hostname, parts.port))
+    await asyncio.get_running_loop().sock_connect(connection, (parts.hostname, parts.port))
+    return connection
+
+
+async def request(url: str, slow: bool = False) -> socket.socket:
+    """Sends a request and reads nothing. A slow reader has a small window, and takes no gzip."""
+    parts, connection = urlsplit(url), await open_connection(url, slow)
     target = url.removeprefix(f"http://{parts.netloc}")
     encoding = "identity" if slow else "gzip"
     headers = f"Host: {parts.netloc}\r\nAccept-Encoding: {encoding}\r\nConnection: close\r\n"
     head = f"GET {target} HTTP/1.1\r\n{headers}\r\n"
-    await loop.sock_sendall(connection, head.encode())
+    await asyncio.get_running_loop().sock_sendall(connection, head.encode())
     return connection
 
 

@@ -5,7 +5,9 @@ import gc
 from contextlib import AsyncExitStack, suppress
 
 import pytest
+from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
 
+from harness.waiting import eventually
 from tilerace_server.net import listener
 from tilerace_server.net.connection import HttpConnection
 
@@ -71,11 +73,29 @@ async def test_a_request_that_is_too_large_is_refused_before_it_ends(connect, ex
     assert (await rest(reader)).startswith(b"HTTP/1.1 400")
 
 
-async def test_a_client_may_go_while_its_requests_wait_in_line(node, connect, caplog):
-    for _ in range(10):
-        _, writer = await connect(b"GET / HTTP/1.1\r\n\r\n" * 50)
-        writer.transport.abort()
+@pytest.mark.timings(half_closed=100)
+async def test_a_client_that_goes_while_its_requests_wait_leaves_no_garbage(node, connect, caplog):
+    def kept():
+        kinds = (HttpConnection, RequestResponseCycle)
+        return sum(type(each) in kinds for each in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = kept()
+        for _ in range(10):
+            reader, writer = await connect(HEALTH * 50)
+            await reader.readuntil(OK)
+            writer.transport.abort()
+        await eventually(lambda: kept() <= before + 1)  # the sweep's loop holds its last one
+    finally:
+        gc.enable()
     assert ((await node.get("healthz")).status, caplog.records) == (200, [])
+
+
+async def test_a_body_and_the_request_behind_it_may_come_in_one_read(connect):
+    reader, _ = await connect(b"POST / HTTP/1.1\r\nContent-Length: 4\r\n\r\na\nb}" + HEALTH)
+    assert (await reader.readuntil(OK)).startswith(b"HTTP/1.1 405")
 
 
 async def test_connections_are_bounded_and_idle_ones_take_only_half(connect, monkeypatch):

@@ -5,11 +5,10 @@ import re
 from collections.abc import Callable
 from email.utils import formatdate
 from time import monotonic
-from typing import Any
 
 import uvicorn
 from starlette.types import ASGIApp
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.server import ServerState
 
 from tilerace_server.config import Timings
@@ -47,7 +46,7 @@ class HttpConnection(HttpToolsProtocol):
         super().__init__(config, ServerState(), {})  # a state of its own, so `tasks` are its own
         self._timings = timings
         self._made, self._wants_socket, self._lost = made, wants_socket, lost
-        self._latest_begun: RequestResponseCycle | None = None  # others may wait behind it
+        self._unparsed = b""
         self._expect_request()
 
     @property
@@ -65,7 +64,8 @@ class HttpConnection(HttpToolsProtocol):
         self._bytes += len(data)
         self._lines += data.count(b"\n")
         if self._bytes <= _MOST_BYTES and self._lines <= _MOST_LINES:
-            super().data_received(data)
+            self._unparsed += data
+            self._parse()
         elif self._answering:
             self.abort()
         else:
@@ -82,9 +82,8 @@ class HttpConnection(HttpToolsProtocol):
         return self._answering
 
     def connection_lost(self, exc: Exception | None) -> None:
-        super().connection_lost(exc)
-        if self._latest_begun:
-            self._latest_begun.disconnected = True
+        super().connection_lost(None)  # given an error, it would leave its timer running
+        self.cycle = None  # type: ignore[assignment]  # it may lead back to this object
         for task in self.tasks:
             task.cancel()
         self._lost(self)
@@ -98,27 +97,21 @@ class HttpConnection(HttpToolsProtocol):
             self.url, self.headers[:] = b"/" + whole[2], [(b"host", whole[1]), *others]
         super().on_headers_complete()
 
-    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
-        self._latest_begun = cycle
-        super()._start_asgi_task(cycle, app)
-
     def on_response_complete(self) -> None:
-        if not self._answering:
-            self._expect_request()
         super().on_response_complete()
+        self._expect_request()
+        self._parse()
 
     def _should_upgrade_to_ws(self) -> bool:
         return self.url.partition(b"?")[0] == b"/ws"
 
     def handle_websocket_upgrade(self) -> None:
-        if self._answering:
-            self.abort()
-        else:
-            # Nothing may lead back to this object, or it would wait for the garbage collector.
-            self.connections.clear()
-            del self.parser
-            self.transport.pause_reading()
-            self._wants_socket(self)
+        # Nothing may lead back to this object, or it would wait for the garbage collector.
+        self.connections.clear()
+        del self.parser
+        self._unparsed = b""  # a client sends nothing more until it is answered
+        self.transport.pause_reading()
+        self._wants_socket(self)
 
     # What the listener calls
 
@@ -136,9 +129,21 @@ class HttpConnection(HttpToolsProtocol):
     def _answering(self) -> bool:
         return self.cycle is not None and not self.cycle.response_complete
 
+    def _parse(self) -> None:
+        """A line at a time, so as to stop at the end of a request until that is answered.
+
+        uvicorn would take in all the requests of a read at once, and make objects for each.
+        """
+        while self._unparsed and not self.transport.is_closing():
+            if self._answering and not self.cycle.more_body:
+                return
+            line, ending, self._unparsed = self._unparsed.partition(b"\n")
+            super().data_received(line + ending)
+
     def _expect_request(self) -> None:
-        self._expected_at, self._bytes, self._lines = monotonic(), 0, 0
+        self._expected_at = monotonic()
+        self._bytes, self._lines = len(self._unparsed), self._unparsed.count(b"\n")
 
     def _abort_if_unanswered(self) -> None:
-        if not self.cycle.response_started:
+        if self.cycle and not self.cycle.response_started:
             self.abort()
