@@ -2,12 +2,14 @@
 
 import asyncio
 import re
+import subprocess
 from urllib.parse import quote
 
 import pytest
 from playwright.async_api import expect
 
 from harness.processes import TILERACE, ServerProcess, tilerace
+from harness.programs import program
 from harness.proxy import SHIPPED_CADDYFILE, NodeNames, caddy
 from tests.browser.conftest import browse, chromium  # noqa: F401 (fixtures)
 from tests.engines.conftest import home, start_browser  # noqa: F401 (fixtures)
@@ -72,6 +74,50 @@ async def test_an_invited_guest_types_it_once_and_races(behind_caddy, node, brow
     devtools = await phone.page.context.new_cdp_session(phone.page)
     assert "Tilerace" in (await devtools.send("Page.getAppManifest"))["data"]
     assert refused == []
+
+
+async def enter(phone, password):
+    await phone["password"].fill(password)
+    await phone["password"].press("Enter")
+    await phone.shows("home")
+
+
+async def test_sites_on_one_host_and_store_keep_their_own_sign_ins(
+    start_site,
+    redis,
+    tmp_path,
+    browse,  # noqa: F811
+):
+    sites = {name: await start_site(redis=redis.url, password=name) for name in "abcd"}
+    routes = (
+        f"handle_path /{name}/* {{\nreverse_proxy 127.0.0.1:{sites[name].port}\n}}\n"
+        for name in "cd"
+    )
+    (tmp_path / "Caddyfile").write_text("{$SITE} {\n" + "".join(routes) + "}\n")
+    with caddy(tmp_path, tmp_path / "Caddyfile") as proxy:
+        urls = {"a": sites["a"].url, "b": sites["b"].url} | {n: f"{proxy.url}{n}/" for n in "cd"}
+        phone = await browse("about:blank")
+        for password, url in urls.items():
+            await phone.page.goto(url)
+            await enter(phone, password)
+        assert [(await phone.page.goto(url)).status for url in urls.values()] == [200] * 4
+        cookies = await phone.page.context.cookies()
+        assert sorted(cookie["path"] for cookie in cookies) == ["/", "/", "/c", "/d"]
+
+
+async def test_the_form_works_behind_a_proxy_with_a_basic_sign_in_of_its_own(
+    front,
+    tmp_path,
+    browse,  # noqa: F811
+):
+    hashing = [program("caddy"), "hash-password", "--plaintext", "gate"]
+    hashed = (await asyncio.to_thread(subprocess.check_output, hashing, text=True)).strip()
+    (tmp_path / "Caddyfile").write_text(
+        f"{{$SITE}} {{\nbasic_auth {{\nana {hashed}\n}}\nreverse_proxy 127.0.0.1:{front.port}\n}}\n"
+    )
+    with caddy(tmp_path, tmp_path / "Caddyfile") as proxy:
+        phone = await browse(proxy.url, http_credentials={"username": "ana", "password": "gate"})
+        await enter(phone, PASSWORD)
 
 
 async def test_safaris_engine_gets_its_websocket_through(front, node, start_browser):  # noqa: F811

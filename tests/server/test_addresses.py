@@ -7,7 +7,7 @@ from starlette.datastructures import Headers
 
 from tilerace_server import logs
 from tilerace_server.config import Config
-from tilerace_server.net.clients import limited_address
+from tilerace_server.net.clients import is_from_outside, limited_address
 
 PROXY = "10.0.0.1"
 NEAREST = Config(trusts_nearest_proxy=True)
@@ -54,7 +54,7 @@ def test_forwarded_addresses_count_only_from_a_trusted_proxy(peer, forwarded, co
         trusted_proxies=(ip_network("10.0.0.0/8"),),
         exempt_networks=(ip_network("198.51.100.0/24"),),
     )
-    headers = Headers({"X-Forwarded-For": forwarded} if forwarded else {})
+    headers = Headers({"X-Forwarded-For": forwarded} if forwarded else {"Host": "localhost"})
     assert limited_address(peer, headers, config) == counted
 
 
@@ -66,7 +66,8 @@ def test_forwarded_addresses_count_only_from_a_trusted_proxy(peer, forwarded, co
         (Config(), "127.0.0.1", {"Host": "localhost:8765"}, None, None),
         (Config(), PROXY, {"X-Forwarded-For": "203.0.113.1"}, PROXY, "--trusted-proxies"),
         (Config(), "127.0.0.1", {"X-Real-IP": "203.0.113.1"}, "127.0.0.1", "X-Forwarded-For"),
-        (Config(), "127.0.0.1", {"Host": "race.example"}, None, "X-Forwarded-For"),
+        (Config(), "127.0.0.1", {"Host": "race.example"}, "127.0.0.1", "X-Forwarded-For"),
+        (Config(), "127.0.0.1", {}, "127.0.0.1", "X-Forwarded-For"),
         (NEAREST, PROXY, {"X-Forwarded-For": "203.0.113.1"}, "203.0.113.1", None),
         (NEAREST, PROXY, {"X-Forwarded-For": "::1, 10.0.0.2"}, "10.0.0.2", "--trusted-proxies"),
     ],
@@ -80,3 +81,21 @@ def test_a_proxy_that_is_set_up_wrongly_is_logged_once_with_the_cure(
         assert limited_address(peer, Headers(headers), config) == counted
     logged = [(record.address, told in record.cure) for record in caplog.records]
     assert logged == ([(counted or peer, True)] if told else [])
+
+
+@pytest.mark.parametrize(
+    ("peer", "headers", "outside"),
+    [
+        ("127.0.0.1", {"Host": "localhost:8765"}, False),
+        ("172.18.0.5", {"Host": "node:8765"}, False),
+        ("fd6b:1c52:a7e4::5", {"Host": "node:8765"}, False),
+        ("127.0.0.1", {"Host": "tunnel.example"}, True),
+        ("127.0.0.1", {}, True),
+        ("127.0.0.1", {"Host": "localhost", "X-Forwarded-Proto": "https"}, True),
+        ("172.18.0.2", {"Host": "node:8765", "X-Forwarded-For": "10.0.0.7"}, True),
+        ("1.2.3.4", {"Host": "localhost"}, True),
+        ("::ffff:1.2.3.4", {"Host": "localhost"}, True),
+    ],
+)
+def test_only_this_machine_and_a_private_network_are_inside(peer, headers, outside):
+    assert is_from_outside(peer, Headers(headers)) == outside

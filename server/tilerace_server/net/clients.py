@@ -11,7 +11,7 @@ from starlette.datastructures import Headers
 from tilerace_server.config import Config, Networks, flag_for
 from tilerace_server.logs import warn_once, warn_sparingly
 
-_FORWARDING = ("X-Forwarded-For", "X-Real-IP", "Forwarded")
+_FORWARDING = ("X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP", "Forwarded")
 _LONGEST_LOGGED = 200
 _PORTS = {"http": 80, "https": 443}
 # Some proxies add the client's port: 198.51.100.7:50123, or [2001:db8::7]:50123.
@@ -64,9 +64,9 @@ def limited_address(peer: str, headers: Headers | None, config: Config) -> str |
     elif is_forwarded(headers):
         address = _forwarded_for(address, trusted, headers, config)
     elif address.is_loopback:
-        if not is_local(headers.get("Host", "localhost")):
-            _warn_of_a_silent_proxy(address)
-        return None
+        if is_local(headers.get("Host", "")):
+            return None
+        _warn_of_a_silent_proxy(address)
     if _within(address, config.exempt_networks):
         return None
     # One subscriber usually holds a whole IPv6 /64.
@@ -91,6 +91,14 @@ def _forwarded_for(address: _Address, trusted: bool, headers: Headers, config: C
 def _warn_of_a_silent_proxy(address: _Address) -> None:
     cure = "Have it send X-Forwarded-For, so that each visitor has limits of their own."
     warn_once("a proxy does not say whose request it is", address=str(address), cure=cure)
+
+
+def is_from_outside(peer: str, headers: Headers) -> bool:
+    """Whether a request came through a proxy or a tunnel, or from a public address."""
+    address = _parse(peer)
+    if not address or is_forwarded(headers):
+        return True
+    return not is_local(headers.get("Host", "")) if address.is_loopback else address.is_global
 
 
 def is_forwarded(headers: Headers) -> bool:

@@ -14,9 +14,9 @@ def answer_handshake(
     method: str, headers: Headers, address: str | None, password: Password, config: Config
 ) -> Response:
     wire = ServerProtocol()
-    if refusal := password.refusal("/ws", headers, address):
+    if refusal := password.refusal(headers, address):
         response = wire.reject(refusal.status_code, "This site needs its password.\n")
-        response.headers["WWW-Authenticate"] = refusal.headers["WWW-Authenticate"]
+        response.headers["WWW-Authenticate"] = "Form"
         return response
     if not may_open_socket(headers.getlist("Origin"), headers, config):
         return wire.reject(403, f"This Origin is not allowed ({flag_for('allowed_origins')}).\n")

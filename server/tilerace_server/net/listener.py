@@ -38,7 +38,7 @@ class Listener:
     def __init__(self, config: Config, node: Node, routes: Routes) -> None:
         self._config = config
         self._node = node
-        self._password = Password(config)
+        self._password = Password(config, node.services)
         self._uvicorn = uvicorn_config(Front(routes.app(), config, self._password))
         self._http: ConnectionCount[HttpConnection] = ConnectionCount()
         self._sockets: ConnectionCount[WebSocket] = ConnectionCount()

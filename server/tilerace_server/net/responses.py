@@ -24,6 +24,10 @@ def line(status: int, text: str) -> Response:
     return PlainTextResponse(f"{text}\n", status)
 
 
+def not_found() -> Response:
+    return line(404, "There is nothing here. 这里什么也没有。")
+
+
 def saved_as(file_name: str) -> dict[str, str]:
     return {"Content-Disposition": f'attachment; filename="{file_name}"'}
 

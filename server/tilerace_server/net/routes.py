@@ -23,7 +23,15 @@ from tilerace_server.net.invitation import lan_url, page_url, qr_svg
 from tilerace_server.net.match import MatchSheets
 from tilerace_server.net.page import read_page
 from tilerace_server.net.races import Races
-from tilerace_server.net.responses import CSV, FOREVER, REVALIDATE, cached, line, saved_as
+from tilerace_server.net.responses import (
+    CSV,
+    FOREVER,
+    REVALIDATE,
+    cached,
+    line,
+    not_found,
+    saved_as,
+)
 from tilerace_server.node.node import Node
 from tilerace_server.node.rate_limits import RateLimit
 from tilerace_server.rules import seats, sheets
@@ -98,7 +106,7 @@ class Routes:
 
     async def _file(self, request: Request) -> Response:
         file = self._files.get(f"static/{request.path_params['rest']}")
-        return cached(request, *file, FOREVER) if file else await _nothing(request)
+        return cached(request, *file, FOREVER) if file else not_found()
 
     async def _health(self, request: Request) -> Response:
         return line(200, "ok")
@@ -181,7 +189,7 @@ async def _way_home(request: Request) -> Response:
     elif code or "text/html" in request.headers.get("Accept", ""):
         query = f"room={code or quote(name, safe='%')}"
     else:
-        return await _nothing(request)
+        return not_found()
     home = "../" * (path.count("/") - 1) or "./"  # relative, so that it holds under any sub-path
     return RedirectResponse(f"{home}?{query}" if query else home, 302)
 
@@ -193,7 +201,7 @@ async def _not_a_websocket(request: Request) -> Response:
 
 
 async def _nothing(request: Request) -> Response:
-    return line(404, "There is nothing here. 这里什么也没有。")
+    return not_found()
 
 
 async def _failure(request: Request, error: Exception) -> Response:
