@@ -7,19 +7,24 @@ that one benchmark serves them all.
 
 import asyncio
 import json
+import re
 import struct
+import time
 from dataclasses import dataclass
+from pathlib import Path
 
 from redis import Redis
 
 from benchmarks.stalls.clients import Socket
 from harness.layout import Layout
-from harness.release import RELEASES
 from tilerace import read_board
 
 RACERS = 100
 TO_AND_FRO = "DU"  # always legal while the blank starts in its corner
 
+# A room's hash as release c7bf02e stored it, just after 100 racers began a 10x10 and hung up.
+_FORMAT_2_ROOM = Path(__file__).with_name("full_room.json")
+_TIMESTAMP = re.compile(r"\b\d{13}\b")
 _STEP_MS = 100
 _SPARE_MS = 60_000  # of the race's time, in which a racer may have made thousands more moves
 _LETTER_CODES = {"U": 0, "D": 1}
@@ -45,9 +50,8 @@ class FullRoom:
 
 async def race_in_a_full_room(layout: Layout, redis_url: str, steps: int) -> FullRoom:
     """Its racers have all hung up after so many steps, and keep their seats."""
-    with RELEASES["c7bf02e"].server(layout.folder, "--redis", redis_url) as format_2_node:
-        room = await _begin_race(format_2_node.url)
     with Redis.from_url(redis_url, protocol=2) as redis:
+        room = _begin_race(redis)
         _lengthen_race(redis, room, steps)
     # A spare node of the layout's version stores it in that version's format. The node that is
     # measured thus has nothing to convert, and has never seen the room.
@@ -62,18 +66,14 @@ async def end(host: Socket) -> str:
     return str((await (await host.do({"type": "end"})).sees("finished"))["record"])
 
 
-async def _begin_race(url: str) -> FullRoom:
-    settings = {"size": "10x10", "blank": "corner", "countdown_s": 0}
-    host, *guests = await asyncio.gather(*(Socket.open(url) for _ in range(RACERS)))
-    await host.do({"type": "create", "name": "Host", "settings": settings})
-    code = host.latest("welcome")["room"]
-    joins = ({"type": "join", "room": code, "name": f"Racer {n}"} for n in range(1, RACERS))
-    await asyncio.gather(*map(Socket.do, guests, joins))
-    for guest in guests:
-        guest.hang_up()
-    await (await host.do({"type": "start"})).sees("racing")
-    host.hang_up()
-    return FullRoom(code, [each.latest("welcome")["token"] for each in (host, *guests)])
+def _begin_race(redis: Redis) -> FullRoom:
+    """Stores the saved room, with all its times moved so that its race has just begun."""
+    saved = json.loads(_FORMAT_2_ROOM.read_bytes())
+    later_ms = int(time.time() * 1000) - saved["started_at_ms"]
+    for field, text in saved["fields"].items():
+        moved = _TIMESTAMP.sub(lambda found: str(int(found[0]) + later_ms), text)
+        redis.hset(saved["key"], field, moved)
+    return FullRoom(saved["code"], saved["tokens"])
 
 
 def _lengthen_race(redis: Redis, room: FullRoom, steps: int) -> None:

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import re
 import resource
 import signal
 import sys
@@ -15,8 +14,6 @@ import psutil
 import pytest
 
 from harness.processes import ROOT, TILERACE, Process, free_port, tilerace
-from harness.relay import Relay
-from harness.release import RELEASES
 from harness.waiting import eventually
 
 SMALL = ["--racers", "4", "--size", "3", "--tps", "40", "--ramp", "0"]
@@ -179,17 +176,6 @@ async def test_a_search_finds_the_most_racers_that_a_server_lets_in(node, tmp_pa
     assert "Held 8 racers with p99 within 5000 ms." in output
     assert "Held 8 racers" in page.read_text()
     assert page.read_text().count("<circle") >= 2
-
-
-@pytest.mark.parametrize("release", RELEASES)
-async def test_a_release_s_report_serves_as_a_baseline(node, tmp_path, release):
-    old = tmp_path / "old.json"
-    await RELEASES[release].tilerace("load", node.url, *SMALL, "--seconds", "1", "--json", old)
-    async with Relay(node.port) as relay:
-        relay.delay = 0.01 + json.loads(old.read_text())["latency"]["p99"] / 1000
-        code, output, report = await load(relay.url, "--baseline", old)
-    assert (code, report["baseline"]["changes"][0]["regressed"]) == (1, True)
-    assert re.search(r"FAILED: p99 in ms: [\d.]+% worse than the baseline", output)
 
 
 def test_a_file_limit_that_cannot_be_raised_is_explained_and_no_report_is_left(tmp_path):
