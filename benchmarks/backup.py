@@ -17,7 +17,7 @@ from benchmarks.table import print_head, print_row
 from harness.layout import APPEND_ONLY, Layout
 from harness.processes import TILERACE
 from tilerace_client import process
-from tilerace_server.store import keys
+from tilerace_server.store.redis import keys
 from tilerace_server.store.shards import new_race_id
 
 _RACERS = 8

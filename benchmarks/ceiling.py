@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from threading import Event, Thread
 from typing import Any
@@ -44,9 +44,16 @@ def held_to(share: float, node: ServerProcess) -> Iterator[None]:
         thread.join()
 
 
-def measure(flags: list[str], share: float, folder: Path) -> dict[str, Any]:
+def measure(flags: list[str], share: float, sqlite: bool, folder: Path) -> dict[str, Any]:
     os.sched_setaffinity(0, {NODE_CORE})  # which the node and Redis inherit
-    with RedisProcess(folder) as redis, ServerProcess(folder, "--redis", redis.url) as node:
+    with ExitStack() as stack:
+        if sqlite:  # which a node with no Redis on its PATH chooses
+            node = stack.enter_context(
+                ServerProcess(folder, "--data-dir", folder, env={"PATH": ""})
+            )
+        else:
+            redis = stack.enter_context(RedisProcess(folder))
+            node = stack.enter_context(ServerProcess(folder, "--redis", redis.url))
         with held_to(share, node):
             command = ["taskset", "-c", str(TOOL_CORE), *TILERACE, "load", node.url, "--json", "-"]
             printed = subprocess.run([*command, *flags], stdout=subprocess.PIPE).stdout
@@ -60,12 +67,13 @@ def main() -> None:
     parser.add_argument("case", choices=FLAGS)
     parser.add_argument("--racers", default="1000", help="asked for, or where the search starts")
     parser.add_argument("--share", type=float, default=1, help="of a core, for the node")
+    parser.add_argument("--sqlite", action="store_true", help="in place of Redis")
     options = parser.parse_args()
     if not 0.1 <= options.share <= 1:
         parser.error("--share must be from 0.1 to 1")
     flags = [*FLAGS[options.case].split(), "--racers", options.racers]
     with tempfile.TemporaryDirectory() as folder:
-        report = measure(flags, options.share, Path(folder))
+        report = measure(flags, options.share, options.sqlite, Path(folder))
     if options.case == "overload":
         print("The worst second's p99:", max(each["p99_ms"] for each in report["timeline"]), "ms")
 

@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from harness.processes import RedisProcess
 from harness.replicated import RedisCluster
+from tests.support.storage import KeptIn, sqlite_folder
 from tests.support.wire import Site
 from tilerace_server.config import Config, Limits, Timings
 from tilerace_server.serve import bind, running
@@ -17,7 +18,7 @@ settings.load_profile("seeded")
 # The loops are quick. The deadlines stay long unless a test shrinks the one that it is about.
 QUICK = Timings(
     tick=10,
-    pulse=40,
+    heartbeat=40,
     check=40,
     storage=200,
     half_closed=20_000,
@@ -40,7 +41,7 @@ def pytest_configure(config):
 
 @pytest.fixture(scope="session")
 def shared_redis(tmp_path_factory):
-    with RedisProcess(tmp_path_factory.mktemp("redis")) as process:
+    with RedisProcess(tmp_path_factory.mktemp("redis"), "--appendonly", "yes") as process:
         yield process
 
 
@@ -61,6 +62,14 @@ def redis_cluster(shared_cluster):
     for master in shared_cluster.masters():
         master.run("FLUSHALL")
     return shared_cluster
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def kept_in(request, tmp_path):
+    """A store that a host's commands can reach. A test may also ask for "redis_cluster"."""
+    if request.param == "sqlite":
+        return KeptIn("data_dir", sqlite_folder(tmp_path / "data"))
+    return KeptIn("redis", request.getfixturevalue(request.param).url)
 
 
 @pytest.fixture
@@ -92,11 +101,11 @@ async def start_site(config, caplog):
     assert not [record for record in caplog.get_records("call") if record.levelname == "ERROR"]
 
 
-@pytest.fixture(params=["memory", "redis", "two nodes"])
+@pytest.fixture(params=["sqlite", "two nodes on Redis"])
 async def site(request, start_site, redis):
-    if request.param == "memory":
+    if request.param == "sqlite":
         return await start_site(memory=True)
-    return await start_site(2 if request.param == "two nodes" else 1, redis=redis.url)
+    return await start_site(2, redis=redis.url)
 
 
 @pytest.fixture

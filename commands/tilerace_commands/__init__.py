@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from tilerace import InputError
-from tilerace_commands import backup, bot, load, puzzle, rooms, serve, storage, verify
+from tilerace_commands import backup, bot, load, puzzle, serve, storage, verify
 from tilerace_commands.output import complain
 
 app = typer.Typer(
@@ -20,8 +20,8 @@ app = typer.Typer(
 for command in (
     serve.serve,
     storage.status,
-    rooms.rooms,
-    rooms.close,
+    storage.rooms,
+    storage.close,
     storage.forget,
     backup.backup,
     backup.restore,

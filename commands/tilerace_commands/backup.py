@@ -1,12 +1,13 @@
 """A host's commands: `backup` writes the store to a file, and `restore` reads one into a store."""
 
+import glob
 import os
 import shutil
 import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 from time import monotonic
@@ -15,14 +16,13 @@ from typing import IO, Annotated
 import typer
 
 from tilerace import InputError
-from tilerace.errors import number_of, printable
+from tilerace.errors import number_of
 from tilerace_commands.flags import DataDir, RedisUrl
 from tilerace_commands.output import complain
-from tilerace_commands.visit import Stores, with_store
-from tilerace_server.config import Config
-from tilerace_server.store import backup_file
-from tilerace_server.store.backup_file import Saved, SavedRecord, SavedRoom
-from tilerace_server.store.contract import Unreadable
+from tilerace_commands.storage import Stores, with_store
+from tilerace_server.store.admin import backup as backups
+from tilerace_server.store.admin.backup import Saved
+from tilerace_server.store.contract import SavedRecord, SavedRoom
 
 _FIRST_PROGRESS_S, _PROGRESS_EVERY_S = 1, 4
 
@@ -51,21 +51,20 @@ def backup(
     data_dir: DataDir = None,
 ) -> None:
     """Write every room and record to a file, while races go on. Exit with 1 if one is damaged."""
-    from tilerace_server.store.backup import save_all  # slow to import
-
     count, progress, damaged = _Count(), _Progress(), list[str]()
     replaces = _has_backup(file)
 
     async def save(stores: Stores) -> None:
-        with _replacing(file) as output, backup_file.writing(output) as write:
-            async for saved in save_all(stores, damaged.append):
+        secret = (await stores[0].survey()).secret
+        with _replacing(file) as output, backups.writing(output, secret) as write:
+            async for saved in backups.save_all(stores, damaged.append):
                 write(saved)
                 count[type(saved)] += 1
                 progress.show("Saved {} so far …", count)
             if replaces and not count:  # as when `backup` is typed for `restore`
                 raise InputError(f"The store is empty, so {file} is left as it is.")
 
-    with_store(Config(redis=redis, data_dir=data_dir), save)
+    with_store(redis, data_dir, "read", save)
     print(f"Saved {count}.", file=sys.stderr)
     for name in damaged:
         complain(f"{name} is left out: it is damaged, or from a later release.")
@@ -78,43 +77,27 @@ def restore(
     data_dir: DataDir = None,
 ) -> None:
     """Add a backup's rooms and records to a store. What the store has already is kept."""
-    from tilerace_server.store.backup import restore_all  # slow to import
-    from tilerace_server.store.choice import store_name
-
-    added, skipped, progress = _Count(), _Count(), _Progress()
+    checked, added, skipped, progress = _Count(), _Count(), _Count(), _Progress()
 
     def in_order(source: IO[bytes]) -> Iterator[Saved]:
         """Records go first, or a room that is entered meanwhile would find its own gone."""
-        yield from (saved for saved in backup_file.read(source) if isinstance(saved, SavedRecord))
-        yield from takewhile(lambda saved: isinstance(saved, SavedRoom), backup_file.read(source))
+        yield from (saved for saved in backups.read(source) if isinstance(saved, SavedRecord))
+        yield from takewhile(lambda saved: isinstance(saved, SavedRoom), backups.read(source))
 
     async def add(stores: Stores) -> None:
-        async for saved, is_new in restore_all(stores, in_order(source)):
+        if secret := backups.secret_in(source):
+            await stores[0].secret(secret)  # so that visitors stay signed in
+        async for saved, is_new in backups.restore_all(stores, in_order(source)):
             (added if is_new else skipped)[type(saved)] += 1
-            progress.show("Restored {:,} of {:,} so far …", (added + skipped).total(), total)
+            done = (added + skipped).total()
+            progress.show("Restored {:,} of {:,} so far …", done, checked.total())
 
-    config = Config(redis=redis, data_dir=data_dir)
     with _opened(file) as source:
-        total = _checked(source, progress).total()
-        with_store(config, add, create=True)
-    print(f"Restored into {printable(store_name(config))}.", file=sys.stderr)
-    print(f"Added {added}. Skipped {skipped} that the store had already.")
-
-
-def _checked(source: IO[bytes], progress: _Progress) -> _Count:
-    """Reads the whole file before anything is written, so that a damaged one changes nothing."""
-    from tilerace_server.store.backup import state_of
-
-    count = _Count()
-    for saved in backup_file.read(source):
-        try:
-            if isinstance(saved, SavedRoom):
-                state_of(saved)
-        except Unreadable as error:
-            raise InputError(f"A room in the backup cannot be read: {error}.") from None
-        count[type(saved)] += 1
-        progress.show("Checked {} so far …", count)
-    return count
+        for saved in backups.read(source):  # all of it first, so that damage changes nothing
+            checked[type(saved)] += 1
+            progress.show("Checked {} so far …", checked)
+        with_store(redis, data_dir, "restore", add)
+    print(f"Added {added}. Skipped {skipped} that the store had already, or had erased.")
 
 
 def _has_backup(name: str) -> bool:
@@ -123,9 +106,9 @@ def _has_backup(name: str) -> bool:
     if name == "-" or not path.exists() or (path.is_file() and not path.stat().st_size):
         return False
     if path.is_file():
-        with _opened(name) as earlier:
-            if backup_file.is_backup(earlier):
-                return True
+        with _opened(name) as earlier, suppress(InputError):
+            backups.secret_in(earlier)
+            return True
     raise InputError(f"{name} exists, and is not a backup. Choose another name.")
 
 
@@ -140,7 +123,10 @@ def _replacing(name: str) -> Iterator[IO[bytes]]:
             sys.stdout.buffer.flush()
             return
         path = Path(name).resolve()
-        with tempfile.TemporaryDirectory(prefix=".tilerace-", dir=path.parent) as folder:
+        prefix = f".tilerace-draft-of-{path.name}-"
+        for abandoned in path.parent.glob(glob.escape(prefix) + "?" * 8):  # by a killed run
+            shutil.rmtree(abandoned)
+        with tempfile.TemporaryDirectory(prefix=prefix, dir=path.parent) as folder:
             (draft := Path(folder, "draft")).touch(0o600)
             with draft.open("wb") as output:
                 yield output

@@ -32,5 +32,5 @@ RedisUrl = Annotated[
     str | None, flag("redis", "A redis://, redis+cluster://, redis+sentinel:// or unix:// URL.")
 ]
 DataDir = Annotated[
-    Path | None, flag("data_dir", "The private Redis's folder (on Linux, ~/.local/share/tilerace).")
+    Path | None, flag("data_dir", "The store's folder (on Linux, ~/.local/share/tilerace).")
 ]

@@ -15,10 +15,21 @@ from tilerace.errors import quoted
 from tilerace_client import process
 from tilerace_commands.flags import DataDir, RedisUrl, flag, variable_for
 from tilerace_server import logs
-from tilerace_server.config import DAY, HOUR, MEGABYTE, Config, Limits, Networks, Timings, flag_for
+from tilerace_server.config import (
+    DAY,
+    FOR_EVER,
+    HOUR,
+    MEGABYTE,
+    Config,
+    Limits,
+    Networks,
+    Timings,
+    flag_for,
+)
 
 _OWN_STORE_RECORD_MB = 512
-_CENTURY_DAYS = 36_500
+_CENTURY_DAYS = FOR_EVER // DAY
+_STORE_SETTINGS = ("redis", "memory", "data_dir")
 
 
 _proxy = partial(flag, panel="Proxies and other sites")
@@ -29,7 +40,7 @@ def serve(
     host: Annotated[str, flag("host", "0.0.0.0 lets other devices in.")] = Config.host,
     port: Annotated[int, flag("port", "0 picks a free one.", min=0, max=65535)] = Config.port,
     redis: RedisUrl = None,
-    memory: Annotated[bool, flag("memory", "Use no Redis, and keep nothing.")] = False,
+    memory: Annotated[bool, flag("memory", "Keep nothing past a restart.")] = False,
     data_dir: DataDir = None,
     public_url: Annotated[str | None, flag("public_url", "The address in invitations.")] = None,
     password: Annotated[
@@ -74,8 +85,11 @@ def serve(
         int, _limit("max_record_mb_per_address", "Of records, in a day.")
     ] = Limits.max_record_mb_per_address,
     wait_for_replicas: Annotated[
-        int, flag("wait_for_replicas", "Show only what this many replicas hold.", min=0, max=9)
-    ] = 0,
+        int | None,
+        flag(
+            "wait_for_replicas", "Wait for this many, and not for all that keep up.", min=0, max=9
+        ),
+    ] = None,
 ) -> None:
     """Run the server. Lists are separated by commas."""
     # The server is slow to import, and no other command needs it.
@@ -137,11 +151,15 @@ def adapt_environment() -> None:
     # Kubernetes gives every pod NAME_PORT=tcp://ADDRESS for each service, whatever its name.
     if os.environ.get("TILERACE_PORT", "").startswith(("tcp://", "udp://", "sctp://")):
         del os.environ["TILERACE_PORT"]
+    # Each of these chooses the store, so a flag for one beats a variable for another.
+    if any(map(_is_flag, _STORE_SETTINGS)):
+        for setting in _STORE_SETTINGS:
+            os.environ.pop(variable_for(setting), None)
     # Application hosts set these two. On a desktop they are some other program's.
     if _in_container():
         if os.environ.get("PORT") and not _is_given("port"):
             os.environ["TILERACE_PORT"] = os.environ["PORT"]
-        if os.environ.get("REDIS_URL") and not any(map(_is_given, ("redis", "memory", "data_dir"))):
+        if os.environ.get("REDIS_URL") and not any(map(_is_given, _STORE_SETTINGS)):
             os.environ["TILERACE_REDIS"] = os.environ["REDIS_URL"]
 
 
@@ -151,8 +169,11 @@ def _in_container() -> bool:
 
 
 def _is_given(setting: str) -> bool:
-    flags = (argument.partition("=")[0] for argument in sys.argv)
-    return bool(os.environ.get(variable_for(setting))) or flag_for(setting) in flags
+    return bool(os.environ.get(variable_for(setting))) or _is_flag(setting)
+
+
+def _is_flag(setting: str) -> bool:
+    return flag_for(setting) in (argument.partition("=")[0] for argument in sys.argv)
 
 
 def _items(text: str) -> list[str]:

@@ -10,6 +10,7 @@ SECOND = 1000
 MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
+FOR_EVER = 36_500 * DAY  # the longest that anything is kept
 MEGABYTE = 1024 * 1024
 
 
@@ -29,15 +30,16 @@ class Timings:
     record_kept: int = 365 * DAY
     bot_record_kept: int = HOUR
 
-    pulse: int = 250  # between a node's renewals of its lease
+    heartbeat: int = 250  # between a node's renewals of its lease
     check: int = SECOND  # between comparisons of each live room with the store
     storage: int = 2 * SECOND  # between looks at how full the store is
     records: int = 5 * SECOND  # between looks at whether a room's records still exist
     lease: int = 15 * SECOND
-    outage: int = SECOND  # with no pulse from any node for this long, there was an outage
+    outage: int = SECOND  # with no heartbeat from any node for this long, there was an outage
     places_held: int = 2 * SECOND  # after an outage, for those who solved during it to come back
     stranded: int = 12 * SECOND  # without the store, before a socket is sent to try another node
     store_timeout: int = 2 * SECOND
+    replica_behind: int = 2 * SECOND  # before writes no longer wait for it
     move_late: int = 150  # of waiting for a move to be shown, beyond which a node is behind
     behind: int = 2 * SECOND  # before it refuses new rooms, and caught up before it takes them
 
@@ -52,6 +54,11 @@ class Timings:
     closing: int = 5 * SECOND  # to answer a close frame
     stopping: int = SECOND  # to store what is pending when the node stops
     allowance: int = 10 * MINUTE  # for an address's new rooms and wrong codes to refill
+
+    @property
+    def race_kept(self) -> int:
+        """A race that no node was there to end must outlast any stop that its record would."""
+        return max(self.room_kept, self.record_kept)
 
 
 @dataclass(frozen=True)
@@ -73,7 +80,7 @@ class Config:
     host: str = "127.0.0.1"
     port: int = 8765
     redis: str | None = None
-    replicas_to_wait_for: int = 0
+    replicas_to_wait_for: int | None = None  # None waits for those that keep up
     memory: bool = False
     data_dir: Path | None = None
     public_url: str | None = None

@@ -78,7 +78,7 @@ async def running(
         with suppress(TimeoutError):
             async with asyncio.timeout(config.timings.stopping / 1000):
                 await _for_all(each.batcher.store_all_now() for each in services.partitions)
-                await _cancel(loops)  # or the next pulse would renew the lease
+                await _cancel(loops)  # or the next heartbeat would renew the lease
                 await _for_all(store.resign() for store in stores)
                 await listener.closed()
         listener.abort_all()

@@ -12,7 +12,7 @@ import redis
 from harness.processes import ServerProcess, program, tilerace
 from harness.waiting import eventually
 from tests.support.wire import Site, fetch
-from tilerace_server.store.private import private_redis, socket_path
+from tilerace_server.store.redis.private import private_redis, socket_path
 
 
 def wrapped_redis(path, first=""):
@@ -32,8 +32,8 @@ async def test_it_starts_whatever_locale_is_named(tmp_path, monkeypatch):
         monkeypatch.setenv(name, "xx_YY.UTF-8")
     # Redis 8 exits like this. The check is spelled out so that the test holds with Redis 7 too.
     fussy = wrapped_redis(tmp_path / "redis-server", '[ -z "$(locale 2>&1 >/dev/null)" ] || exit 1')
-    async with private_redis([fussy], tmp_path / "data"):
-        assert ask(tmp_path / "data", "PING")
+    async with private_redis([fussy], tmp_path):
+        assert ask(tmp_path, "PING")
 
 
 async def test_the_other_program_is_used_if_the_first_cannot_start(tmp_path):
@@ -41,8 +41,8 @@ async def test_the_other_program_is_used_if_the_first_cannot_start(tmp_path):
         wrapped_redis(tmp_path / "redis-server", "exit 1"),
         wrapped_redis(tmp_path / "valkey-server"),
     ]
-    async with private_redis(programs, tmp_path / "data") as private:
-        assert (private.program, ask(tmp_path / "data", "PING")) == (programs[1], True)
+    async with private_redis(programs, tmp_path) as private:
+        assert (private.program, ask(tmp_path, "PING")) == (programs[1], True)
 
 
 @pytest.mark.parametrize(

@@ -10,26 +10,13 @@ from harness.certificate import make_certificate
 from harness.processes import ROOT, TILERACE, RedisProcess, ServerProcess, free_port, tilerace
 from harness.waiting import eventually
 from tests.support.wire import SOLUTION, Site, fetch
-from tilerace_server.store.private import socket_path
+from tilerace_server.store.redis.private import socket_path
 
 
 def refusal(*flags, **options):
     code, output, errors = tilerace("serve", *flags, **options)
     assert (code, output, errors.count("\n")) == (2, "", 1), errors
     return errors
-
-
-async def test_with_only_python_it_runs_and_says_what_a_restart_forgets(tmp_path):
-    with ServerProcess(tmp_path, env={"PATH": str(tmp_path)}) as server:
-        async with Site(server.url) as site:
-            (host,) = await site.race(1)
-            await host.move(SOLUTION)
-            await host.sees(phase="finished")
-    address, store, others = server.output.splitlines()
-    assert address.endswith(server.url)
-    assert "a restart forgets" in store
-    assert "install redis-server" in store
-    assert "--host 0.0.0.0" in others
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import resource
@@ -8,8 +9,8 @@ import pytest
 from harness.processes import ROOT, RedisProcess, ServerProcess, free_port, tilerace
 from harness.waiting import eventually
 from tests.support.commands import run
-from tests.support.storage import solo_race
-from tests.support.wire import Site
+from tests.support.storage import files_with, solo_race, sqlite_folder
+from tests.support.wire import BOARD, SOLUTION, Site
 
 
 @pytest.mark.config(record_bytes=1100)
@@ -37,7 +38,8 @@ async def test_a_forgotten_record_is_gone_from_every_node_at_once(start_site, re
     ]
     tag, *_ = [(await site.get(path)).getheader("ETag") for path in paths]
     link = f"Look! {site.url}?replay={record}。"
-    assert await run("forget", link, "--redis", redis.url) == (0, f"Forgot {record}.\n", "")
+    done = await run("forget", link, "--redis", redis.url)
+    assert done == (0, f"Forgot {record}.\n", f"Store: Redis at {redis.url}\n")
     assert {(await site.get(path, If_None_Match=tag)).status for path in paths} == {404}
     assert b"Ana" not in (await site.get(f"?challenge={record}")).body
     assert {key.split(":")[4] for key in redis.run("KEYS", "*:record:*")} == {other}
@@ -54,6 +56,8 @@ async def test_forgetting_by_name_or_age_lists_first_and_works_on_a_full_redis(
         rude, polite = [
             (await solo_race(site, name))["record"] for name in ("Ｖery RUDE", "Polite")
         ]
+        # The dump has one record, and a race that the node now ends.
+        await eventually(lambda: site.nodes[0].services.storage.usage.records == 4)
         redis.run("CONFIG", "SET", "maxmemory", 1)
 
         async def forget(*flags):
@@ -61,27 +65,77 @@ async def test_forgetting_by_name_or_age_lists_first_and_works_on_a_full_redis(
             assert code == 0
             return output.splitlines()
 
-        listed, total = await forget("--name", "very rude")
+        listed, in_rooms, total = await forget("--name", "very rude")
         assert (listed[:25], total) == (rude, "1 record would go. Add --yes to delete.")
-        assert await forget("--name", "very rude", "--yes") == [listed, "Forgot 1 record."]
+        assert await forget("--name", "very rude", "--yes") == [
+            listed,
+            in_rooms.replace("would be taken", "is now"),
+            "Forgot 1 record.",
+        ]
         assert await forget("--name", "Polite", "--older-than", "1h", "--yes") == [
             "No record matches."
         ]
-        old, new, _ = await forget("--older-than", "0d")
-        assert ("小明" in old + new, polite in old + new) == (True, True)
-        assert json.loads((await run("status", "--json", "--redis", redis.url))[1])["records"] == 2
+        *listed, _ = await forget("--older-than", "0d")
+        assert (sum("小明" in line for line in listed), polite in "".join(listed)) == (2, True)
+        assert json.loads((await run("status", "--json", "--redis", redis.url))[1])["records"] == 3
 
 
-async def test_both_find_the_private_redis_while_the_server_runs_and_after(tmp_path):
-    store = "--data-dir", tmp_path / "data"
-    with ServerProcess(tmp_path, *store) as server:
+@pytest.fixture(params=["sqlite", "private Redis"])
+def folder(request, tmp_path):
+    return sqlite_folder(tmp_path / "data") if request.param == "sqlite" else tmp_path / "data"
+
+
+async def test_commands_find_a_folders_store_while_its_server_runs_and_after(
+    folder, tmp_path, redis
+):
+    store, elsewhere = ("--data-dir", folder), {**os.environ, "TILERACE_REDIS": redis.url}
+    with ServerProcess(tmp_path, *store, env=elsewhere) as server:
         async with Site(server.url) as site:
             record = (await solo_race(site))["record"]
-            assert "of a budget of 512 MB" in (await run("status", *store))[1]
+            status = (await run("status", *store))[1]
+            assert ("Nodes    1" in status, "of a budget of 512 MB" in status) == (True, True)
             assert (await site.get("readyz")).status == 200
-    assert (await run("forget", record, *store))[0] == 0
+    # A flag beats a variable, and two commands at once take turns.
+    both = run("forget", record, *store, env=elsewhere), run("rooms", *store)
+    forgot, listed = await asyncio.gather(*both)
+    assert (forgot[0], listed[0], str(folder) in forgot[2]) == (0, 0, True)
     status = json.loads((await run("status", "--json", *store))[1])
     assert (status["nodes"], status["rooms"], status["records"]) == (0, 1, 0)
+
+
+async def test_a_forgotten_name_is_nowhere_and_no_backup_brings_it_back(
+    folder, start_site, tmp_path
+):
+    site, store, file = await start_site(data_dir=folder), ("--data-dir", folder), tmp_path / "file"
+    host = await site.create(board=BOARD, rounds=3)
+    rude = await site.join(host, "Rudeword")
+    await host.do("start")
+    await rude.sees(phase="racing")
+    await rude.move(SOLUTION)
+    await host.sees_racer(1, place=1)
+    await host.do("end")
+    record = host.room["record"]
+    await rude.do("leave")
+    challenger, closed = await site.create(challenge=record), await site.create()
+    await challenger.do("start")
+    await challenger.sees(phase="racing")
+    assert (await run("backup", file, *store))[0] == 0
+    assert files_with(folder, "Rudeword")
+
+    assert (await run("close", closed.code, *store))[0] == 0
+    assert (await run("forget", "--name", "rudew", "--yes", *store))[0] == 0
+    assert files_with(folder, "Rudeword") == []
+    for wire in (host, challenger):
+        await wire.until(lambda wire=wire: "Rudeword" not in json.dumps(wire.room))
+    await challenger.move(SOLUTION)
+    ghosted = (await challenger.sees(phase="finished"))["record"]
+    paths = f"api/rooms/{host.code}", f"api/rooms/{host.code}/match.csv", f"api/races/{ghosted}"
+    replies = [await site.get(path) for path in paths]
+    assert [(each.status, b"Rudeword" in each.body) for each in replies] == [(200, False)] * 3
+    (past,) = (await host.do("score")).all("score")[0]["races"]
+    assert (past["winner"], host.room["match"]["racers"][0]["points"]) == ("???", 2)
+
+    assert (await run("restore", file, *store))[1].startswith("Added 0 rooms and 0 records.")
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,9 @@ from harness.waiting import eventually
 from tests.support.deployment import Deployment
 from tests.support.storage import solo_race
 from tests.support.wire import SOLUTION
-from tilerace_server.store.keys import Scope
+from tilerace_server.store.redis.keys import Scope
+from tilerace_server.store.redis.locators import locator_for
+from tilerace_server.store.redis.urls import read_url
 from tilerace_server.store.shards import shard
 
 
@@ -63,6 +65,48 @@ async def test_waiting_for_a_replica_shows_nothing_on_any_node_that_it_lacks(
         await wire.sees_racer(0, place=1)
 
 
+@pytest.mark.timings(store_timeout=1000, replica_behind=3_600_000)
+async def test_by_default_nothing_is_shown_that_a_promoted_replica_lacks(
+    start_site, master, replica
+):
+    site = await start_site(redis=master.url)
+    await eventually(lambda: site.nodes[0].services.partitions[0].store.calls.replicas)
+    host, _ = await site.race()
+    replica.run("REPLICAOF", "NO", "ONE")
+    await host.move(SOLUTION)
+    await eventually(lambda: not site.nodes[0].services.partitions[0].heartbeat.beating)
+    assert host.racer()["steps"] == 0
+
+
+@pytest.mark.timings(store_timeout=1000, replica_behind=300)
+async def test_by_default_a_replica_that_is_behind_is_passed_over_until_it_catches_up(
+    start_site, master, replica, caplog
+):
+    caplog.set_level("INFO", "tilerace")
+    site = await start_site(redis=master.url)
+    await eventually(lambda: site.nodes[0].services.partitions[0].store.calls.replicas)
+    host, _ = await site.race()
+    replica.freeze()
+    await host.move(SOLUTION)
+    await host.sees_racer(place=1)
+    assert "a replica is behind, and is passed over" in caplog.messages
+    replica.thaw()
+    await eventually(lambda: "a replica has caught up, and is waited for" in caplog.messages)
+
+
+async def test_the_search_for_masters_goes_on_after_an_unforeseen_error(
+    redis_cluster, caplog, monkeypatch
+):
+    locator = locator_for(read_url(redis_cluster.url))
+    following = asyncio.create_task(locator.follow())
+    with monkeypatch.context() as patch:
+        patch.setattr(locator, "_ask", lambda *_: 1 / 0)
+        await eventually(lambda: "the search for Redis's masters failed" in caplog.messages)
+    await eventually(lambda: locator.master("0"))
+    following.cancel()
+    await locator.close()
+
+
 @pytest.mark.timings(store_timeout=1000, outage=1000)
 async def test_too_few_replicas_is_an_outage_so_solvers_keep_their_order(
     start_site, master, replica
@@ -81,6 +125,7 @@ async def test_too_few_replicas_is_an_outage_so_solvers_keep_their_order(
     assert [racer["seat"] for racer in room["racers"]] == [1, 0]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("replicated", "how"), [(Sentinels, "freeze"), (RedisCluster, "kill"), (RedisCluster, "freeze")]
 )
@@ -115,6 +160,7 @@ async def test_racing_goes_on_after_a_master_is_lost_and_other_masters_rooms_nev
         assert await party.finish() == []
 
 
+@pytest.mark.full
 async def test_a_race_goes_on_while_its_slot_moves_to_a_master_with_another_clock(tmp_path):
     async with Deployment(tmp_path, RedisCluster) as deployment:
         party, clock = await deployment.room(), asyncio.get_running_loop().time
@@ -184,7 +230,7 @@ def test_the_wrong_kind_of_url_is_named(redis, redis_cluster):
         assert (code, cure in errors) == (2, True), errors
 
 
-@pytest.mark.timings(store_timeout=5000, outage=3000, pulse=250, check=1000)
+@pytest.mark.timings(store_timeout=5000, outage=3000, heartbeat=250, check=1000)
 async def test_many_racers_resume_at_once_over_a_slow_link_with_no_refusal_and_no_false_outage(
     start_site, redis, caplog
 ):

@@ -6,10 +6,14 @@ FAULT_RACES, FAULT_ROOMS and FAULT_SEED make it longer, wider, or new.
 import asyncio
 import os
 import random
+import resource
+import sqlite3
 from collections import Counter
+from contextlib import closing
 
 import pytest
 
+from harness.processes import RedisProcess
 from harness.replicated import RedisCluster, Sentinels
 from tests.support.deployment import CLEAR_GAP_S, Deployment
 from tilerace_server.store.shards import shard
@@ -45,6 +49,18 @@ async def fill(deployment, pause):
     redis.run("CONFIG", "SET", "maxmemory", "0")
 
 
+async def fill_disk(node, pause):
+    resource.prlimit(node.pid, resource.RLIMIT_FSIZE, (4096, resource.RLIM_INFINITY))
+    await asyncio.sleep(pause)
+    resource.prlimit(node.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+
+
+async def lock_database(deployment, pause):
+    with closing(sqlite3.connect(deployment.folder / "data/tilerace.sqlite3")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        await asyncio.sleep(2 * pause)
+
+
 async def restart_all(deployment):
     for node in deployment.nodes:
         await deployment.restart(node)
@@ -76,14 +92,21 @@ async def lose_master(deployment, shard, how, pause):
 
 def draw_fault(deployment, parties, chance):
     which, pause = chance.randrange(2), chance.uniform(0.1, 1.5)
-    node, redis = deployment.nodes[which], deployment.redis
+    node, redis = (
+        deployment.nodes[which % len(deployment.nodes)],
+        getattr(deployment, "redis", None),
+    )
     faults = {
         "node killed": lambda: kill(deployment, node, pause),
         "node frozen": lambda: freeze(node, pause),
         "racers cut off": lambda: asyncio.sleep(0, deployment.doors[which].cut()),
         "all nodes killed": lambda: kill_all(deployment, pause),
     }
-    if deployment.replicated:
+    if deployment.store == "sqlite":
+        faults["restart"] = lambda: restart_all(deployment)
+        faults["disk full"] = lambda: fill_disk(node, pause)
+        faults["database locked"] = lambda: lock_database(deployment, pause)
+    elif deployment.store is not RedisProcess:
         busy = shard(chance.choice(parties).host.room.room)
         faults["master killed"] = lambda: lose_master(deployment, busy, "kill", pause)
         faults["master frozen"] = lambda: lose_master(deployment, busy, "freeze", pause)
@@ -99,17 +122,20 @@ def draw_fault(deployment, parties, chance):
             "replies lost": lambda: swallow(link, b'"after":', pause),
             "publications lost": lambda: swallow(link, b"message", pause),
         }
-    if deployment.replicated is RedisCluster:
+    if deployment.store is RedisCluster:
         faults["slot moved"] = lambda: asyncio.to_thread(redis.move_slot, busy, pause)
     name = chance.choice(list(faults))
     return name, faults[name]()
 
 
-@pytest.fixture(params=[None, RedisCluster, Sentinels], ids=["single", "cluster", "sentinel"])
+REPLICATED = [pytest.param(each, marks=pytest.mark.full) for each in (RedisCluster, Sentinels)]
+
+
+@pytest.fixture(
+    params=["sqlite", RedisProcess, *REPLICATED], ids=["sqlite", "single", "cluster", "sentinel"]
+)
 async def deployment(request, tmp_path):
-    """Nodes wait for all of a master's replicas, as only then can no failover lose anything."""
-    replicas = {None: 0, RedisCluster: 1, Sentinels: 2}[request.param]
-    async with Deployment(tmp_path, request.param, ("--wait-for-replicas", replicas)) as deployment:
+    async with Deployment(tmp_path, request.param) as deployment:
         if request.param is Sentinels:
             deployment.redis.hurry()
         yield deployment

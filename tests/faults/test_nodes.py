@@ -25,7 +25,7 @@ async def test_a_node_killed_in_mid_race(deployment, party):
 
 
 async def test_a_node_killed_between_a_solve_and_its_broadcast(deployment, party):
-    deployment.links[0].down = lambda data: b"" if b"strides" in data else data
+    deployment.links[0].down = lambda data: b"" if b"runs" in data else data
     party.play(racers=[party.host])
     await party.racers[1].until(lambda room: room.racers[0].place)
     assert party.host.me.place is None

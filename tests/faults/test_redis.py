@@ -85,7 +85,7 @@ async def test_redis_s_scripts_flushed(deployment, party):
 
 async def test_a_commit_s_reply_lost(deployment, party):
     lost = []
-    deployment.links[0].down = lambda data: lost.append(data) or b"" if b"strides" in data else data
+    deployment.links[0].down = lambda data: lost.append(data) or b"" if b"runs" in data else data
     party.play(2, party.racers[::2])
     await eventually(lambda: lost)
     deployment.links[0].down = lambda data: data

@@ -14,7 +14,7 @@ from harness.waiting import PATIENCE_S, eventually
 from tests.hosting.compose import services
 from tests.support.wire import BOARD, SOLUTION, fetch
 from tilerace_client import create, join
-from tilerace_server.store import keys
+from tilerace_server.store.redis import keys
 from tilerace_server.store.shards import SHARDS
 
 CLUSTER = "COMPOSE_FILE=docker-compose.yml:docker-compose.cluster.yml"

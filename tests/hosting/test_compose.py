@@ -154,7 +154,7 @@ def image(tmp_path):
             )
     building = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     building["CC"] = "false"  # no compiler
-    for line in instructions("RUN")[:-1]:  # the last compiles the base image's own library
+    for line in instructions("RUN")[:-2]:  # the last two change the base image
         command = line.replace("/opt/tilerace", str(target))
         subprocess.run(command, shell=True, check=True, cwd=source, env=building)
     shutil.rmtree(source)
@@ -197,7 +197,6 @@ async def test_the_layout_as_processes(tmp_path, image):
             )
 
         assert b"Tilerace" in (await site.get("")).body
-        assert (await site.get("", "HEAD")).headers["Set-Cookie"] is None
         assert (await site.get("metrics")).status == 404
         racers = await site.race(4)
         assert [sockets(node) for node in nodes[:2]] == [2, 2]

@@ -14,7 +14,7 @@ from tilerace_server.rules.commands import EntryCommand, SeatCommand, decide
 from tilerace_server.rules.settings import NAMES
 from tilerace_server.rules.state import Connection, Room
 from tilerace_server.rules.view import view
-from tilerace_server.store.migrate import read_room
+from tilerace_server.store.formats import read_room
 
 DOCUMENTED_CODES = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/protocol.md").read_text(), re.M)
 

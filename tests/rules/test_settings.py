@@ -88,4 +88,4 @@ def test_default_durations_are_those_that_the_protocol_promises():
     }
     assert promised.items() <= timings.items()
     assert timings["silence"] + timings["sweep"] <= 45_000
-    assert timings["lease"] + timings["pulse"] <= 45_000
+    assert timings["lease"] + timings["heartbeat"] <= 45_000

@@ -59,7 +59,7 @@ async def test_an_update_that_cannot_be_applied_closes_its_room_which_then_resum
     (host,) = await site.race(1)
     after = int(redis.run("HGET", key_of(redis, host), "version"))
     no_such_seat = [[9, 0, "L", 2, 1, ""]]
-    update = {"code": host.code, "after": after, "version": after + 1, "strides": no_such_seat}
+    update = {"code": host.code, "after": after, "version": after + 1, "runs": no_such_seat}
     await publish(site, redis, json.dumps(update))
     assert (await host.closed(), logged(caplog)) == (1011, {"room failed"})
     assert (await site.resume(host)).racer()["status"] == "racing"
@@ -125,7 +125,7 @@ async def test_a_damaged_room_does_not_fail_the_call_that_stores_other_rooms_mov
     assert await host.closed() == 1013
 
 
-async def test_a_room_key_of_the_wrong_type_does_not_fail_the_pulse(site, redis):
+async def test_a_room_key_of_the_wrong_type_does_not_fail_the_heartbeat(site, redis):
     host = await site.create()
     redis.run("SET", key_of(redis, host), "text")
     assert await host.closed() == 1013

@@ -42,7 +42,7 @@ def held_log(monkeypatch):
     return hold
 
 
-async def test_entering_reads_each_racer_s_latest_stride_and_not_the_race(start_site, redis):
+async def test_entering_reads_each_racer_s_latest_run_and_not_the_race(start_site, redis):
     site = await start_site(redis=redis.url)
     host, _ = await site.race()
     await add_steps(site, host, 10_000, per_append=100)

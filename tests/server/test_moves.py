@@ -33,7 +33,7 @@ def play(buffer, seat, at, moves):
 
 def batched(buffer):
     batch = buffer.batch()
-    return [(each.stride.seat, each.stride.moves) for each in batch.appends] if batch else []
+    return [(each.run.seat, each.run.moves) for each in batch.appends] if batch else []
 
 
 def test_those_who_solve_within_one_batch_are_in_the_order_in_which_they_solved(buffer):
@@ -47,13 +47,13 @@ def test_moves_are_offered_again_until_the_mirror_shows_them(buffer, mirror):
     (sent,) = buffer.batch().appends
     play(buffer, 0, 2, "L")
     assert batched(buffer) == [(0, "UDL")]
-    mirror.apply(Update(ROOM.code, 1, 2, strides=[sent.stride]))
+    mirror.apply(Update(ROOM.code, 1, 2, runs=[sent.run]))
     assert batched(buffer) == [(0, "L")]
 
 
 def test_an_empty_batch_asks_for_a_place_that_is_held_back(buffer, mirror):
     play(buffer, 0, 0, "LLU")
-    mirror.apply(Update(ROOM.code, 1, 2, strides=[buffer.batch().appends[0].stride]))
+    mirror.apply(Update(ROOM.code, 1, 2, runs=[buffer.batch().appends[0].run]))
     assert buffer.batch().appends == []
 
 

@@ -281,7 +281,7 @@ async def test_a_record_of_bots_alone_is_kept_for_less_time(site):
     assert {"seed": None, "chosen": True}.items() <= (await site.json(paths[0])).items()
 
 
-async def test_steps_and_places_are_in_redis_and_every_key_expires(start_site, redis):
+async def test_steps_and_places_are_in_redis_and_all_that_grows_expires(start_site, redis):
     site = await start_site(redis=redis.url)
     host, guest = await site.race()
     await guest.move(SOLUTION)
@@ -292,4 +292,4 @@ async def test_steps_and_places_are_in_redis_and_every_key_expires(start_site, r
     assert host.token not in str(redis.run("HGETALL", key))
     lives = {key.rpartition(":")[2]: redis.run("TTL", key) for key in redis.run("KEYS", "*")}
     assert lives.keys() >= {host.code, host.room["record"], "log", "usage", "leases"}
-    assert min(lives.values()) > 86_000
+    assert {name for name, life in lives.items() if life < 86_000} <= {"secret", "upgraded"}

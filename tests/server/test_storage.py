@@ -7,10 +7,12 @@ import pytest
 
 from harness.processes import RedisProcess
 from harness.waiting import eventually
+from tests.support.commands import run
 from tests.support.storage import add_steps, long_record, solo_race
 from tests.support.wire import SOLUTION
+from tilerace_server import logs
 from tilerace_server.config import DAY
-from tilerace_server.store.keys import Scope, record
+from tilerace_server.store.redis.keys import Scope
 
 MB = 2**20
 
@@ -85,7 +87,7 @@ async def test_records_that_expire_make_room_again(site):
 @pytest.mark.limits(max_record_mb_per_address=1)
 async def test_an_address_s_allowance_counts_the_bytes_of_its_records(node):
     storage, greedy = node.nodes[0].services.storage, {"X-Forwarded-For": "203.0.113.1"}
-    storage.charge("203.0.113.1", MB - 1500)  # leaves room for one record, and 135 moves
+    storage.charge(MB - 1500, "203.0.113.1")  # leaves room for one record, and 135 moves
     wire = await node.open(additional_headers=greedy)
     await wire.do("create", name="A", settings={"board": "1 2/0 3", "countdown_s": 0})
     await (await wire.do("start")).sees(phase="racing", no_record=None)
@@ -97,7 +99,7 @@ async def test_an_address_s_allowance_counts_the_bytes_of_its_records(node):
 @pytest.mark.config(trusted_proxies=(ip_network("127.0.0.1"),))
 @pytest.mark.limits(max_record_mb_per_address=1)
 async def test_a_latecomer_whose_allowance_is_spent_costs_a_running_race_nothing(node):
-    node.nodes[0].services.storage.charge("203.0.113.1", 2 * MB)
+    node.nodes[0].services.storage.charge(2 * MB, "203.0.113.1")
     (racer,) = await node.race(1)
     late = await node.open(additional_headers={"X-Forwarded-For": "203.0.113.1"})
     await (await late.do("join", room=racer.code, name="Late")).do("ready", ready=True)
@@ -113,21 +115,72 @@ async def test_a_damaged_budget_is_written_again(start_site, redis, damage):
     await eventually(lambda: redis.run("MGET", Scope(None).budget) == [str(MB)])
 
 
-@pytest.mark.timings(storage=3_600_000)
-async def test_old_records_are_searched_for_daily_only_until_a_search_finds_none(start_site, redis):
-    counted = Scope(None).counted
-    redis.run("HSET", record("a" * 25), "head", "{}", "log", "[]")
-    site = await start_site(redis=redis.url)
-    await eventually(lambda: usage(site).records == 1)
-    assert 0 < redis.run("PTTL", counted) <= DAY
+@pytest.mark.config(trusted_proxies=(ip_network("127.0.0.1"),))
+@pytest.mark.limits(max_record_mb_per_address=1)
+async def test_a_race_is_recorded_if_anyone_in_it_has_allowance_and_they_pay(
+    node, caplog, monkeypatch
+):
+    monkeypatch.setattr(logs, "_quiet_until", {})
+    storage, spent, fresh = node.nodes[0].services.storage, "203.0.113.1", "203.0.113.2"
+    storage.charge(2 * MB, spent)
+    storage.charge(MB - 1500, fresh)
+    host, guest = [
+        await node.open(additional_headers={"X-Forwarded-For": a}) for a in (fresh, spent)
+    ]
+    await host.do("create", name="Host", settings={"board": "1 2/0 3", "countdown_s": 0})
+    await guest.do("join", room=host.code, name="Guest")
+    await (await host.do("start")).close()
+    await guest.sees_racer(0, connected=False)
+    await guest.sees(phase="racing", no_record=None)
+    await guest.move("DU" * 100)
+    await guest.sees(no_record="address_limit")
+    assert any("allowance is spent" in message for message in caplog.messages)
 
-    redis.run("DEL", counted)  # as the next day
-    records = site.nodes[0].services.partition("AAAAAA").store.records
-    assert (await records.usage()).records == 1
-    assert redis.run("PTTL", counted) > 1000 * DAY
-    redis.run("CONFIG", "RESETSTAT")
-    await records.usage()
-    assert "cmdstat_scan" not in redis.run("INFO", "commandstats")
+
+@pytest.mark.config(record_bytes=3500)
+async def test_bots_records_make_way_oldest_first_and_never_cost_people_theirs(site):
+    of_bots = [(await solo_race(site, bot=True))["record"] for _ in range(5)]
+    of_people = [(await solo_race(site))["record"] for _ in range(2)]
+
+    async def kept():
+        found = [(await site.get(f"api/races/{id}")).status for id in of_bots + of_people]
+        return found[:4] == [404] * 4 and found[-2:]
+
+    assert await eventually(kept) == [200, 200]
+
+
+@pytest.mark.timings(racers_away=300)
+async def test_a_race_ends_and_is_recorded_with_nobody_connected(site):
+    winner, dropped = await site.race()
+    await winner.move(SOLUTION)
+    await winner.sees_racer(place=1)
+    for wire in (winner, dropped):
+        await wire.close()
+    await eventually(lambda: usage(site).records)
+    room = await site.json(f"api/rooms/{winner.code}")
+    assert (room["phase"], (await site.resume(winner)).room["end_reason"]) == (
+        "finished",
+        "absence",
+    )
+
+
+@pytest.mark.timings(second=100, check=3_600_000)
+async def test_whoever_reads_a_room_after_its_deadline_finds_the_race_ended(node):
+    (racer,) = await node.race(1, time_limit_s=10)
+    await racer.move("L")
+    await racer.close()
+    await eventually(lambda: not node.nodes[0].rooms)
+    await asyncio.sleep(1)  # the subject is the passing of time
+    assert (await node.json(f"api/rooms/{racer.code}"))["phase"] == "finished"
+
+
+async def test_a_room_in_mid_race_is_kept_for_as_long_as_its_record_would_be(node):
+    (racer,) = await node.race(1)
+    store = node.nodes[0].services.partitions[0].store
+    assert (await store.save(racer.code)).left_ms > 364 * DAY
+    await racer.do("give_up")
+    await racer.sees(phase="finished")
+    assert (await store.save(racer.code)).left_ms <= DAY
 
 
 @pytest.mark.timings(storage=3_600_000)
@@ -170,11 +223,13 @@ async def test_a_redis_that_is_all_but_full_is_not_ready_and_says_why(
     await eventually(lambda: readiness(200))
 
 
-async def test_a_redis_that_would_evict_gets_a_warning(start_site, tmp_path, caplog):
+async def test_a_redis_that_would_lose_data_gets_a_warning(start_site, tmp_path, caplog):
     with RedisProcess(tmp_path, "--maxmemory-policy", "volatile-lru") as redis:
         await start_site(redis=redis.url)
-        await eventually(lambda: caplog.records)
+        await eventually(lambda: len(caplog.records) == 2)
         assert "noeviction" in caplog.records[0].cure
+        assert "loses every room and record since its last snapshot" in caplog.messages[1]
+        assert "Warning: Redis has no append-only" in (await run("status", "--redis", redis.url))[1]
 
 
 @pytest.mark.parametrize("jump_ms", [-60_000, 3_600_000])

@@ -1,7 +1,8 @@
 import pytest
+from redis.asyncio import SSLConnection
 
 from tilerace import InputError
-from tilerace_server.store.urls import read_url
+from tilerace_server.store.redis.urls import read_url
 
 
 @pytest.mark.parametrize(
@@ -23,7 +24,7 @@ def test_a_url_gives_its_servers_and_options_and_is_shown_without_secrets(
     assert (list(url.servers), url.master_name) == (servers, name)
     pool = url.connect(url.servers[0]).connection_pool
     assert options.items() <= pool.connection_kwargs.items()
-    assert pool.connection_class.__name__.startswith("SSL") == text.startswith("rediss")
+    assert issubclass(pool.connection_class, SSLConnection) == text.startswith("rediss")
     assert "@" not in url.shown
 
 

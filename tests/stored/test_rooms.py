@@ -7,13 +7,16 @@ import asyncio
 import csv
 import json
 import shutil
-from contextlib import AsyncExitStack
+import sqlite3
+import time
+from contextlib import AsyncExitStack, closing
 
 import pytest
 
 from harness.processes import ROOT, RedisProcess, ServerProcess
 from tests.support.commands import run
 from tests.support.growth import losses, masked
+from tests.support.storage import sqlite_folder
 from tests.support.wire import BOARD, SOLUTION, Site
 from tilerace import Size, read_board, scramble, solve
 
@@ -26,6 +29,7 @@ STORES = {
     **DUMPS,
     **{f"format-{n}/stopped.rdb": n for n in (1, 2)},
     **{f"backup-1/of-format-{n}.gz": n for n in (1, 2, 3)},
+    **{f"backup-1/of-format-{n}.gz into SQLite": n for n in (1, 2, 3)},
     "format-3/data": 3,
 }
 
@@ -58,7 +62,7 @@ def redis_of_its_own(tmp_path):
 @pytest.fixture
 async def reopen(store, answers, redis_of_its_own, start_site, tmp_path):
     """Gives today's server on the store, a little after the release's server has stopped."""
-    source = FIXTURES / store
+    source = FIXTURES / store.split()[0]
     async with AsyncExitStack() as stack:
 
         async def reopen(after_s=0, nodes=1):
@@ -69,6 +73,13 @@ async def reopen(store, answers, redis_of_its_own, start_site, tmp_path):
                     set_clock(redis, now_ms)
                 server = stack.enter_context(ServerProcess(tmp_path, "--data-dir", data))
                 return await stack.enter_async_context(Site(server.url))
+            if store.endswith("SQLite"):
+                data = sqlite_folder(tmp_path / "data")
+                assert (await run("restore", source, "--data-dir", data))[0] == 0
+                clock = json.dumps({"skew": now_ms - int(time.time() * 1000)})
+                with closing(sqlite3.connect(data / "tilerace.sqlite3")) as db, db:
+                    db.execute("REPLACE INTO site VALUES ('heartbeat', ?)", [clock])
+                return await start_site(data_dir=data)
             if source.suffix == ".rdb":
                 shutil.copy(source, tmp_path / "dump.rdb")
             redis = redis_of_its_own.start()

@@ -1,4 +1,4 @@
-"""Two real nodes on a real Redis, racers spread over them, and what must hold after any fault."""
+"""Real nodes on a real store, racers spread over them, and what must hold after any fault."""
 
 import asyncio
 import itertools
@@ -12,6 +12,7 @@ from http.client import HTTPException
 from harness.processes import ROOT, RedisProcess, ServerProcess
 from harness.relay import Relay
 from harness.waiting import eventually
+from tests.support.storage import sqlite_folder
 from tests.support.wire import fetch
 from tilerace import messages, solve
 from tilerace_client import create, join, watch
@@ -25,27 +26,27 @@ CLEAR_GAP_S = 0.5
 class Deployment(AsyncExitStack):
     """Node `n` reaches Redis through `links[n]`. Racers reach the nodes through `doors`."""
 
-    def __init__(self, folder, replicated=None, flags=()):
-        """With a class from `replicated.py`, the nodes reach those servers directly instead."""
+    def __init__(self, folder, store=RedisProcess):
+        """The nodes reach a store from `replicated.py` directly. "sqlite" has only one node."""
         super().__init__()
-        self.folder, self.replicated, self.flags = folder, replicated, flags
+        self.folder, self.store = folder, store
         self.outage = None  # stands for the one under way
         self.was_full = False
         self.ordered_pairs = self.unrecorded = 0
 
     async def __aenter__(self):
-        if self.replicated:
-            self.redis = await asyncio.to_thread(self.enter_context, self.replicated(self.folder))
-            urls = [self.redis.url] * 2
-        else:
+        if self.store == "sqlite":
+            stores = [("--data-dir", sqlite_folder(self.folder / "data"))]
+        elif self.store is RedisProcess:
             # With `always`, Redis keeps all that it has answered, so any loss would be the nodes'.
             settings = ("--appendonly", "yes", "--appendfsync", "always")
             self.redis = self.enter_context(RedisProcess(self.folder, *settings))
             self.links = [await self.enter_async_context(Relay(self.redis.port)) for _ in range(2)]
-            urls = [f"redis://127.0.0.1:{link.port}" for link in self.links]
-        self.nodes = [
-            ServerProcess(self.folder, "--redis", url, *self.flags, command=NODE) for url in urls
-        ]
+            stores = [("--redis", f"redis://127.0.0.1:{link.port}") for link in self.links]
+        else:
+            self.redis = await asyncio.to_thread(self.enter_context, self.store(self.folder))
+            stores = [("--redis", self.redis.url)] * 2
+        self.nodes = [ServerProcess(self.folder, *flags, command=NODE) for flags in stores]
         for node in self.nodes:
             self.push(node.__exit__)
         await asyncio.gather(*map(self.start, self.nodes))

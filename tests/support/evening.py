@@ -13,7 +13,7 @@ from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.state import Connection, Room
 from tilerace_server.rules.view import view
-from tilerace_server.store import migrate
+from tilerace_server.store import formats
 
 
 class Evening:
@@ -94,8 +94,8 @@ class Evening:
 
     def restart(self):
         """All that is kept goes through the store's bytes."""
-        self.room = migrate.read_room(msgspec.json.encode(self.room))
-        self.score = migrate.read_score(msgspec.json.encode(self.score))
+        self.room = formats.read_room(msgspec.json.encode(self.room))
+        self.score = formats.read_score(msgspec.json.encode(self.score))
 
     # What they see
 

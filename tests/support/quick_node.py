@@ -10,7 +10,7 @@ if __name__ == "__main__":  # the node's worker processes import this file too
     serve.Timings = functools.partial(
         serve.Timings,
         tick=int(os.environ.get("QUICK_NODE_TICK", 30)),
-        pulse=200,
+        heartbeat=200,
         check=200,
         lease=2000,
         store_timeout=1000,

@@ -1,20 +1,50 @@
-"""Races that leave records, and long ones written straight to the store."""
+"""Stores, races that leave records in them, and long races written straight to them."""
 
 import asyncio
 import json
+import subprocess
+from typing import NamedTuple
 
 from tests.support.wire import BOARD, SOLUTION
+from tilerace_server.config import flag_for
 from tilerace_server.rules import move_log
-from tilerace_server.rules.state import Stride
+from tilerace_server.rules.state import MoveRun
 from tilerace_server.store.contract import Append, Batch
 
 START_TILES = bytes(map(int, BOARD.replace("/", " ").split())).hex()
 
 
-async def solo_race(site, name="Ana", **options):
+class KeptIn(NamedTuple):
+    """A store, as `start_site` takes it in `settings`, and as a command does in `flags`."""
+
+    setting: str
+    value: object
+
+    @property
+    def settings(self):
+        return {self.setting: self.value}
+
+    @property
+    def flags(self):
+        return flag_for(self.setting), str(self.value)
+
+
+def sqlite_folder(folder):
+    """With an empty database in it, a folder gets SQLite even where Redis is installed."""
+    folder.mkdir()
+    (folder / "tilerace.sqlite3").touch()
+    return folder
+
+
+def files_with(folder, text):
+    """In another process, since closing a database's file here would drop this process's locks."""
+    return subprocess.run(["grep", "-rl", text, folder], capture_output=True).stdout.split()
+
+
+async def solo_race(site, name="Ana", bot=False, **options):
     """Gives the finished room."""
     wire = await site.open(**options)
-    await wire.do("create", name=name, settings={"board": BOARD, "countdown_s": 0})
+    await wire.do("create", name=name, bot=bot, settings={"board": BOARD, "countdown_s": 0})
     await (await wire.do("start")).sees(phase="racing")
     await wire.move(SOLUTION)
     return await wire.sees(phase="finished")
@@ -27,7 +57,7 @@ async def add_steps(site, host, steps, per_append=500):
     for at in range(0, steps, per_append):
         moves, slides = "UD" * (per_append // 2), at + per_append
         appends = [
-            Append(seat.connection.id, Stride(seat.number, at, moves, 3, slides, START_TILES))
+            Append(seat.connection.id, MoveRun(seat.number, at, moves, 3, slides, START_TILES))
             for seat in room.seats
         ]
         log = b"".join(move_log.pack(lane, moves, at) for lane in range(len(appends)))

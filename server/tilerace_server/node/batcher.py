@@ -140,7 +140,7 @@ class MoveBatcher:
                     room.feed.take(update, asked_at)
                 except Exception as error:
                     room.fail(error)
-            self._metrics.moves.inc(sum(len(s.moves) for each in updates for s in each.strides))
+            self._metrics.moves.inc(sum(len(s.moves) for each in updates for s in each.runs))
 
 
 def _send_standings(rooms: Iterable[MovePath]) -> None:

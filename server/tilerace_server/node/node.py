@@ -64,10 +64,10 @@ class Node:
             loops.create_task(self._watch_load())
             loops.create_task(self.services.share_secret())
             for number, partition in enumerate(partitions):
-                loops.create_task(partition.store.listen(self._deliver))
+                loops.create_task(partition.store.run(self._deliver))
                 loops.create_task(partition.batcher.run(began, number))
                 loops.create_task(self.services.storage.watch(partition.store))
-                loops.create_task(self._pulse(partition))
+                loops.create_task(self._heartbeat(partition))
 
     async def enter(self, visitor: Visitor, token: str | None, message: m.Entry) -> Inside:
         address = visitor.address
@@ -95,7 +95,12 @@ class Node:
         """A room's stored state, for one who is not in it. A miss counts as a wrong code."""
         with self._wrong_codes.charging_refusal(address, "no_such_room"):
             code = _code(text)
-            room = await self.services.partition(code).store.state(code)
+            store = self.services.partition(code).store
+            if (room := await store.state(code)).in_race and code not in self.rooms:
+                # Its race may be over, with no node there to say so.
+                version = await store.version(code)
+                await self._room(code).settle(version)
+                room = await store.state(code)
             if not room.exists:
                 raise no_such_room(room)
             return room
@@ -172,9 +177,9 @@ class Node:
                     log.warning("node is busy, and refuses new rooms", extra=load)
                 else:
                     log.info("node has caught up, and takes new rooms", extra=load)
-            await asyncio.sleep(services.timings.pulse / 1000)
+            await asyncio.sleep(services.timings.heartbeat / 1000)
 
-    async def _pulse(self, partition: Partition) -> None:
+    async def _heartbeat(self, partition: Partition) -> None:
         timings, check_at = self.services.timings, 0.0
         while True:
             began = monotonic()
@@ -185,7 +190,11 @@ class Node:
                 check_at = began + timings.check / 1000
                 for (room, asked_at), version in zip(asked, versions, strict=True):
                     room.check(version, asked_at)
-            pause_ms = min(timings.tick, timings.pulse) if versions is None else timings.pulse
+            for code in partition.heartbeat.last.overdue if versions is not None else ():
+                self._room(code)  # it loads at the next check, and does what is due
+            pause_ms = (
+                min(timings.tick, timings.heartbeat) if versions is None else timings.heartbeat
+            )
             await asyncio.sleep(began + pause_ms / 1000 - monotonic())
 
 

@@ -4,7 +4,7 @@ from tilerace_server.config import Timings
 
 
 class Overload:
-    """It looks once a pulse. A late look raises a level, and a quick one lowers it.
+    """It looks once a heartbeat. A late look raises a level, and a quick one lowers it.
 
     The node is busy from when the level reaches the top until it is back at zero. A stall, however
     long, shows in one look, so it does not make the node busy. Nor do a few quick moments let more
@@ -14,7 +14,7 @@ class Overload:
     def __init__(self, timings: Timings) -> None:
         self.busy = False
         self._late_s = timings.move_late / 1000
-        self._top = max(timings.behind // timings.pulse, 1)
+        self._top = max(timings.behind // timings.heartbeat, 1)
         self._level = 0
 
     def look(self, move_wait_s: float) -> bool:

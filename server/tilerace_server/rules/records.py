@@ -29,6 +29,10 @@ class Head(msgspec.Struct, frozen=True):
         return head_bytes(results) + self.steps * move_log.MOVE_BYTES
 
     @property
+    def bots_alone(self) -> bool:
+        return all(result.bot for result in self.results)
+
+    @property
     def steps(self) -> int:
         return sum(result.steps for result in self.results)
 

@@ -209,7 +209,7 @@ class NodePresence(Stored, frozen=True):
 
 
 class Room(Stored, frozen=True, tag_field="format", tag=3):
-    code: str = field(name="room")  # `store/formats.py` says why it is not stored as "code"
+    code: str = field(name="room")
     settings: Settings = Settings()
     seats: tuple[Seat, ...] = ()
     next_seat: int = 0
@@ -279,12 +279,12 @@ class Room(Stored, frozen=True, tag_field="format", tag=3):
         return replace(self, seats=seats)
 
 
-class Stride(Struct, array_like=True, omit_defaults=True, gc=False, forbid_unknown_fields=True):
+class MoveRun(Struct, array_like=True, omit_defaults=True, gc=False, forbid_unknown_fields=True):
     """A run of one seat's moves from step `at`, and where the seat stands after them.
 
-    It may begin with moves that an earlier stride holds. On its way to the store, the stride that
+    It may begin with moves that an earlier run holds. On its way to the store, the run that
     solves the board has the `time_ms` that its racer claims. The store sets the real one, and the
-    `place`. If an outage makes it hold the place back, it gives the stride again later, with both.
+    `place`. If an outage makes it hold the place back, it gives the run again later, with both.
     """
 
     seat: int
@@ -295,4 +295,9 @@ class Stride(Struct, array_like=True, omit_defaults=True, gc=False, forbid_unkno
     tiles: str  # the board, as two hex digits a cell
     place: int | None = None
     time_ms: int | None = None
-    helped: bool = False  # on the stride that solves, if the racer says that they had help
+    helped: bool = False  # on the run that solves, if the racer says that they had help
+
+    @property
+    def steps(self) -> int:
+        """The seat's, in the whole race so far."""
+        return self.at + len(self.moves)

@@ -1,13 +1,39 @@
-"""What the commands of a server's host do to a room: close it, or carry it to another store."""
+"""What the commands of a server's host do to a room: close it, take a name out, or move it."""
 
-from msgspec.structs import replace
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from tilerace_server.rules.state import Room
+
+FORGOTTEN = "???"  # stands where a name was
+
+_Value = TypeVar("_Value")
 
 
 def closed(room: Room) -> Room:
     """It still lists its nodes, since that is how they hear of it."""
     return Room(room.code, nodes=room.nodes, closed=True)
+
+
+def without_names(stored: _Value, picks: Callable[[str], bool]) -> _Value:
+    """Goes through all of a stored value, so that no seat, table, ghost or winner is missed."""
+
+    def cleared(value: Any, field: str = "") -> Any:
+        if isinstance(value, Struct):
+            return replace(
+                value, **{name: cleared(each, name) for name, each in asdict(value).items()}
+            )
+        if isinstance(value, tuple):
+            return tuple(map(cleared, value))
+        if isinstance(value, dict):
+            return {key: cleared(each) for key, each in value.items()}
+        return FORGOTTEN if field == "name" and picks(value) else value
+
+    result: _Value = cleared(stored)
+    return result
 
 
 def carried(room: Room, shift_ms: int) -> Room:

@@ -1,157 +1,146 @@
-"""Choosing and opening the store that a server's settings ask for.
+"""Choosing and opening the store that the settings ask for, and looking after its folder.
 
-A store is a list of partitions: one for a single Redis or for memory, and one for each shard in a
+A store is a list of partitions: one for SQLite or a single Redis, and one for each shard in a
 cluster. Each partition has its own connections, leases and clock, so none holds up another.
 """
 
-import asyncio
 import os
-import re
+import secrets
 import shutil
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 from urllib.parse import quote
 
+from filelock import FileLock, Timeout
 from platformdirs import user_data_path
-from redis.exceptions import (
-    AuthenticationError,
-    BusyLoadingError,
-    ClusterCrossSlotError,
-    ClusterDownError,
-    RedisError,
-    ResponseError,
-)
 
 from tilerace import InputError
 from tilerace_server.config import Config
-from tilerace_server.store.calls import Calls
-from tilerace_server.store.contract import Store, new_node_id
-from tilerace_server.store.keys import Scope
-from tilerace_server.store.locators import Locator, locator_for
-from tilerace_server.store.memory import MemoryStore
-from tilerace_server.store.redis import RedisStore
-from tilerace_server.store.urls import read_url
+from tilerace_server.store.contract import Store
+from tilerace_server.store.database import open_database
+from tilerace_server.store.sqlite import SqliteStore
 
-_OLDEST_REDIS = 7
-_LOADING = "it is loading its data"
-_FORGETS = "in memory, so a restart forgets every room and record"
+# A server and `restore` make a store where there is none. To read or to erase, it must be there.
+Purpose = Literal["serve", "restore", "read", "erase"]
+Opened = tuple[Sequence[Store], str]  # with a line that tells the host which store it is
+
+_SQLITE_FILE, _REDIS_FILES = "tilerace.sqlite3", "appendonlydir"
+_WAIT_FOR_COMMAND_S = 60
 
 
 @asynccontextmanager
-async def open_store(config: Config) -> AsyncIterator[tuple[Sequence[Store], str]]:
-    """Gives the store, and a line that tells the host which it is."""
+async def open_store(config: Config, purpose: Purpose = "serve") -> AsyncIterator[Opened]:
+    """A command gets the store of a server with these settings, whether or not that is running."""
     async with AsyncExitStack() as stack:
         if config.redis:
-            url, told = config.redis, store_name(config)
+            from tilerace_server.store.redis.urls import read_url
+
+            name = f"Redis at {read_url(config.redis).shown}"
+            yield await _redis(stack, config.redis, name, config, purpose)
         elif config.memory:
-            yield [MemoryStore(config.timings)], f"{_FORGETS}. To keep them, leave out --memory."
-            return
-        elif not _redis_programs():
-            cure = "To keep them, install redis-server or pass --redis URL."
-            yield [MemoryStore(config.timings)], f"{_FORGETS}. {cure}"
-            return
+            db = await stack.enter_async_context(open_database(None, config.timings))
+            told = "in memory, so a restart forgets everything. To keep it, leave out --memory."
+            yield [SqliteStore(_new_node_id(), db, config.timings)], told
         else:
-            url, told = await _start_private(stack, _data_folder(config))
-        locator = await _locate(stack, url)
-        if (trouble := await _trouble(locator, told, config)) not in (None, _LOADING):
-            told += f" does not answer ({trouble}). Check the address; this server keeps trying."
-        yield _partitions(stack, locator, config), told
+            yield await _in_folder(stack, config, purpose)
 
 
-@asynccontextmanager
-async def visit_store(config: Config, create: bool = False) -> AsyncIterator[list[RedisStore]]:
-    """The store that a server with these settings has, whether or not that server is running.
-
-    With `create`, a data folder that has no store yet gets one.
-    """
-    async with AsyncExitStack() as stack:
-        folder, told = _data_folder(config), store_name(config)
-        if config.redis:
-            url = config.redis
-        elif not _redis_programs():
-            raise InputError("There is no store here. Install redis-server, or pass --redis.")
-        elif not create and not (folder / "appendonlydir").is_dir():
-            raise InputError(f"There is no store in {folder}. Pass --data-dir or --redis.")
-        else:
-            from tilerace_server.store.private import socket_path  # it needs POSIX
-
-            url = _socket_url(socket_path(folder))
-            if await _trouble(Locator(read_url(url)), told, config) not in (None, _LOADING):
-                await _start_private(stack, folder)
-        locator = await _locate(stack, url)
-        while (trouble := await _trouble(locator, told, config)) == _LOADING:  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
-        # That asked only the first shard's master, and a cluster has others.
-        if trouble and (locator.trouble or locator.url.kind != "cluster"):
-            raise InputError(f"{told} does not answer ({trouble}).")
-        yield _partitions(stack, locator, config)
-
-
-def store_name(config: Config) -> str:
-    where = f"at {read_url(config.redis).shown}" if config.redis else f"in {_data_folder(config)}"
-    return f"Redis {where}"
-
-
-async def _locate(stack: AsyncExitStack, url: str) -> Locator:
-    locator = locator_for(read_url(url))
-    stack.push_async_callback(locator.close)
-    await locator.look()
-    stack.callback(asyncio.create_task(locator.follow()).cancel)
-    return locator
-
-
-def _partitions(stack: AsyncExitStack, locator: Locator, config: Config) -> list[RedisStore]:
-    node, stores = new_node_id(), []
-    for shard in locator.shards:
-        calls = Calls(locator, Scope(shard), config.timings, config.replicas_to_wait_for)
-        stack.push_async_callback(calls.close)
-        stores.append(RedisStore(node, calls, config.timings))
-    return stores
-
-
-async def _trouble(locator: Locator, told: str, config: Config) -> str | None:
-    """Why Redis is out of reach for now. Raises where waiting would not help."""
-    master = locator.master(locator.shards[0])
-    if master is None:
-        if re.search(
-            "auth|password|cluster support disabled|unknown command", locator.trouble, re.I
-        ):
-            own = locator.url.kind == "sentinel" and "unknown" not in locator.trouble
-            hint = " For a password that the sentinels have, add ?sentinel_password=…" * own
-            raise InputError(f"{told} cannot be used: {locator.trouble}{hint}")
-        return locator.trouble
-    # Keys of two shards, which a server in cluster mode refuses.
-    keys = [] if locator.url.kind == "cluster" else [Scope(shard).leases for shard in "01"]
+async def _in_folder(stack: AsyncExitStack, config: Config, purpose: Purpose) -> Opened:
+    folder, programs = config.data_dir or _usual_folder(), _redis_programs()
     try:
-        async with asyncio.timeout(config.timings.store_timeout / 1000):
-            async with locator.url.connect(master) as client:
-                probe = "return redis.REDIS_VERSION or '6 or older'"
-                version = await client.eval(probe, len(keys), *keys)
-    except BusyLoadingError:
-        return _LOADING
-    except AuthenticationError:
-        raise InputError(f"{told} refused the user name or password.") from None
-    except (ClusterCrossSlotError, ClusterDownError):
-        raise InputError(f"{told} is in a cluster. Write redis+cluster://HOST:PORT,….") from None
-    except ResponseError as error:
-        sentinel = "unknown command" in str(error)
-        hint = " For Sentinel, write redis+sentinel://HOST:PORT/NAME." if sentinel else ""
-        raise InputError(f"{told} cannot be used: {str(error)[:100]}{hint}") from None
-    except (RedisError, OSError) as error:
-        cause = error.__context__
-        refused = isinstance(cause, ConnectionRefusedError)
-        return "connection refused" if refused else str(cause or error) or "timed out"
-    if int(re.split(rb"\D", version)[0]) < _OLDEST_REDIS:
-        raise InputError(f"{told} is version {version.decode()}. Tilerace needs 7.0 or newer.")
-    return None
+        folder = folder.expanduser().resolve()
+        held = _store_in(folder, programs, purpose)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        alone = stack.enter_context(_claimed(folder, purpose))
+        is_redis = held.name == _REDIS_FILES if held else bool(programs)
+        # The folder may be used for other things too, so only the store's own files are closed.
+        if held:
+            held.chmod(0o700 if is_redis else 0o600)
+        elif not is_redis:
+            (folder / _SQLITE_FILE).touch(0o600)
+    except OSError as error:
+        raise InputError(f"Cannot use the data folder {folder}: {error.strerror}.") from None
+
+    if not is_redis:
+        serving = purpose == "serve"
+        opening = open_database(
+            folder / _SQLITE_FILE, config.timings, alone and not serving, serving
+        )
+        db = await stack.enter_async_context(opening)
+        return [SqliteStore(_new_node_id(), db, config.timings)], f"SQLite in {folder}"
+
+    from tilerace_server.store.redis.private import private_redis, socket_path
+
+    program = "Redis"
+    if alone:
+        program = Path(
+            (await stack.enter_async_context(private_redis(programs, folder))).program
+        ).name
+    url, name = f"unix://{quote(str(socket_path(folder)))}", f"a private {program} in {folder}"
+    return await _redis(stack, url, name, replace(config, replicas_to_wait_for=0), purpose)
 
 
-async def _start_private(stack: AsyncExitStack, folder: Path) -> tuple[str, str]:
-    from tilerace_server.store.private import private_redis  # it needs POSIX
+async def _redis(
+    stack: AsyncExitStack, url: str, name: str, config: Config, purpose: Purpose
+) -> Opened:
+    from tilerace_server.store.redis.connect import connect  # its library is slow to import
 
-    private = await stack.enter_async_context(private_redis(_redis_programs(), folder))
-    return _socket_url(private.socket), f"a private {Path(private.program).name} in {folder}"
+    opening = connect(url, name, _new_node_id(), config, serving=purpose == "serve")
+    return await stack.enter_async_context(opening)
+
+
+def _store_in(folder: Path, programs: list[str], purpose: Purpose) -> Path | None:
+    """The files of the store that the folder holds. Raises if this process must not use it."""
+    found = [path for name in (_SQLITE_FILE, _REDIS_FILES) if (path := folder / name).exists()]
+    if not found and purpose in ("read", "erase"):
+        raise InputError(f"There is no store in {folder}. Pass --data-dir or --redis.")
+    if len(found) > 1:
+        raise InputError(f"{folder} holds two stores. Move {_SQLITE_FILE} or {_REDIS_FILES} away.")
+    if found == [folder / _REDIS_FILES] and not programs:
+        raise InputError(
+            f"{folder} holds a Redis's data, and neither redis-server nor valkey-server is on "
+            "PATH. Install one, or choose another --data-dir."
+        )
+    # Root can write anywhere, but would leave files that the owner's own server cannot open.
+    owned = found[0] if found else folder
+    if os.name == "posix" and os.geteuid() == 0 and owned.exists() and owned.stat().st_uid:
+        try:
+            owner = owned.owner()
+        except KeyError:
+            owner = f"the user {owned.stat().st_uid}"
+        raise InputError(f"{owned} belongs to {owner}. Run this as that user, and not as root.")
+    return found[0] if found else None
+
+
+@contextmanager
+def _claimed(folder: Path, purpose: Purpose) -> Iterator[bool]:
+    """Gives whether this process has the folder to itself. A command has not while a server runs.
+
+    A command that has it to itself keeps `turn` too, so that others wait and are not refused.
+    """
+    turn, lock = (FileLock(folder / name, mode=0o600) for name in ("turn.lock", "lock"))
+    try:
+        turn.acquire(_WAIT_FOR_COMMAND_S)
+    except Timeout:
+        raise InputError(f"Another command is using {folder}. Wait until it is done.") from None
+    try:
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            if purpose == "serve":
+                problem = (
+                    f"Another server is using {folder}. Stop it, or choose another --data-dir."
+                )
+                raise InputError(problem) from None
+        if purpose == "serve" or not lock.is_locked:
+            turn.release()
+        yield lock.is_locked
+    finally:
+        lock.release()
+        turn.release()
 
 
 def _redis_programs() -> list[str]:
@@ -159,12 +148,11 @@ def _redis_programs() -> list[str]:
     return [path for name in names if (path := shutil.which(name))]
 
 
-def _socket_url(path: Path) -> str:
-    return f"unix://{quote(str(path))}"
-
-
-def _data_folder(config: Config) -> Path:
+def _usual_folder() -> Path:
     # Release 1.0 used this folder on macOS as well.
     released = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share", "tilerace").expanduser()
-    usual = released if released.is_dir() else user_data_path("tilerace")
-    return (config.data_dir or usual).expanduser().resolve()
+    return released if os.path.isdir(released) else user_data_path("tilerace")  # noqa: PTH112
+
+
+def _new_node_id() -> str:
+    return secrets.token_hex(6)

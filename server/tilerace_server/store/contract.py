@@ -1,4 +1,4 @@
-"""What a node asks of a store.
+"""What a node and a host's commands ask of a store.
 
 A store knows nothing of boards or hosts. It does give places and finish times, because only it
 sees the finishes of all nodes in one order.
@@ -9,17 +9,19 @@ Version 0 is a room that does not exist. A room's *revision* is its version at t
 room rules can see, which is a change of state or a finish. Moves leave it alone.
 """
 
-import secrets
+import math
 from collections.abc import AsyncIterator, Callable, Sequence
+from time import monotonic
 from typing import Protocol
 
 from msgspec import Struct
 
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
-from tilerace_server.rules.state import Room, Stride
-from tilerace_server.store.clock import Clock
+from tilerace_server.rules.state import MoveRun, Room
 from tilerace_server.store.usage import Usage
+
+MOST_OVERDUE = 32  # rooms that one heartbeat hands out
 
 
 class StoreDown(Exception):
@@ -27,7 +29,7 @@ class StoreDown(Exception):
 
 
 class StoreFull(StoreDown):
-    """The store refused a write for lack of memory."""
+    """The store refused a write for lack of memory or disk."""
 
 
 class Unreadable(Exception):
@@ -44,7 +46,7 @@ class Update(Struct, gc=False, forbid_unknown_fields=True):
     after: int
     version: int
     state: Room | None = None
-    strides: list[Stride] = []
+    runs: list[MoveRun] = []
     fault: str | None = None
 
 
@@ -52,11 +54,11 @@ class Snapshot(Struct):
     version: int
     revision: int
     state: Room
-    strides: list[Stride]  # the latest of each seat that has moved
+    runs: list[MoveRun]  # the latest of each seat that has moved
 
 
 class Gate(Struct):
-    """Whose strides the store takes, and until when. `fences` maps seats to connections' ids."""
+    """Whose moves the store takes, and until when. `fences` maps seats to connections' ids."""
 
     race_id: str = ""
     opens_at: int = 0
@@ -86,32 +88,34 @@ class RaceEnd(Struct):
     version: int
     head: Head | None
     kept_ms: int
-    score: Score
     outage_ended: int = 0
 
 
-class Change(Struct):
+class RoomWrite(Struct):
     """A new state, to be written if the room is still at `revision`, and only until `expires_at`.
 
     A state with another race clears the room's steps and places. A race that loses its record
-    loses its log.
+    loses its log. At `due_at` the room needs a node, even if nobody is in it.
     """
 
     state: Room
     revision: int
     expires_at: int
+    kept_ms: int | None = None  # None leaves the room's expiry as it is
+    due_at: int | None = None
+    score: Score | None = None  # likewise
     race_end: RaceEnd | None = None
 
 
 class Append(Struct, gc=False):
     connection: str
-    stride: Stride
+    run: MoveRun
 
 
 class Batch(Struct, gc=False):
     """One room's appends. Those that solve get their places in this order.
 
-    `log` has the moves of all the strides, one after another, as `move_log` packs them.
+    `log` has the moves of all the runs, one after another, as `move_log` packs them.
     """
 
     code: str
@@ -120,7 +124,7 @@ class Batch(Struct, gc=False):
     log: bytes
 
 
-class Pulse(Struct):
+class HeartbeatReply(Struct):
     """`asleep` is the total of the store's outages. `versions` answers the codes asked about."""
 
     now: int
@@ -129,6 +133,61 @@ class Pulse(Struct):
     versions: list[int]
     outage_ended: int = 0  # the latest one
     skew: int = 0  # the store's time less Unix time
+    overdue: list[str] = []  # rooms past their `due_at`. Each comes again after a lease's time.
+
+
+class Survey(Struct):
+    """What a host's command needs to know of a partition, since it has no heartbeat."""
+
+    skew: int
+    nodes: frozenset[str]
+    budget: int | None
+    secret: str | None
+
+
+class SavedRoom(Struct):
+    """All that a store holds of a room at one moment. `left_ms` is the time until it expires."""
+
+    version: int
+    state: Room
+    score: Score
+    runs: list[MoveRun]
+    held: list[tuple[int, int]]  # the seat and time of each solve whose place is held back
+    log: bytes  # of a race in progress
+    left_ms: int
+
+
+class SavedRecord(Struct):
+    head: Head
+    par: str | None
+    log: bytes
+    left_ms: int
+
+
+class Clock:
+    """A node's estimate of the store's clock. It errs low, so that no deadline fires early."""
+
+    def __init__(self) -> None:
+        self._offset = -math.inf  # the store's time less this machine's monotonic time
+
+    @property
+    def known(self) -> bool:
+        return self._offset > -math.inf
+
+    def at(self, moment: float) -> int:
+        """The store's time at a moment of this machine's monotonic clock."""
+        return int(moment * 1000 + self._offset)
+
+    def now(self) -> int:
+        return self.at(monotonic())
+
+    def observe(self, time: int, asked_at: float) -> None:
+        """Takes the time from a reply that has just come."""
+        # The store read its clock between the call and its reply, which bounds the offset. An
+        # earlier estimate that lies within the bounds is at least as good.
+        least, most = time - monotonic() * 1000, time + 1 - asked_at * 1000
+        if not least <= self._offset <= most:
+            self._offset = least
 
 
 class Records(Protocol):
@@ -150,6 +209,22 @@ class Records(Protocol):
     async def announce_budget(self, budget: int | None) -> None:
         """Notes the budget that this node keeps to, for `tilerace status` to show."""
 
+    async def drop_oldest_of_bots(self) -> int | None:
+        """Deletes a record that has only bots in it. Gives its bytes, or None if there is none."""
+
+    # For a host's commands
+
+    def ids(self) -> AsyncIterator[str]:
+        """One may come twice."""
+
+    async def save(self, race_id: str) -> SavedRecord | None: ...
+
+    async def restore(self, saved: SavedRecord) -> bool:
+        """False, and no change, if the store has that race already, or it was forgotten here."""
+
+    async def forget(self, race_id: str) -> bool:
+        """False if there is no such record."""
+
 
 class Store(Protocol):
     """One node's way to one partition. Every call is atomic, and may raise `StoreDown`.
@@ -168,10 +243,10 @@ class Store(Protocol):
     @property
     def records(self) -> Records: ...
 
-    async def listen(self, deliver: Callable[[Update], None]) -> None:
-        """Delivers publications until it is cancelled."""
+    async def run(self, deliver: Callable[[Update], None]) -> None:
+        """Does a node's background work, and delivers publications, until it is cancelled."""
 
-    async def pulse(self, codes: Sequence[str]) -> Pulse:
+    async def heartbeat(self, codes: Sequence[str]) -> HeartbeatReply:
         """Renews this node's lease, and the life of these rooms."""
 
     async def resign(self) -> None:
@@ -187,15 +262,17 @@ class Store(Protocol):
 
     async def state(self, code: str) -> Room: ...
 
+    async def score(self, code: str) -> Score: ...
+
     async def load(self, code: str) -> Snapshot: ...
 
-    async def write(self, change: Change) -> Update:
+    async def write(self, change: RoomWrite) -> Update:
         """The update has no state if the room was no longer at the change's revision."""
 
     async def append(self, batches: Sequence[Batch]) -> list[Update]:
-        """Gives an update for each batch, with the strides that were taken.
+        """Gives an update for each batch, with the runs that were taken.
 
-        A stride is taken if it is for the gate's race, comes in time from its seat's connection,
+        A run is taken if it is for the gate's race, comes in time from its seat's connection,
         leaves no gap, and adds a step to a seat that has not solved.
 
         A solve gets the next place and the store's time. But during an outage, and for a while
@@ -204,8 +281,27 @@ class Store(Protocol):
         even an empty one, gives the held places in the order of those times.
         """
 
-    async def score(self, code: str) -> Score: ...
+    # For a host's commands. Those that only read work on a store that is full.
 
+    @property
+    def address(self) -> str:
+        """Where this partition is, for saying that it does not answer."""
 
-def new_node_id() -> str:
-    return secrets.token_hex(6)
+    async def survey(self) -> Survey: ...
+
+    def rooms(self) -> AsyncIterator[tuple[str, list[str]]]:
+        """Each room's code, and the nodes that it lists. One may come twice."""
+
+    async def save(self, code: str) -> SavedRoom | None: ...
+
+    async def restore(self, saved: SavedRoom) -> bool:
+        """False, and no change, if the store has that room or its race, or a host erased either."""
+
+    async def erase(self, change: RoomWrite) -> bool:
+        """Writes what a host leaves of a room, even to a full Redis, and bars it from a restore.
+
+        False if the room was no longer at the change's revision.
+        """
+
+    async def rewrite_files(self) -> None:
+        """Leaves nothing on disk of what has been deleted or replaced."""

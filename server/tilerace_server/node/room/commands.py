@@ -16,8 +16,8 @@ from tilerace_server.rules import presence, races, records, results, score, stan
 from tilerace_server.rules.commands import Rule, decide
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Race, Room
-from tilerace_server.store.contract import Change, RaceEnd
+from tilerace_server.rules.state import Room
+from tilerace_server.store.contract import RaceEnd, RoomWrite
 
 # Deciding and writing a room costs about as much as it has seats, so that is the unit of work.
 # Once the burst is spent, a full room is written five times a second.
@@ -45,6 +45,7 @@ class CommandQueue:
         self._timings = services.timings
         self._requests: deque[Request] = deque()
         self._work = TokenBucket(_WORK_BURST, _WORK_PER_S)
+        self._addresses: dict[str, str | None] = {}  # by connection, even after its socket closes
         self.records_gone: Container[str] = ()  # of those that the room offers
 
     def __iter__(self) -> Iterator[Request]:
@@ -71,6 +72,10 @@ class CommandQueue:
         """Makes requests wait if the room has used up its share of work. More then join them."""
         if self._requests and (wait_s := self._work.seconds_until_some(monotonic())):
             await asyncio.sleep(wait_s)
+
+    def payers(self) -> list[str | None]:
+        """The addresses whose allowances the race's record may draw on."""
+        return [self._addresses.get(seat.connection.id) for seat in races.payers(self._mirror.room)]
 
     def has_work(self, members: Collection[Member]) -> bool:
         """Whether a request is waiting, or a closed socket or the clock has changed the room."""
@@ -99,36 +104,33 @@ class CommandQueue:
         mirror = self._mirror
         racers = {each.connection.id: each.address for each in members if each.seat is not None}
         here = presence.LocalSockets(self._store.node, racers, len(members) - len(racers))
-        payers = races.payers(mirror.room)
-        no_record = self._storage.why_no_record(racers.get(seat.connection.id) for seat in payers)
-        facts, pulse = self._heartbeat.facts(mirror.lanes, no_record), self._heartbeat.last
-        room = presence.reconcile(mirror.room, here, presence.Leases(pulse.nodes, pulse.now), facts)
+        seated = (seat.connection.id for seat in mirror.room.seats)
+        self._addresses = {id: self._addresses.get(id) for id in seated} | racers
+        no_record = self._storage.why_no_record(self.payers()) if mirror.room.in_race else None
+        facts, heartbeat = self._heartbeat.facts(mirror.lanes, no_record), self._heartbeat.last
+        room = presence.reconcile(
+            mirror.room, here, presence.Leases(heartbeat.nodes, heartbeat.now), facts
+        )
         room = records.withdraw(room, self.records_gone)
         return decide(room, [request.rule for request in self._requests], facts)
 
-    async def _change(self, room: Room) -> Change:
+    async def _change(self, room: Room) -> RoomWrite:
         """Adds what rests on the room's score: the end of a race, the table and the usual times."""
-        mirror, timings, end = self._mirror, self._timings, None
-        revision, expires_at = mirror.revision, self._store.clock.now() + timings.store_timeout
-        if room.race and results.race_has_ended(mirror.room, room):
-            end = await self._race_end(room, room.race)
-            room = results.with_score(room, end.score)
+        mirror, timings = self._mirror, self._timings
+        # The mirror and the heartbeat may move on during an await, so they are read first.
+        expires_at = self._store.clock.now() + timings.store_timeout
+        kept_ms = timings.race_kept if room.in_race else timings.room_kept
+        due = races.deadline(room, self._heartbeat.facts(mirror.lanes))
+        change = RoomWrite(room, mirror.revision, expires_at, kept_ms, due.at if due else None)
+        if (race := room.race) and results.race_has_ended(mirror.room, room):
+            beat, counts = self._heartbeat.last, races.counts(mirror.lanes)
+            head = Head(race, standings.results(room, mirror.lanes), race.starts_at - beat.skew)
+            kept_ms = timings.bot_record_kept if head.bots_alone else timings.record_kept
+            recorded = head if race.recorded else None
+            change.race_end = RaceEnd(mirror.version, recorded, kept_ms, beat.outage_ended)
+            so_far = await self._store.score(room.code)
+            change.score = score.add(so_far, room, race, head.results) if counts else so_far
+            change.state = results.with_score(room, change.score)
         elif results.is_outdated(mirror.room, room):
-            room = results.with_score(room, await self._store.score(room.code))
-        return Change(room, revision, expires_at, end)
-
-    async def _race_end(self, room: Room, race: Race) -> RaceEnd:
-        # The mirror and the pulse may move on during the await, so they are read first.
-        mirror, timings, pulse = self._mirror, self._timings, self._heartbeat.last
-        version, counts = mirror.version, races.counts(mirror.lanes)
-        raced = standings.results(room, mirror.lanes)
-        so_far = await self._store.score(room.code)
-        started_at = race.starts_at - pulse.skew
-        bots_alone = all(result.bot for result in raced)
-        return RaceEnd(
-            version,
-            head=Head(race, raced, started_at) if race.recorded else None,
-            kept_ms=timings.bot_record_kept if bots_alone else timings.record_kept,
-            score=score.add(so_far, room, race, raced) if counts else so_far,
-            outage_ended=pulse.outage_ended,
-        )
+            change.state = results.with_score(room, await self._store.score(room.code))
+        return change

@@ -14,7 +14,7 @@ from tilerace_server.node.room.member import Member
 from tilerace_server.node.room.mirror import Mirror
 from tilerace_server.rules import even
 from tilerace_server.rules.state import Race, Seat
-from tilerace_server.store.clock import Clock
+from tilerace_server.store.contract import Clock
 
 
 def head_start_ms(member: Member) -> int:

@@ -1,13 +1,13 @@
 """One seat's stored progress in one race."""
 
 from tilerace import Board
-from tilerace_server.rules.state import Stride
+from tilerace_server.rules.state import MoveRun
 
 
 class Lane:
     """Only the mirror changes a lane. Rules read it as a `Progress`.
 
-    A stride says all that matters of the race so far, so a lane needs only the latest. It has
+    A run says all that matters of the race so far, so a lane needs only the latest. It has
     `moves` only from step `first`, which is where this node began to follow the race.
     """
 
@@ -20,7 +20,7 @@ class Lane:
         self.steps = 0
         self.distance = start.distance
         self._size = start.size
-        self._latest = Stride(0, 0, "", start.distance, 0, bytes(start.tiles).hex())
+        self._latest = MoveRun(0, 0, "", start.distance, 0, bytes(start.tiles).hex())
         self._text = ""  # the board's, once it has been asked for
 
     @property
@@ -48,9 +48,9 @@ class Lane:
         self._text = self._text or str(self.board)
         return self._text
 
-    def extend(self, stride: Stride) -> None:
-        if not self.first <= stride.at <= self.steps:
-            self.first = stride.at
-        self.moves[stride.at - self.first :] = stride.moves.encode()
+    def extend(self, run: MoveRun) -> None:
+        if not self.first <= run.at <= self.steps:
+            self.first = run.at
+        self.moves[run.at - self.first :] = run.moves.encode()
         self.steps = self.first + len(self.moves)
-        self.distance, self._latest, self._text = stride.distance, stride, ""
+        self.distance, self._latest, self._text = run.distance, run, ""

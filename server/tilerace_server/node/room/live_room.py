@@ -57,7 +57,7 @@ class LiveRoom:
         self._scores: Jobs[m.Score] = Jobs(_MOST_SCORES)
         self._records_due = 0
         self._live = True
-        self._working = False
+        self._working: asyncio.Task[None] | None = None
         self._checks_to_skip = 0
         self._deadline: asyncio.TimerHandle | None = None
         partition.batcher.add(self._path)
@@ -90,7 +90,7 @@ class LiveRoom:
         await self._request(member, rule)
         if isinstance(message, m.Start) and (race := self._mirror.room.race) and race.recorded:
             results = len(self._mirror.room.seats) + len(race.ghosts)
-            self._services.storage.charge(member.address, records.head_bytes(results))
+            self._charge(member, records.head_bytes(results))
         if isinstance(message, m.End):
             # `end` only closes the race to moves. A request behind it waits for the results too.
             await self._request(member, lambda room, _: room)
@@ -141,6 +141,12 @@ class LiveRoom:
 
         self._guarded(check)
 
+    async def settle(self, version: int) -> None:
+        """Returns once all that is due in the store's version of the room has been done."""
+        self.check(version, 0)
+        if self._working:
+            await asyncio.wait([self._working])
+
     async def _look_for_records(self) -> None:
         """Nothing tells a room that a record has expired, or that a host has had it forgotten."""
         offered, store_of = records.offered_by(self._mirror.room), self._services.records
@@ -162,8 +168,7 @@ class LiveRoom:
 
     def _wake(self) -> None:
         if self._live and not self._working:
-            self._working = True
-            self._services.spawn(self._work())
+            self._working = self._services.spawn(self._work())
 
     async def _work(self) -> None:
         try:
@@ -176,7 +181,7 @@ class LiveRoom:
         except Exception as error:
             self._fail(error)
             return
-        self._working = False
+        self._working = None
         if needed or self._audience:
             self._set_deadline()
         else:
@@ -225,7 +230,7 @@ class LiveRoom:
     def _changed(self, before: Room, update: Update | None) -> None:
         if not update or update.state:
             self._state_changed(before, reloaded=not update)
-        elif finishers := {stride.seat for stride in update.strides if stride.place}:
+        elif finishers := {run.seat for run in update.runs if run.place}:
             self._audience.room_changed(at_once=False)
             self._audience.send_room([each for each in self._audience if each.seat in finishers])
             self._wake()
@@ -248,7 +253,10 @@ class LiveRoom:
         race = self._mirror.room.race
         for member, steps in self._moves.take_new_steps():
             if race and race.recorded:
-                self._services.storage.charge(member.address, steps * move_log.MOVE_BYTES)
+                self._charge(member, steps * move_log.MOVE_BYTES)
+
+    def _charge(self, member: Member, size: int) -> None:
+        self._services.storage.charge(size, member.address, *self._commands.payers())
 
     # Faults, and the end
 

@@ -3,7 +3,7 @@
 from tilerace import read_board
 from tilerace_server.node.room.lane import Lane
 from tilerace_server.rules import move_log
-from tilerace_server.rules.state import Room, Stride
+from tilerace_server.rules.state import MoveRun, Room
 from tilerace_server.store.contract import Snapshot, Update
 
 
@@ -23,7 +23,7 @@ class Mirror:
         if update.state:
             self.revision = update.version
             self._adopt(update.state, new_lanes=update.state.race_id != self.room.race_id)
-        self._extend(update.strides)
+        self._extend(update.runs)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Starts again from a snapshot.
@@ -33,11 +33,11 @@ class Mirror:
         """
         old = self.lanes if snapshot.state.race_id == self.room.race_id else {}
         self._adopt(snapshot.state, new_lanes=True)
-        stored = {stride.seat: stride.at + len(stride.moves) for stride in snapshot.strides}
+        stored = {run.seat: run.at + len(run.moves) for run in snapshot.runs}
         for seat in self.lanes.keys() & old.keys():
             if old[seat].steps <= stored.get(seat, 0):
                 self.lanes[seat] = old[seat]
-        self._extend(snapshot.strides)
+        self._extend(snapshot.runs)
         self.version, self.revision = snapshot.version, snapshot.revision
 
     def _adopt(self, room: Room, new_lanes: bool) -> None:
@@ -49,11 +49,11 @@ class Mirror:
             numbers = move_log.lanes_of(seat.number for seat in room.seats if seat.entered)
             self.lanes = {seat: Lane(number, start) for seat, number in numbers.items()}
 
-    def _extend(self, strides: list[Stride]) -> None:
-        for stride in strides:
-            self.lanes[stride.seat].extend(stride)
-            if not stride.distance:
+    def _extend(self, runs: list[MoveRun]) -> None:
+        for run in runs:
+            self.lanes[run.seat].extend(run)
+            if not run.distance:
                 self.revision = self.version
-                self.awaiting_place.add(stride.seat)
-                if stride.place:
-                    self.awaiting_place.remove(stride.seat)
+                self.awaiting_place.add(run.seat)
+                if run.place:
+                    self.awaiting_place.remove(run.seat)

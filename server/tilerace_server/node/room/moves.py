@@ -45,8 +45,8 @@ class MoveBuffer:
             return None
         appends, log = [], []
         for runner in list(self._unstored):
-            if stride := runner.pending():
-                appends.append(Append(runner.connection, stride))
+            if run := runner.pending():
+                appends.append(Append(runner.connection, run))
                 log.append(runner.log)
             else:
                 del self._unstored[runner]

@@ -8,13 +8,13 @@ from tilerace_server.node.room.lane import Lane
 from tilerace_server.rules import move_log
 from tilerace_server.rules.races import not_racing
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Race, Stride
+from tilerace_server.rules.state import MoveRun, Race
 
 
 class Runner:
     """Runs ahead of a lane: it holds the moves that are checked until the lane shows them.
 
-    Only the store decides which strides count. A runner judges messages, by the board and by the
+    Only the store decides which runs count. A runner judges messages, by the board and by the
     steps that are not stored yet, so that a racer is told at once why one is refused.
     """
 
@@ -94,7 +94,7 @@ class Runner:
             self._helped = move.helped
         return True
 
-    def pending(self) -> Stride | None:
+    def pending(self) -> MoveRun | None:
         """The letters that the store is not yet known to hold. `log` then has the same ones."""
         if stored := self.lane.steps - self._at:
             self._at += stored
@@ -103,7 +103,7 @@ class Runner:
         if not self._letters:
             return None
         after = self.board.distance, self._slides, bytearray(self.board.tiles).hex()
-        return Stride(
+        return MoveRun(
             self.seat, self._at, self._letters, *after, None, self._solved_ms, self._helped
         )
 

@@ -12,8 +12,9 @@ from redis.asyncio import Redis
 from redis.crc import key_slot
 from redis.exceptions import RedisError
 
+from tilerace_server.logs import warn_sparingly
+from tilerace_server.store.redis.urls import RedisUrl, server_at
 from tilerace_server.store.shards import SHARDS
-from tilerace_server.store.urls import RedisUrl, server_at
 
 _PAUSE_S = 0.2
 _TIMEOUT_S = 1
@@ -69,7 +70,9 @@ class _PollingLocator(Locator):
             try:
                 async with asyncio.timeout(_TIMEOUT_S):
                     self._masters |= await self._ask(*self._informants[0])
-            except (RedisError, OSError) as error:
+            except Exception as error:  # whatever it is, failovers must still be followed
+                if not isinstance(error, RedisError | OSError):
+                    warn_sparingly("the search for Redis's masters failed", cause=repr(error))
                 self.trouble, self._doubted = str(error) or "timed out", True
             else:
                 self.trouble, self._doubted = "", False

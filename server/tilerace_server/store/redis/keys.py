@@ -6,7 +6,7 @@ from tilerace_server.store.shards import SHARDS, shard
 
 _PREFIX = "tilerace:1:"
 
-SECRET = _PREFIX + "{0}:secret"
+SECRET = _PREFIX + "{0}:secret"  # in the first shard
 
 
 class Scope:
@@ -17,7 +17,9 @@ class Scope:
         own, any_shard = _tagged(shard) if shard else _PREFIX, _tagged(shard or "?")
         self.leases = own + "leases"
         self.channels = own + "node:"
-        self.counted = own + "counted"
+        self.due = own + "due"
+        self.bots = own + "bots"
+        self.upgraded = own + "upgraded"
         self.budget = own + "budget"
         self.any_room = any_shard + "room:??????"
         self.any_record = any_shard + "record:" + "?" * 25
@@ -38,8 +40,17 @@ def log(race_id: str) -> str:
     return record(race_id) + ":log"
 
 
-def usage(race_id: str) -> str:
-    return _tagged(race_id[0]) + "usage"
+def usage(shard: str) -> str:
+    return _tagged(shard) + "usage"
+
+
+def erased(shard: str) -> str:
+    return _tagged(shard) + "erased"
+
+
+def name_in(key: bytes) -> str:
+    """A room's code, or a record's id."""
+    return key.decode().rpartition(":")[2]
 
 
 def _tagged(shard: str) -> str:

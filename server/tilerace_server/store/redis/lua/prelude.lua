@@ -1,5 +1,5 @@
 -- Redis has no way for one script to call another, so this replaces the line `--#include prelude`
--- in pulse.lua, write.lua and append.lua, which must all agree on the time.
+-- in heartbeat.lua, write.lua and append.lua, which must all agree on the time.
 -- KEYS[1] is the leases. ARGV[1] is JSON: the calling node, the master's address if that can
 -- change, the time that the node expects or 0, three durations, and how to publish.
 
@@ -11,7 +11,7 @@ local noted =
   redis.call('HMGET', leases, 'skew', 'pulsed', 'outage_began', 'outage_ended', 'master')
 local skew, pulsed = tonumber(noted[1]) or 0, tonumber(noted[2])
 
--- The store's time is Redis's plus a skew. Pulses set that so as to cancel any jump of Redis's
+-- The store's time is Redis's plus a skew. Heartbeats set that so as to cancel any jump of Redis's
 -- clock, and any difference between the clocks of one master and the next.
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000) + skew
@@ -20,8 +20,8 @@ local now = time[1] * 1000 + math.floor(time[2] / 1000) + skew
 local mistimed = expected > 0 and (now < expected - 1000 or now > expected + longest_delay)
 local new_master = (noted[5] or '') ~= master
 
--- Gives when the latest outage, a time with no pulse from any node, began and ended. One that no
--- pulse has noted yet ends now. If `all_stopped`, no node was running: an outage, however short.
+-- Gives when the latest outage, a time with no heartbeat from any node, began and ended. One that no
+-- heartbeat has noted yet ends now. If `all_stopped`, no node was running: an outage, however short.
 local function latest_outage(all_stopped)
   local began, ended = tonumber(noted[3]) or 0, tonumber(noted[4]) or 0
   if not pulsed or (now - pulsed <= outage_after and not all_stopped) then

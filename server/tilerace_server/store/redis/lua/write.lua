@@ -2,24 +2,13 @@
 -- Sets a room's state if its revision is the expected one. Returns an update.
 
 --#include prelude
+--#include count
 
-local room, record, log, usage = unpack(KEYS, 2)
-local code, revision, expires_at, room_kept, state, gate, nodes = unpack(ARGV, 2, 8)
+local room, record, log, usage, bots, due, erased = unpack(KEYS, 2)
+local code, revision, expires_at, room_kept, due_at, erasing = unpack(ARGV, 2, 7)
+local state, gate, nodes, score = unpack(ARGV, 8, 11)
 -- These come only when a race ends.
-local final_version, known_outage, score, head, record_kept, bytes = unpack(ARGV, 9)
-
--- Adds the record to its shard's usage. Records expire unseen, so their bytes are added up by when
--- they expire, rounded up to a sixth of their life or a day. usage.lua drops the past sums.
-local function count_record(size, kept)
-  local grain = math.min(math.floor(kept / 6) + 1, 86400000)
-  local expiry = string.format('%.0f', math.ceil((now - skew + kept) / grain) * grain)
-  redis.call('HSET', record, 'bytes', size, 'expiry', expiry)
-  redis.call('HINCRBY', usage, 'bytes:' .. expiry, size)
-  redis.call('HINCRBY', usage, 'records:' .. expiry, 1)
-  if redis.call('PEXPIRETIME', usage) < tonumber(expiry) then
-    redis.call('PEXPIREAT', usage, expiry)
-  end
-end
+local final_version, known_outage, head, record_kept, bytes, bots_alone = unpack(ARGV, 12)
 
 -- A host's command expects no time, and may come before any node has noted the master.
 if mistimed or (new_master and expected > 0) or now > tonumber(expires_at) then
@@ -60,15 +49,16 @@ end
 redis.call('HSET', room, 'race', new_gate.race_id, 'closes_at', new_gate.closes_at,
   'logged', tostring(new_gate.logged))
 
-if score then
+if score ~= '' then
   redis.call('HSET', room, 'score', score)
 end
 if head then
   -- The log was written under the record's name from the first move, so it is not copied.
   redis.call('HSET', record, 'head', head)
-  count_record(bytes + 2 * redis.call('LLEN', log), tonumber(record_kept))
   redis.call('PEXPIRE', record, record_kept)
   redis.call('PEXPIRE', log, record_kept)
+  local size = bytes + 2 * redis.call('LLEN', log)
+  count_record(record, usage, bots_alone == '1' and bots, size, tonumber(record_kept))
 elseif old_gate.logged and not new_gate.logged then
   redis.call('UNLINK', log)
 end
@@ -76,7 +66,17 @@ end
 local version = next_version(after)
 redis.call('HSET', room, 'version', version, 'revision', version,
   'state', state, 'gate', gate, 'nodes', nodes)
-redis.call('PEXPIRE', room, room_kept)
+if room_kept ~= '' then
+  redis.call('PEXPIRE', room, room_kept)
+end
+if due_at ~= '' then
+  redis.call('ZADD', due, due_at, room)
+else
+  redis.call('ZREM', due, room)
+end
+if erasing == '1' then
+  redis.call('SADD', erased, code)
+end
 
 local reply = { update(code, after, version, ',"state":' .. state) }
 for other in string.gmatch(nodes, '%S+') do

@@ -1,6 +1,6 @@
 #!lua
--- Appends strides to many rooms, by the rules of `Store.append`. Returns their updates, one a line.
--- After the leases, KEYS holds each batch's room and log. `_for_append` in redis.py makes the ARGV.
+-- Appends runs to many rooms, by the rules of `Store.append`. Returns their updates, one a line.
+-- After the leases, KEYS holds each batch's room and log. `_for_append` in store.py makes the ARGV.
 
 --#include prelude
 
@@ -11,57 +11,57 @@ end
 local codes, race_ids, counts, log_sizes, offers = unpack(cmsgpack.unpack(ARGV[2]))
 local all_entries, log_kept = ARGV[3], ARGV[4]
 local OFFER, MOVE_BYTES = 7, 4 -- an offer is seven items of `offers`
-local SEAT, PLACE, TIME = 1, 7, 8 -- in a `Stride`, which is decoded only if it solves the board
+local SEAT, PLACE, TIME = 1, 7, 8 -- in a `MoveRun`, which is decoded only if it solves the board
 
 -- What one room is to be asked and given. All rooms use the same lists, each with a count, since
 -- growing new ones is slow.
 local fields = { 'version', 'nodes', 'race', 'closes_at', 'logged', 'held:solves' }
 local ROOM_FIELDS = #fields
-local strides, entries, writes = {}, {}, {}
-local stride_count, entry_count, write_count
+local runs, entries, writes = {}, {}, {}
+local run_count, entry_count, write_count
 
 local function set(field, value)
   writes[write_count + 1], writes[write_count + 2], write_count = field, value, write_count + 2
 end
 
 local function take(seat, json)
-  stride_count = stride_count + 1
-  strides[stride_count] = json
+  run_count = run_count + 1
+  runs[run_count] = json
   set('lane:' .. seat, json)
 end
 
 -- Gives any of a room's places that need be held back no longer. Returns a function that takes a
--- stride which solves the board, unless it is too late, and says whether it did.
+-- run which solves the board, unless it is too late, and says whether it did.
 local function finish_line(room, version)
   local stored = redis.call('HMGET', room, 'gate', 'last:place', 'last:time', 'held:solves')
   local gate = cjson.decode(stored[1])
   local last_place, last_time = tonumber(stored[2]) or 0, tonumber(stored[3]) or 0
-  local held = cjson.decode(stored[4] or '[]') -- as { stride, time }, the earliest first
+  local held = cjson.decode(stored[4] or '[]') -- as { run, time }, the earliest first
   local began, ended = latest_outage()
   local holding = gate.opens_at < ended and now < ended + places_held
 
-  local function take_solve(stride, place, time)
-    stride[PLACE], stride[TIME] = place or cjson.null, time or cjson.null
-    take(stride[SEAT], cjson.encode(stride))
-    set('place:' .. stride[SEAT], place or 0)
-    set('fence:' .. stride[SEAT], '') -- no connection may move a seat that has solved
+  local function take_solve(run, place, time)
+    run[PLACE], run[TIME] = place or cjson.null, time or cjson.null
+    take(run[SEAT], cjson.encode(run))
+    set('place:' .. run[SEAT], place or 0)
+    set('fence:' .. run[SEAT], '') -- no connection may move a seat that has solved
     set('revision', version)
   end
 
-  local function give(stride, time)
+  local function give(run, time)
     last_place, last_time = last_place + 1, math.max(last_time, time)
-    take_solve(stride, last_place, last_time)
+    take_solve(run, last_place, last_time)
     set('last:place', last_place)
     set('last:time', last_time)
   end
 
-  local function hold(stride, time)
-    take_solve(stride)
+  local function hold(run, time)
+    take_solve(run)
     local index = #held + 1
     while index > 1 and held[index - 1][2] > time do
       index = index - 1
     end
-    table.insert(held, index, { stride, time })
+    table.insert(held, index, { run, time })
     set('held:solves', cjson.encode(held))
   end
 
@@ -73,14 +73,14 @@ local function finish_line(room, version)
   end
 
   return function(json)
-    local stride, time = cjson.decode(json), now - gate.opens_at
+    local run, time = cjson.decode(json), now - gate.opens_at
     if holding then
-      local claimed = math.min(tonumber(stride[TIME]) or time, time)
+      local claimed = math.min(tonumber(run[TIME]) or time, time)
       time = math.max(claimed, began - gate.opens_at, last_time)
     end
     local in_time, decide = time < gate.closes_at - gate.opens_at, holding and hold or give
     if in_time then
-      decide(stride, time)
+      decide(run, time)
     end
     return in_time
   end
@@ -102,7 +102,7 @@ local function append(room, log, code, race_id, first, last, offset)
     return update(code, after, after, '')
   end
 
-  field, stride_count, entry_count, write_count = ROOM_FIELDS, 0, 0, 0
+  field, run_count, entry_count, write_count = ROOM_FIELDS, 0, 0, 0
   local version, open = next_version(after), now < tonumber(closes_at)
   local finish = held and held ~= '[]' and finish_line(room, version)
   for i = first, last, OFFER do
@@ -124,7 +124,7 @@ local function append(room, log, code, race_id, first, last, offset)
       entries[entry_count] = all_entries:sub(offset - MOVE_BYTES * (ends - steps) + 1, offset)
     end
   end
-  if stride_count == 0 then
+  if run_count == 0 then
     return update(code, after, after, '')
   end
 
@@ -134,7 +134,7 @@ local function append(room, log, code, race_id, first, last, offset)
     end
   end
   redis.call('HSET', room, 'version', version, unpack(writes, 1, write_count))
-  local taken = ',"strides":[' .. table.concat(strides, ',', 1, stride_count) .. ']'
+  local taken = ',"runs":[' .. table.concat(runs, ',', 1, run_count) .. ']'
   return update(code, after, version, taken), nodes
 end
 

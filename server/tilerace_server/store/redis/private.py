@@ -1,14 +1,13 @@
 """A Redis of the server's own: a child process on a unix socket, with its data in one folder."""
 
 import asyncio
-import fcntl
 import hashlib
 import os
 import re
 import socket
 import subprocess
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 
 from tilerace import InputError
@@ -27,34 +26,17 @@ _WRITER = re.compile(rb"(redis|valkey)-ver.([0-9.]+)", re.DOTALL)  # at the head
 
 @asynccontextmanager
 async def private_redis(programs: list[str], folder: Path) -> AsyncIterator["PrivateRedis"]:
-    """Keeps Redis running. One that an earlier server left is taken over."""
-    with _locked(folder):
-        redis = PrivateRedis(programs, folder)
-        try:
-            await redis.start()
-            watch = asyncio.create_task(redis.watch())
-            try:
-                yield redis
-            finally:
-                watch.cancel()
-        finally:
-            await redis.stop()
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+    """Keeps Redis running. One that a killed server or command has left is taken over."""
+    redis = PrivateRedis(programs, folder)
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = (folder / "lock").open("w")
-    except OSError as error:
-        raise InputError(f"Cannot use the data folder {folder}: {error.strerror}.") from None
-    with lock:
+        await redis.start()
+        watch = asyncio.create_task(redis.watch())
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            message = f"Another server is using {folder}, or a command is. Wait, or set --data-dir."
-            raise InputError(message) from None
-        yield
+            yield redis
+        finally:
+            watch.cancel()
+    finally:
+        await redis.stop()
 
 
 class PrivateRedis:
@@ -88,7 +70,7 @@ class PrivateRedis:
             try:
                 await self.start()
                 pause_s = _WATCH_S
-            except InputError as error:
+            except (InputError, OSError) as error:
                 log.error("private Redis is down", extra={"cause": str(error)})
                 pause_s = min(2 * pause_s, _LONGEST_WATCH_S)
 
@@ -99,7 +81,7 @@ class PrivateRedis:
             cure = f"Free space for {self._folder}, and start the server before any reboot."
             log.error("private Redis cannot write, so it is left running", extra={"cure": cure})
         else:
-            await self._ask("SHUTDOWN")
+            await self._ask("SHUTDOWN", _START_S)  # it answers by closing, once all is on disk
 
     def _spawn(self) -> subprocess.Popen[bytes]:
         command = [
@@ -118,6 +100,7 @@ class PrivateRedis:
                     stdout=output,
                     stderr=output,
                     start_new_session=True,
+                    umask=0o077,
                 )
         except OSError as error:
             message = f"Cannot start {self.program} in {self._folder}: {error.strerror}."
@@ -147,10 +130,10 @@ class PrivateRedis:
             )
         return f"{self.program} did not start. Its reasons are in {self._log}."
 
-    async def _ask(self, command: str) -> bytes:
+    async def _ask(self, command: str, patience_s: float = _REPLY_S) -> bytes:
         """Gives Redis's reply, or nothing if there is none in time."""
         with suppress(OSError):
-            async with asyncio.timeout(_REPLY_S):
+            async with asyncio.timeout(patience_s):
                 reader, writer = await asyncio.open_unix_connection(self.socket)
                 with closing(writer):
                     writer.write(f"{command}\r\nQUIT\r\n".encode())

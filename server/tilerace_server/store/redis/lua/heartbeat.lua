@@ -1,12 +1,14 @@
 #!lua
--- Renews a node's lease and the life of its rooms, which follow the leases in KEYS.
+-- Renews a node's lease and the life of its rooms, which follow the leases and `due` in KEYS.
 -- Leases run on awake time, which stands still during an outage.
 
 --#include prelude
 
-local lease, room_kept, surely_jumped = tonumber(ARGV[2]), tonumber(ARGV[3]), ARGV[4] == '1'
+local due = KEYS[2]
+local lease, room_kept, overdue_after = tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
+local most_overdue, surely_jumped = ARGV[5], ARGV[6] == '1'
 
--- If the time follows on from another node's pulse, it is the caller's own clock that is off.
+-- If the time follows on from another node's heartbeat, it is the caller's own clock that is off.
 local follows_on = pulsed and now >= pulsed and now - pulsed <= outage_after
 local went_back = pulsed and now < pulsed - 1000
 if went_back or (mistimed and not follows_on) or (new_master and expected > 0) then
@@ -52,12 +54,20 @@ for holder, expiry in pairs(expiries) do
 end
 
 local versions = {}
-for i = 2, #KEYS do
-  -- With pcall, a key of the wrong type reads as a lost room, and does not fail the pulse.
+for i = 3, #KEYS do
+  -- With pcall, a key of the wrong type reads as a lost room, and does not fail the heartbeat.
   table.insert(versions, tonumber(redis.pcall('HGET', KEYS[i], 'version')) or 0)
-  -- Renewing at every pulse would fill the append-only file.
+  if versions[#versions] == 0 then
+    redis.call('ZREM', due, KEYS[i])
+  end
+  -- Renewing at every heartbeat would fill the append-only file.
   if redis.call('PTTL', KEYS[i]) < room_kept * 0.999 then
     redis.call('PEXPIRE', KEYS[i], room_kept)
   end
 end
-return { now, asleep, live, versions, ended, skew }
+
+local overdue = redis.call('ZRANGE', due, 0, now - overdue_after, 'BYSCORE', 'LIMIT', 0, most_overdue)
+for _, room in ipairs(overdue) do
+  redis.call('ZADD', due, now + lease, room) -- in case this node does not see to it
+end
+return { now, asleep, live, versions, ended, skew, overdue }

@@ -1,5 +1,5 @@
-#!lua
--- Reads a room at one moment, with the latest stride of each seat that has moved, one a line.
+#!lua flags=no-writes
+-- Reads a room at one moment, with the latest run of each seat that has moved, one a line.
 
 local held = redis.call('HMGET', KEYS[1], 'version', 'revision', 'state')
 if not held[1] then

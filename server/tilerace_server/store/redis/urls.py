@@ -1,16 +1,19 @@
 """Reading `--redis`, and connecting to the servers that it leads to."""
 
 import re
+import ssl
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlsplit
 
-from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio import BlockingConnectionPool, Redis, SSLConnection
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
 from tilerace import InputError
-from tilerace_server.store.tls import SSLMemberConnection
 
 _CONNECTIONS = 16
 _PATHS = {"": r"/?([0-9]*)", "cluster": r"/?(0?)", "sentinel": r"/[^/]+/?([0-9]*)"}
@@ -50,10 +53,37 @@ class RedisUrl:
             driver_info=None,  # saves round trips on each new connection
         )
         if self._scheme == "rediss" and self.kind:
-            pool.connection_class = SSLMemberConnection
+            pool.connection_class = _MemberConnection
             pool.connection_kwargs["names"] = [urlsplit(f"//{s}").hostname for s in self.servers]
         pool.connection_class(**pool.connection_kwargs)  # refuses an unknown option now
-        return Redis.from_pool(pool)
+        client = Redis.from_pool(pool)
+        client.response_callbacks.clear()  # so that replies come as Redis wrote them
+        return client
+
+
+class _MemberConnection(SSLConnection):
+    """TLS to a server that Sentinel or a cluster has named, which they do by its IP address.
+
+    Its certificate is usually for host names, so it may also be for any in the host's own URL.
+    """
+
+    def __init__(self, *, names: list[str], **options: Any) -> None:
+        super().__init__(**options)
+        self._names = list(dict.fromkeys([self.host, *names]))
+        self._name = self.host
+
+    def _connection_arguments(self) -> Mapping[str, Any]:
+        return {**super()._connection_arguments(), "server_hostname": self._name}
+
+    async def _connect(self) -> None:
+        connect: Any = super()._connect
+        *others, last = self._names
+        for self._name in others:
+            with suppress(ssl.SSLCertVerificationError):
+                await connect()
+                return
+        self._name = last
+        await connect()
 
 
 def read_url(text: str) -> RedisUrl:

@@ -2,59 +2,67 @@
 
 import asyncio
 import hashlib
+import re
 from collections import deque
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
-from functools import cache
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from importlib.resources import files
 from time import monotonic
 from typing import Any
 
+from redis.asyncio import Redis
 from redis.exceptions import NoScriptError, OutOfMemoryError, RedisError
 
 from tilerace_server.config import Timings
 from tilerace_server.logs import warn_sparingly
-from tilerace_server.store.connections import Argument, Command, Connections
 from tilerace_server.store.contract import StoreDown, StoreFull, Unreadable
-from tilerace_server.store.keys import Scope
-from tilerace_server.store.locators import Locator
+from tilerace_server.store.redis import keys
+from tilerace_server.store.redis.locators import Locator
+
+Argument = str | bytes | int
+Command = tuple[Argument, ...]
 
 _MOST_IN_A_PIPELINE = 128
 _MOST_IN_BACKGROUND = 8  # at once, which leaves connections in the pool for the races
 _KEYS_PER_SCAN = 500
+_INFO_LINE = re.compile(r"^(\w+):(\S+)", re.MULTILINE)
 
 _sources: dict[Argument, str] = {}  # of the scripts, by their hashes
 
 
-@cache
-def script(name: str) -> str:
-    """Reads a script from `lua/`, and gives the hash to run it by.
+class Script:
+    """A script from `lua/`. Calling it gives the command that runs it.
 
     Each begins with `#!lua`, so that a full Redis refuses it whole and never stops it halfway.
     """
-    lua = files("tilerace_server.store") / "lua"
-    prelude = (lua / "prelude.lua").read_text()
-    source = (lua / f"{name}.lua").read_text().replace("--#include prelude\n", prelude)
-    _sources[digest := hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()] = source
-    return digest
+
+    def __init__(self, name: str, even_if_full: bool = False) -> None:
+        source = re.sub(r"(?m)^--#include (\w+)$", lambda line: _lua(line[1]), _lua(name))
+        if even_if_full:
+            source = source.replace("#!lua", "#!lua flags=allow-oom", 1)
+        self._digest = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
+        _sources[self._digest] = source
+
+    def __call__(self, named: Sequence[str], *args: Argument) -> Command:
+        return "EVALSHA", self._digest, len(named), *named, *args
 
 
-def run(digest: str, keys: Sequence[str], *args: Argument) -> Command:
-    return "EVALSHA", digest, len(keys), *keys, *args
+def _lua(name: str) -> str:
+    return (files(__package__) / "lua" / f"{name}.lua").read_text()
 
 
 class Calls:
     """There are three ways to call, so that no kind of work waits behind another.
 
-    With `confirm`, a call also waits for the replicas to hold all that it wrote or read.
+    With `confirm`, a call also waits for `replicas` replicas to hold all that it wrote or read.
     """
 
-    def __init__(self, locator: Locator, scope: Scope, timings: Timings, replicas: int) -> None:
+    def __init__(self, locator: Locator, scope: keys.Scope, timings: Timings) -> None:
         self.scope = scope
-        self.replicas = replicas
+        self.replicas = 0
         self._locator = locator
         self._timeout_ms = timings.store_timeout
-        self._connections: Connections | None = None
+        self._connected: tuple[str, Redis] | None = None  # a master, and its client
         self._queue: deque[tuple[Command, bool, asyncio.Future[Any]]] = deque()
         self._sending = False
         self._background = asyncio.Semaphore(_MOST_IN_BACKGROUND)
@@ -62,15 +70,15 @@ class Calls:
         self._full_until = 0.0
 
     @property
-    def connections(self) -> Connections:
+    def client(self) -> Redis:
         """It is another object whenever the master has changed, or has been reconnected to."""
         master = self._locator.master(self.scope.shard)
         if master is None:
             raise StoreDown(self._locator.trouble or "no master is known")
-        if not self._connections or self._connections.server != master:
+        if not self._connected or self._connected[0] != master:
             self._disconnect()
-            self._connections = Connections(master, self._locator.url.connect(master))
-        return self._connections
+            self._connected = master, self._locator.url.connect(master)
+        return self._connected[1]
 
     @property
     def master(self) -> str:
@@ -92,7 +100,7 @@ class Calls:
         await asyncio.gather(*self._tasks)
 
     async def direct(self, *command: Argument, confirm: bool = False) -> Any:
-        """For the pulse and the moves, each of which makes one call at a time."""
+        """For the heartbeat and the moves, each of which makes one call at a time."""
         (reply,) = await self._exchange([(command, confirm)])
         return self._checked(reply)
 
@@ -111,25 +119,58 @@ class Calls:
             return await self.direct(*command)
 
     async def background_all(self, commands: Sequence[Command]) -> list[Any]:
-        """As `background`, in one round trip. Commands whose keys are damaged are left out."""
+        """As `background`, in one round trip. A command whose key is damaged gives None."""
         async with self._background_slot():
             replies = await self._exchange([(command, False) for command in commands])
-        return [self._checked(reply) for reply in replies if not _is_damage(reply)]
+        return [None if _is_damage(reply) else self._checked(reply) for reply in replies]
 
-    async def scan(self, pattern: str) -> AsyncIterator[str]:
-        """The last part of each key that matches: a room's code, or a race's id.
+    async def info(self, *sections: str) -> dict[str, str]:
+        """Empty if this ACL user may not ask."""
+        with suppress(StoreDown):
+            return dict(_INFO_LINE.findall((await self.background("INFO", *sections)).decode()))
+        return {}
+
+    async def scan(self, pattern: str) -> AsyncIterator[list[str]]:
+        """The codes or ids in the keys that match, some at a time.
 
         One may come twice, if Redis shrinks its table of keys meanwhile.
         """
-        cursor = 0
-        while True:
-            cursor, found = await self.background(
-                "SCAN", cursor, "MATCH", pattern, "COUNT", _KEYS_PER_SCAN
-            )
-            for key in found:
-                yield key.decode().rpartition(":")[2]
-            if not int(cursor):
-                return
+        cursor = None
+        while cursor != b"0":
+            options = "MATCH", pattern, "COUNT", _KEYS_PER_SCAN
+            cursor, found = await self.background("SCAN", cursor or 0, *options)
+            yield list(map(keys.name_in, found))
+
+    async def replicas_holding(self, wanted: int, within_ms: int) -> int:
+        """How many replicas confirm a write. It is 0 for a Redis that will not say."""
+        confirming = self._confirming(wanted, within_ms)
+        written, copies = await self._exchange([(command, False) for command in confirming])
+        self._checked(written)
+        return copies if isinstance(copies, int) else 0
+
+    async def subscribe(self, channel: str, deliver: Callable[[bytes], None]) -> None:
+        """Ends when the master has gone silent, or has changed, which closes its connections."""
+        client, patience_s, pinged = self.client, self._timeout_ms / 1000, False
+        listener: Any = client.pubsub()
+        async with listener:
+            async with asyncio.timeout(patience_s):
+                # In a cluster, a sharded channel stays on its master and is not sent to all.
+                await (listener.ssubscribe if self.scope.shard else listener.subscribe)(channel)
+            while self.client is client:
+                message = None
+                # redis-py's own time limit would not cover its attempt to reconnect.
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(patience_s):
+                        message = await listener.get_message(timeout=None)
+                if not message:
+                    if pinged or self.client is not client:
+                        return
+                    await asyncio.wait_for(listener.ping(), patience_s)  # it may connect again
+                elif message["type"] in ("message", "smessage"):
+                    deliver(message["data"])
+                elif message["type"] == "sunsubscribe":  # the slot has moved
+                    return
+                pinged = not message
 
     @asynccontextmanager
     async def _background_slot(self) -> AsyncIterator[None]:
@@ -175,24 +216,26 @@ class Calls:
             raise StoreDown(str(error) or "no answer in time") from error
 
     async def _pipeline(self, calls: list[tuple[Command, bool]]) -> list[Any]:
-        commands = [command for command, _ in calls]
-        if not self.replicas or not any(confirm for _, confirm in calls):
-            return await self.connections.send(commands)
-        # WAIT covers only this connection's writes. After one more, it covers all before that.
-        commands.append(("HSET", self.scope.leases, "confirming", 1))
-        commands.append(("WAIT", self.replicas, self._timeout_ms // 2))
-        *replies, written, copies = await self.connections.send(commands)
-        unconfirmed = next(
-            (each for each in (written, copies) if isinstance(each, Exception)), None
-        )
-        if not unconfirmed and copies < self.replicas:
-            unconfirmed = StoreDown("too few replicas confirm writes (--wait-for-replicas)")
-        if not unconfirmed:
+        replicas = self.replicas if any(confirm for _, confirm in calls) else 0
+        confirming = self._confirming(replicas, self._timeout_ms // 2) if replicas else []
+        pipeline: Any = self.client.pipeline(transaction=False)
+        for command in (*(command for command, _ in calls), *confirming):
+            pipeline.execute_command(*command)
+        replies: list[Any] = await pipeline.execute(raise_on_error=False)
+        if not replicas:
             return replies
+        *replies, written, copies = replies
+        failure = next((each for each in (written, copies) if isinstance(each, Exception)), None)
+        if not failure and copies < replicas:
+            failure = StoreDown("too few replicas confirm writes (--wait-for-replicas)")
         return [
-            unconfirmed if confirm and not isinstance(reply, Exception) else reply
+            failure if failure and confirm and not isinstance(reply, Exception) else reply
             for (_, confirm), reply in zip(calls, replies, strict=True)
         ]
+
+    def _confirming(self, replicas: int, within_ms: int) -> list[Command]:
+        """WAIT covers only this connection's writes. After one more, it covers all before that."""
+        return [("HSET", self.scope.leases, "confirming", 1), ("WAIT", replicas, within_ms)]
 
     def _checked(self, reply: Any) -> Any:
         if not isinstance(reply, Exception):
@@ -208,13 +251,18 @@ class Calls:
         raise reply
 
     def _disconnect(self) -> None:
-        if self._connections:
-            self._keep(asyncio.create_task(self._connections.close()))
-        self._connections = None
+        if self._connected:
+            self._keep(asyncio.create_task(_close(self._connected[1])))
+        self._connected = None
 
     def _keep(self, task: asyncio.Task[None]) -> None:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+
+
+async def _close(client: Redis) -> None:
+    with suppress(RedisError, OSError):
+        await asyncio.wait_for(client.aclose(), 1)
 
 
 def _is_damage(reply: Any) -> bool:
