@@ -15,8 +15,10 @@ FROM python:3.13.15-slim-trixie
 # Python's own library comes without .pyc files too.
 RUN python -c "import compileall, sysconfig; compileall.compile_dir(sysconfig.get_path('stdlib'), quiet=1)"
 COPY --from=build /opt/tilerace /opt/tilerace
+# With no Redis it keeps SQLite under /data. A VOLUME line would keep Railway from building this.
+RUN install --directory --owner 10001 --group 10001 /data
 # In a container a node heeds PORT and REDIS_URL, and does not show its own addresses.
-ENV PATH=/opt/tilerace/bin:$PATH TILERACE_HOST=0.0.0.0 TILERACE_CONTAINER=1
+ENV PATH=/opt/tilerace/bin:$PATH TILERACE_HOST=0.0.0.0 TILERACE_CONTAINER=1 XDG_DATA_HOME=/data
 USER 10001:10001
 EXPOSE 8765
 HEALTHCHECK --interval=10s --timeout=5s --start-period=20s \
