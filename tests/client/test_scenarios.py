@@ -6,6 +6,7 @@ from dataclasses import replace
 from textwrap import dedent, indent
 
 import pytest
+from tilerace_server.node.room.live_room import LiveRoom
 
 from harness.processes import ROOT, free_port
 from harness.relay import Relay
@@ -18,7 +19,6 @@ from tilerace_client.load.report import Versions
 from tilerace_client.load.script import Script
 from tilerace_client.load.tally import Tally
 from tilerace_server.node.room import audience
-from tilerace_server.node.room.live_room import LiveRoom
 from tilerace_server.rules.refusal import Refusal
 
 PLAN = Plan((), 4, 4, "3x3", 40, 0, 1, 0, 1, 0, 0, None)

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness.processes import ROOT
-from tests.support.rooms import DRAW, STARTS_AT, Progress, a_race, a_room, a_seat, at, racing
+from tests.support.rooms import DRAW, STARTS_AT, a_race, a_room, a_seat, at, moved, racing
 from tests.support.wire import BOARD
 from tilerace import messages as m
-from tilerace_server.node import inbound
+from tilerace_server.node.session import Malformed, read_message
 from tilerace_server.rules.commands import EntryCommand, SeatCommand, decide
 from tilerace_server.rules.settings import NAMES
 from tilerace_server.rules.state import Connection, Room
@@ -69,8 +69,8 @@ ROOMS = st.sampled_from([a_room(a_seat(0), a_seat(1)), racing()])
 @settings(max_examples=1000)
 @given(MESSAGES | st.text(), ROOMS, st.sampled_from([0, 1]))
 def test_any_text_gives_a_documented_refusal_or_a_room_that_can_be_stored(text, room, seat):
-    message, facts = inbound.read(text), at(STARTS_AT, *[Progress()] * 2 * bool(room.race))
-    if isinstance(message, inbound.Malformed):
+    message, facts = read_message(text), at(STARTS_AT, *[moved()] * 2 * bool(room.race))
+    if isinstance(message, Malformed):
         refusal = message.refusal
     else:
         rule = sent_by(seat, message)

@@ -7,12 +7,12 @@ from tests.support.rooms import (
     DRAW,
     STARTS_AT,
     TIMINGS,
-    Progress,
     a_race,
     a_room,
     a_seat,
     at,
     finished,
+    moved,
     racing,
 )
 from tests.support.wire import BOARD
@@ -62,7 +62,7 @@ def test_a_race_that_is_ended_late_lasted_only_until_its_limit():
 
 
 def test_a_race_ends_when_all_have_finished_or_given_up():
-    room, facts = racing(), at(STARTS_AT + 900, finished(1, 901), Progress())
+    room, facts = racing(), at(STARTS_AT + 900, finished(1, 901), moved())
     assert races.advance(room, facts) is room
     room = races.advance(races.give_up(room, room.seats[1], None, facts), facts)
     assert (room.phase, room.race.lasted_ms, room.previous.id) == ("finished", 901, "race id")
@@ -72,19 +72,19 @@ def test_a_race_ends_when_all_have_finished_or_given_up():
 def test_only_one_who_is_running_that_race_can_give_up(seat, race):
     room = racing()
     with pytest.raises(Refusal, match="not racing"):
-        races.give_up(room, room.seats[seat], race, at(STARTS_AT, finished(1, 0), Progress()))
+        races.give_up(room, room.seats[seat], race, at(STARTS_AT, finished(1, 0), moved()))
 
 
 def test_absence_ends_a_race_only_after_a_finish_and_a_wait_that_leaves_out_outages():
     room = replace(
         racing(), seats=(racing().seats[0], a_seat(1, entered=True, away_since=STARTS_AT))
     )
-    due, progress = STARTS_AT + TIMINGS.racers_away, (finished(1, 5), Progress())
+    due, progress = STARTS_AT + TIMINGS.racers_away, (finished(1, 5), moved())
     assert races.advance(room, at(due - 1, *progress)) is room
     assert races.advance(room, at(due, *progress, asleep=1)) is room
     assert races.advance(room, at(due, *progress)).phase == "finished"
     nobody_here = room.with_seat(room.seats[0], away=room.seats[1].away)
-    assert races.advance(nobody_here, at(due, Progress(), Progress())) is nobody_here
+    assert races.advance(nobody_here, at(due, moved(), moved())) is nobody_here
 
 
 def test_time_away_in_a_race_does_not_count_toward_freeing_the_seat():
@@ -107,10 +107,10 @@ def test_one_who_sits_out_is_not_entered_and_someone_must_race():
 
 
 def test_the_host_s_end_first_closes_the_race_and_then_finishes_it():
-    facts = at(STARTS_AT + 700, Progress(), Progress())
+    facts = at(STARTS_AT + 700, moved(), moved())
     closed = races.end(racing(), None, facts)
     assert (closed.phase, closed.race.closes_at) == ("racing", facts.now)
-    race = races.advance(closed, at(facts.now - 1, Progress(), Progress())).race
+    race = races.advance(closed, at(facts.now - 1, moved(), moved())).race
     assert (race.phase, race.end_reason) == ("finished", "host")
 
 
@@ -121,7 +121,7 @@ def test_the_host_s_end_first_closes_the_race_and_then_finishes_it():
 def test_the_finish_window_runs_from_the_first_finish_unless_the_limit_is_sooner(
     window_s, expected
 ):
-    progress = finished(2, 9000), finished(1, 4000), Progress()
+    progress = finished(2, 9000), finished(1, 4000), moved()
     room = races.advance(racing(3, finish_window_s=window_s), at(STARTS_AT + 9000, *progress))
     assert races.deadline(room, at(STARTS_AT + 9000, *progress)) == expected
     assert races.advance(room, at(expected[0], *progress)).race.end_reason == expected[1]
@@ -130,16 +130,16 @@ def test_the_finish_window_runs_from_the_first_finish_unless_the_limit_is_sooner
 def test_a_limit_that_passed_in_an_outage_waits_for_those_who_solved_meanwhile():
     room, back = racing(), CLOSES_AT + 5000
     due = back + TIMINGS.places_held
-    assert races.advance(room, at(due - 1, Progress(), Progress(), outage_ended=back)) is room
-    unplaced = Progress(steps=3, distance=0)
-    assert races.advance(room, at(due, unplaced, Progress(), outage_ended=back)) is room
+    assert races.advance(room, at(due - 1, moved(), moved(), outage_ended=back)) is room
+    unplaced = moved(steps=3, distance=0)
+    assert races.advance(room, at(due, unplaced, moved(), outage_ended=back)) is room
     placed = finished(1, 900)
-    assert races.advance(room, at(due, placed, Progress(), outage_ended=back)).phase == "finished"
+    assert races.advance(room, at(due, placed, moved(), outage_ended=back)).phase == "finished"
 
 
 @pytest.mark.parametrize(
     ("progress", "recorded"),
-    [([Progress()], False), ([Progress(steps=1)], True), ([Progress()] * 2, True)],
+    [([moved()], False), ([moved(steps=1)], True), ([moved()] * 2, True)],
 )
 def test_only_a_solo_board_that_nobody_touched_leaves_no_record(progress, recorded):
     room = races.advance(racing(len(progress)), at(CLOSES_AT, *progress))

@@ -64,7 +64,7 @@ async def test_par_is_worked_out_once_and_only_after_the_race(site, monkeypatch)
 
     monkeypatch.setattr(par, "compute", noted)
     (host,) = await site.race(1)
-    path = f"api/races/{site.nodes[0].rooms[host.code]._mirror.room.race_id}"
+    path = f"api/races/{site.nodes[0].rooms[host.code].replica.room.race_id}"
     assert [(await site.get(path + part)).status for part in ("", "/par")] == [404, 404]
     await host.move("L")
     await host.do("end")

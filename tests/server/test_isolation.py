@@ -7,10 +7,9 @@ import pytest
 from harness.waiting import eventually
 from tests.support.wire import SOLUTION
 from tilerace_server.node.room.audience import Audience
-from tilerace_server.node.room.live_room import LiveRoom
-from tilerace_server.node.room.mirror import Mirror
-from tilerace_server.node.room.moves import MoveBuffer
-from tilerace_server.node.room.runner import Runner
+from tilerace_server.node.room.moves import MoveBuffer, MoveChecker
+from tilerace_server.node.room.replica import RoomReplica
+from tilerace_server.node.room.room import LiveRoom
 
 
 @pytest.fixture
@@ -135,9 +134,9 @@ async def test_a_room_key_of_the_wrong_type_does_not_fail_the_heartbeat(site, re
 @pytest.mark.parametrize(
     ("part", "method", "event"),
     [
-        (Runner, "accept", "session failed"),
+        (MoveChecker, "accept", "session failed"),
         (MoveBuffer, "batch", "room failed"),
-        (Mirror, "apply", "room failed"),
+        (RoomReplica, "take", "room failed"),
         (Audience, "send_standings", "room failed"),
     ],
 )
@@ -148,7 +147,7 @@ async def test_a_bug_on_a_move_s_path_closes_with_1011_and_the_seat_becomes_away
     await host.move("L")
     await host.sees_racer(steps=1)
     room = site.nodes[0].rooms[host.code]
-    doomed = [*vars(room).values(), *room._moves._runners.values()]
+    doomed = [*vars(room).values(), *room.moves._checkers.values()]
     real = getattr(part, method)
 
     def buggy(self, *args):

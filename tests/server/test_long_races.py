@@ -11,7 +11,7 @@ from tests.support.storage import add_steps, json_body, long_record, request, so
 from tests.support.wire import BOARD
 from tilerace.proof import faults, read_record
 from tilerace_server.net import races, routes
-from tilerace_server.node.room import commands
+from tilerace_server.node.room import requests
 
 
 @pytest.fixture
@@ -49,9 +49,9 @@ async def test_entering_reads_each_racer_s_latest_run_and_not_the_race(start_sit
     other = await start_site(redis=redis.url)
     watcher = await other.watch(host)
     assert (watcher.racer(1)["steps"], watcher.racer(1)["board"]) == (10_000, BOARD)
-    assert [len(lane.moves) for lane in other.nodes[0].rooms[host.code]._mirror.lanes.values()] == [
-        100
-    ] * 2
+    assert [
+        len(lane.moves) for lane in other.nodes[0].rooms[host.code].replica.progress.values()
+    ] == [100] * 2
 
 
 async def test_slides_are_counted_across_messages_and_a_resume_on_another_node(site):
@@ -128,8 +128,8 @@ async def test_an_address_s_downloads_are_limited_by_what_they_cost(start_site, 
 async def test_a_flood_of_requests_in_a_room_shares_few_writes_and_none_is_refused(
     start_site, monkeypatch
 ):
-    monkeypatch.setattr(commands, "_WORK_BURST", 1)
-    monkeypatch.setattr(commands, "_WORK_PER_S", 100)
+    monkeypatch.setattr(requests, "_WORK_BURST", 1)
+    monkeypatch.setattr(requests, "_WORK_PER_S", 100)
     node = await start_site(memory=True)
     host = await node.create()
     wires = [host, *await asyncio.gather(*(node.join(host) for _ in range(8)))]

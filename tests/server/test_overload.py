@@ -10,7 +10,7 @@ from harness.waiting import eventually
 from tilerace_client import create
 from tilerace_server.config import Timings
 from tilerace_server.node import batcher
-from tilerace_server.node.overload import Overload
+from tilerace_server.node.node import Overload
 
 WAITS_S = {"q": 0.1, "L": 0.3, "S": 60}  # quick, late, and after a stall
 

@@ -5,7 +5,7 @@ import io
 
 import msgspec
 
-from tests.support.rooms import TIMINGS, Progress
+from tests.support.rooms import TIMINGS, moved
 from tilerace import messages as m
 from tilerace_server.rules import presence, races, results, score, sheets, standings
 from tilerace_server.rules.commands import EntryCommand, SeatCommand, decide
@@ -57,16 +57,16 @@ class Evening:
         self.as_host(m.Start())
         self.progress = {}
         self.wait(1)
-        self.progress = {seat.number: Progress() for seat in self.room.seats if seat.entered}
+        self.progress = {seat.number: moved() for seat in self.room.seats if seat.entered}
 
     def move(self, device, distance, steps=5):
-        self.progress[self.seat(device)] = Progress(steps, distance)
+        self.progress[self.seat(device)] = moved(steps, distance)
 
     def solve(self, device, after_ms=1000, helped=False):
         self.now += after_ms
         place = 1 + sum(bool(each.place) for each in self.progress.values())
         time_ms = self.now - self.room.race.starts_at
-        self.progress[self.seat(device)] = Progress(5, 0, place, time_ms, helped=helped)
+        self.progress[self.seat(device)] = moved(5, 0, place, time_ms, helped=helped)
         self.wait(0)
 
     def race_at(self, **seconds):

@@ -1,31 +1,24 @@
 """Rooms and facts for testing the rules with no socket and no store."""
 
-from dataclasses import dataclass
-
 from tests.support.wire import BOARD
+from tilerace import read_board
 from tilerace_server.config import Timings
 from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.races import Draw
-from tilerace_server.rules.state import Away, Connection, Race, Result, Room, Seat
+from tilerace_server.rules.state import Away, Connection, MoveRun, Race, Result, Room, Seat
 
 TIMINGS = Timings()
 DRAW = Draw("race id", "seed")
 STARTS_AT, CLOSES_AT = 10_000, 610_000
 
 
-@dataclass(frozen=True)
-class Progress:
-    steps: int = 0
-    distance: int = 3
-    place: int | None = None
-    time_ms: int | None = None
-    slides: int = 0
-    board_text: str = BOARD
-    helped: bool = False
+def moved(steps=0, distance=3, place=None, time_ms=None, helped=False):
+    tiles = bytes(read_board(BOARD).tiles).hex()
+    return MoveRun(0, steps, "", distance, 0, tiles, place, time_ms, helped)
 
 
 def finished(place, time_ms, steps=3):
-    return Progress(steps, 0, place, time_ms)
+    return moved(steps, 0, place, time_ms)
 
 
 def a_seat(number, node="here", away_since=None, **fields):

@@ -11,11 +11,10 @@ from websockets.server import ServerProtocol
 from tilerace.frames import FrameReader
 from tilerace_server.net.lag import LagMeter
 from tilerace_server.net.pacing import Pacer
-from tilerace_server.node import inbound
 from tilerace_server.node.node import Node, Visitor
 from tilerace_server.node.peer import Close
 from tilerace_server.node.rate_limits import TokenBucket
-from tilerace_server.node.session import Session
+from tilerace_server.node.session import Session, read_message
 
 _MAX_MESSAGE_BYTES = 16 * 1024
 _MESSAGES_PER_S, _MESSAGE_BURST = 200, 1000
@@ -179,7 +178,7 @@ class WebSocket(asyncio.Protocol):
         if not self._session:
             return
         try:
-            message = inbound.BINARY if text is None else inbound.read(text.decode())
+            message = read_message(None if text is None else text.decode())
         except UnicodeDecodeError:
             self._wire.fail(CloseCode.INVALID_DATA, "Text must be UTF-8.")
             self._flush()

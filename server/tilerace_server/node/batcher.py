@@ -1,22 +1,22 @@
 """The loop that takes checked moves to the store, and stored moves to the sockets.
 
 Each tick is cut into slots, and each room belongs to one. In its turn, a slot stores the moves of
-all its rooms with one call, gives the replies to their mirrors, and has their standings sent.
+all its rooms with one call, gives the replies to their replicas, and has their standings sent.
 """
 
 import asyncio
 import itertools
 import math
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
 from time import monotonic
+from typing import Protocol
 
 from tilerace_server.config import Timings
 from tilerace_server.metrics import Metrics
+from tilerace_server.node.heartbeat import SharedCall
 from tilerace_server.node.room.audience import Audience
-from tilerace_server.node.room.feed import Feed
 from tilerace_server.node.room.moves import MoveBuffer
-from tilerace_server.node.shared_call import SharedCall
+from tilerace_server.node.room.replica import RoomReplica
 from tilerace_server.store.contract import Store
 
 # With one slot, a busy node's last socket would wait for the standings of all the others.
@@ -26,14 +26,14 @@ _ROOMS_PER_SLOT = 64
 _TIMER_GRAIN_S = 0.001
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class MovePath:
-    """The parts of one room that a move passes, in order. `fail` is told if any of them raises."""
+class BatchedRoom(Protocol):
+    """The parts of a room that a move passes, in order. `fail` is told if any of them raises."""
 
     moves: MoveBuffer
-    feed: Feed
+    replica: RoomReplica
     audience: Audience
-    fail: Callable[[Exception], None]
+
+    def fail(self, error: Exception) -> None: ...
 
 
 class MoveBatcher:
@@ -49,30 +49,27 @@ class MoveBatcher:
         self._store = store
         self._slot_s = timings.tick / 1000 / _SLOTS
         self._metrics = metrics
-        self._slots: list[set[MovePath]] = [set() for _ in range(_SLOTS)]
-        self._urgent: set[MovePath] = set()
+        self._slots: list[set[BatchedRoom]] = [set() for _ in range(_SLOTS)]
+        self._urgent: set[BatchedRoom] = set()
         self._woken = asyncio.Event()
         self._call = SharedCall()
         self._quickest_call_s = math.inf  # taken for the way to the store and back
         self._travelled_s = 0.0  # that way, over all calls
 
-    def __len__(self) -> int:
-        return sum(map(len, self._slots))
-
-    def add(self, room: MovePath) -> None:
+    def add(self, room: BatchedRoom) -> None:
         """Picks the first slot that is not full, or else the emptiest."""
         min(self._slots, key=lambda slot: max(len(slot), _ROOMS_PER_SLOT - 1)).add(room)
 
-    def remove(self, room: MovePath) -> None:
+    def remove(self, room: BatchedRoom) -> None:
         for rooms in (*self._slots, self._urgent):
             rooms.discard(room)
 
-    def hurry(self, *rooms: MovePath) -> None:
+    def hurry(self, *rooms: BatchedRoom) -> None:
         """Has these rooms' moves stored at once, without waiting for their slots."""
         self._urgent.update(rooms)
         self._woken.set()
 
-    async def store_now(self, *rooms: MovePath) -> None:
+    async def store_now(self, *rooms: BatchedRoom) -> None:
         self.hurry(*rooms)
         await self._call.next()
 
@@ -113,16 +110,16 @@ class MoveBatcher:
                 return
             await self._store_moves(())
 
-    async def _store_moves(self, rooms: Iterable[MovePath]) -> None:
+    async def _store_moves(self, rooms: Iterable[BatchedRoom]) -> None:
         """Stores these rooms' moves, and all that are urgent.
 
-        A room offers its moves until its mirror shows them, so a failed call needs no retry here.
+        A room offers its moves until its replica shows them, so a failed call needs no retry here.
         """
         sent = []
         for room in self._urgent.union(rooms):
             try:
                 if batch := room.moves.batch():
-                    sent.append((room, room.feed.version, batch))
+                    sent.append((room, room.replica.version, batch))
             except Exception as error:
                 room.fail(error)
         self._urgent.clear()
@@ -137,13 +134,13 @@ class MoveBatcher:
             self._travelled_s += self._quickest_call_s
             for (room, asked_at, _), update in zip(sent, updates, strict=True):
                 try:
-                    room.feed.take(update, asked_at)
+                    room.replica.take(update, asked_at)
                 except Exception as error:
                     room.fail(error)
             self._metrics.moves.inc(sum(len(s.moves) for each in updates for s in each.runs))
 
 
-def _send_standings(rooms: Iterable[MovePath]) -> None:
+def _send_standings(rooms: Iterable[BatchedRoom]) -> None:
     for room in list(rooms):
         try:
             room.audience.send_standings()

@@ -11,21 +11,21 @@ from typing import NamedTuple
 from tilerace import InputError
 from tilerace import messages as m
 from tilerace.text import CODE_ALPHABET, CODE_LENGTH, read_code
+from tilerace_server.config import Timings
 from tilerace_server.logs import log
-from tilerace_server.node.board_texts import BoardTexts
-from tilerace_server.node.overload import Overload
-from tilerace_server.node.partition import Partition
-from tilerace_server.node.peer import Peer
-from tilerace_server.node.rate_limits import RateLimit
-from tilerace_server.node.room.live_room import LiveRoom
-from tilerace_server.node.room.member import Member
-from tilerace_server.node.services import Services
+from tilerace_server.node.peer import Member, Peer
+from tilerace_server.node.rate_limits import RateLimit, TokenBucket
+from tilerace_server.node.room.room import LiveRoom
+from tilerace_server.node.services import Partition, Services
 from tilerace_server.rules.commands import CodeTaken
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal, busy, no_such_room
 from tilerace_server.rules.state import Connection, Room
 from tilerace_server.store.contract import Update
 from tilerace_server.store.shards import RACE_ID
+
+# The largest board's own text has 289 characters. A longer one can take 10 ms to read.
+_LONG_BOARD, _LONG_BOARDS_PER_S, _LONGEST_WAIT_S = 1000, 10, 5
 
 
 class Visitor(NamedTuple):
@@ -41,11 +41,35 @@ class Inside(NamedTuple):
     member: Member
 
 
+class Overload:
+    """Whether a node is too busy to open new rooms, judged by how long moves wait.
+
+    It looks once a heartbeat. A late look raises a level, and a quick one lowers it.
+    The node is busy from when the level reaches the top until it is back at zero. A stall, however
+    long, shows in one look, so it does not make the node busy. Nor do a few quick moments let more
+    rooms into a node that is mostly behind.
+    """
+
+    def __init__(self, timings: Timings) -> None:
+        self.busy = False
+        self._late_s = timings.move_late / 1000
+        self._top = max(timings.behind // timings.heartbeat, 1)
+        self._level = 0
+
+    def look(self, move_wait_s: float) -> bool:
+        """Takes how long moves wait at this moment. True if that has changed `busy`."""
+        step = 1 if move_wait_s > self._late_s else -1
+        self._level = min(max(self._level + step, 0), self._top)
+        changed = self._level == (0 if self.busy else self._top)
+        self.busy ^= changed
+        return changed
+
+
 class Node:
     def __init__(self, services: Services) -> None:
         self.services = services
         self.rooms: dict[str, LiveRoom] = {}
-        self._board_texts = BoardTexts()
+        self._long_boards = TokenBucket(1, _LONG_BOARDS_PER_S)
         self._overload = Overload(services.timings)
 
         def limit(what: str, setting: str) -> RateLimit:
@@ -79,7 +103,7 @@ class Node:
         if isinstance(message, m.Join):
             self._wrong_codes.require(address)
             # A room that is live here needs no looking up, so its code cannot be a wrong one.
-            live = (room := self.rooms.get(message.room)) and room.version
+            live = (room := self.rooms.get(message.room)) and room.replica.version
             with self._wrong_codes.charging_refusal(None if live else address, "no_such_room"):
                 return await self._enter(_code(message.room), visitor, token, message)
         # `resume` is charged only after it fails, so that a racer gets back to a seat even if
@@ -108,16 +132,13 @@ class Node:
     async def command(self, room: LiveRoom, member: Member, message: m.Command) -> None:
         starter = member.address if isinstance(message, m.Start) else None
         with self._new_races.charging_success(starter):
-            challenged = await self._challenged(message)
-            async with self._board_texts.shortening(message) as short:
-                await room.command(member, short, challenged)
+            await room.command(member, message, await self._prepare_settings(message))
 
     async def _create(self, visitor: Visitor, token: str | None, message: m.Create) -> Inside:
-        challenged, codes = await self._challenged(message), self._codes_to_try(visitor.hint)
-        async with self._board_texts.shortening(message) as short:
-            while True:
-                with suppress(CodeTaken):
-                    return await self._enter(next(codes), visitor, token, short, challenged)
+        challenged, codes = await self._prepare_settings(message), self._codes_to_try(visitor.hint)
+        while True:
+            with suppress(CodeTaken):
+                return await self._enter(next(codes), visitor, token, message, challenged)
 
     def _codes_to_try(self, hint: str | None) -> Iterator[str]:
         """The hinted code keeps the creator on the node to which the proxy will send the guests."""
@@ -142,10 +163,15 @@ class Node:
         newcomer, room = Member(visitor.peer, connection, token, visitor.address), self._room(code)
         return Inside(room, await room.enter(newcomer, message, challenged))
 
-    async def _challenged(self, message: m.Create | m.Command) -> Head | None:
-        """Rules do no I/O, so the record that a message's settings name is fetched for them."""
+    async def _prepare_settings(self, message: m.Create | m.Command) -> Head | None:
+        """Makes a long board wait its turn. Rules do no I/O, so it gives any challenge's record."""
         settings = message.settings if isinstance(message, m.Create | m.ChangeSettings) else None
-        race_id = (settings or {}).get("challenge")
+        board, race_id = map((settings or {}).get, ("board", "challenge"))
+        if isinstance(board, str) and len(board) > _LONG_BOARD:
+            if (wait_s := self._long_boards.seconds_until_some(monotonic())) > _LONGEST_WAIT_S:
+                raise Refusal("unavailable", "This node is busy. Try again in a moment.")
+            self._long_boards.overdraw(monotonic(), 1)
+            await asyncio.sleep(wait_s)
         if isinstance(race_id, str) and RACE_ID.fullmatch(race_id):
             return await self.services.records(race_id).head(race_id)
         return None
@@ -184,7 +210,7 @@ class Node:
         while True:
             began = monotonic()
             rooms = self.rooms.values() if began >= check_at else ()
-            asked = [(room, room.version) for room in rooms if room.partition is partition]
+            asked = [(room, room.replica.version) for room in rooms if room.partition is partition]
             versions = await partition.heartbeat.beat([room.code for room, _ in asked])
             if versions is not None and began >= check_at:
                 check_at = began + timings.check / 1000

@@ -1,6 +1,7 @@
-"""What a node needs of a socket. `net/websocket.py` provides it."""
+"""A socket as a node sees it. `net/websocket.py` provides the `Peer`."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Protocol
 
@@ -8,6 +9,7 @@ import msgspec
 
 from tilerace.frames import server_frame
 from tilerace.messages import ServerMessage
+from tilerace_server.rules.state import Connection
 
 _encode = msgspec.json.Encoder().encode
 
@@ -39,6 +41,17 @@ class Peer(Protocol):
     def close(self, code: Close, reason: str) -> None: ...
 
     def set_reading(self, reading: bool) -> None: ...
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Member:
+    """A socket in a room. A watcher has no token and no seat, and a racer none until let in."""
+
+    peer: Peer
+    connection: Connection
+    token: str | None
+    address: str | None  # the one that limits count against, or None if it is exempt
+    seat: int | None = None
 
 
 def frame(message: ServerMessage) -> bytes:

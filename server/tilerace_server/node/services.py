@@ -6,12 +6,22 @@ from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 from typing import Any
 
-from tilerace_server.config import Config
+from tilerace_server.config import Config, Timings
 from tilerace_server.metrics import Metrics
-from tilerace_server.node.partition import Partition
+from tilerace_server.node.batcher import MoveBatcher
+from tilerace_server.node.heartbeat import Heartbeat
 from tilerace_server.node.storage import Storage
 from tilerace_server.store.contract import Records, Store, StoreDown
 from tilerace_server.store.shards import partition_of, shard
+
+
+class Partition:
+    """A node's tie to one partition of the store. One that is down holds up no other."""
+
+    def __init__(self, store: Store, timings: Timings, metrics: Metrics) -> None:
+        self.store = store
+        self.heartbeat = Heartbeat(store, timings)
+        self.batcher = MoveBatcher(store, timings, metrics)
 
 
 class Services:

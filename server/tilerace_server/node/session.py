@@ -3,22 +3,55 @@
 import secrets
 from collections import deque
 from time import monotonic
+from typing import Any, NamedTuple
+
+import msgspec
 
 from tilerace import messages as m
+from tilerace.notation import challenge_in_place_of_board
 from tilerace_server.logs import log
-from tilerace_server.node.board_texts import take_challenge_link
-from tilerace_server.node.inbound import Inbound, Malformed, type_of
 from tilerace_server.node.node import Inside, Node, Visitor
-from tilerace_server.node.peer import Close, frame
-from tilerace_server.node.room.live_room import LiveRoom
-from tilerace_server.node.room.member import Member
+from tilerace_server.node.peer import Close, Member, frame
+from tilerace_server.node.room.room import LiveRoom
 from tilerace_server.rules.commands import refuse_watcher
 from tilerace_server.rules.refusal import Refusal, unavailable
 from tilerace_server.store.contract import StoreDown, Unreadable
 
 _BACKLOG = 64  # messages that wait behind a request before the socket is read no further
+_LONGEST_ECHO = 200
 
+_decode = msgspec.json.Decoder(m.ClientMessage).decode
+_UNREADABLE = (msgspec.DecodeError, RecursionError)
+
+
+class _Envelope(msgspec.Struct):
+    type: str
+
+
+class Malformed(NamedTuple):
+    problem: str
+    request: str | None = None
+
+
+Inbound = m.ClientMessage | Malformed
 _Backlog = deque[tuple[Inbound, float]]  # each message with the monotonic time of its arrival
+
+
+def read_message(text: str | None) -> Inbound:
+    """The one place where a frame's text becomes a message. A binary frame has no text."""
+    if text is None:
+        return Malformed("Send JSON in a text frame, not a binary one.")
+    try:
+        message: m.ClientMessage = _decode(text)
+    except _UNREADABLE as error:
+        problem = f"This message cannot be read: {str(error)[:_LONGEST_ECHO]}."
+        try:
+            return Malformed(
+                problem, msgspec.json.decode(text, type=_Envelope).type[:_LONGEST_ECHO]
+            )
+        except _UNREADABLE:
+            return Malformed(problem)
+    return message
 
 
 class Session:
@@ -60,7 +93,7 @@ class Session:
                 self._peer.set_reading(False)
         elif type(message) is m.Move and inside:
             try:
-                inside.room.move(inside.member, message, now)
+                inside.room.moves.accept(inside.member, message, now)
             except Refusal:  # it may only be a little early, so it is tried again after any wait
                 self._begin_backlog(message, now)
             except Exception as error:
@@ -96,9 +129,9 @@ class Session:
 
     async def _handle(self, message: Inbound, arrived: float) -> None:
         if isinstance(message, Malformed):
-            raise message.refusal
+            raise Refusal("bad_message", message.problem)
         if isinstance(message, m.Create | m.ChangeSettings) and message.settings:
-            take_challenge_link(message.settings)
+            _take_challenge_link(message.settings)
         if isinstance(message, m.Ping):
             self._peer.send(frame(m.Pong(message.id)))
         elif isinstance(message, m.Entry):
@@ -109,7 +142,7 @@ class Session:
             self._peer.send(frame(await self._inside.room.score(message.size)))
         elif isinstance(message, m.Move):
             room, member = self._inside
-            room.move(member, message, arrived, await room.wait_for_start(member))
+            room.moves.accept(member, message, arrived, await room.audience.wait_for_start(member))
         else:
             await self._command(*self._inside, message)
 
@@ -129,7 +162,7 @@ class Session:
 
     async def _command(self, room: LiveRoom, member: Member, message: m.Command) -> None:
         if isinstance(message, m.GiveUp | m.End):
-            await room.wait_for_start(member)
+            await room.audience.wait_for_start(member)
         if member.seat is not None:
             await self._node.command(room, member, message)
         elif not isinstance(message, m.Leave):
@@ -158,4 +191,15 @@ class Session:
 
     def _refuse(self, message: Inbound, refusal: Refusal) -> None:
         self._node.services.metrics.refusals.labels(refusal.code).inc()
-        self._peer.send(frame(refusal.error(type_of(message))))
+        request = (
+            message.request if isinstance(message, Malformed) else message.__struct_config__.tag
+        )
+        self._peer.send(frame(refusal.error(None if request is None else str(request))))
+
+
+def _take_challenge_link(settings: dict[str, Any]) -> None:
+    """A challenge's link, pasted where a board belongs, sets that challenge."""
+    text = settings.get("board")
+    race_id = isinstance(text, str) and challenge_in_place_of_board(text)
+    if race_id and settings.get("challenge") is None:
+        settings.update(board=None, challenge=race_id)

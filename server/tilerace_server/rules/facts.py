@@ -2,36 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol
 
 from tilerace_server.config import Timings
-from tilerace_server.rules.state import NoRecord
-
-
-class Progress(Protocol):
-    """How far one seat has come in a race, by the moves that the store holds."""
-
-    @property
-    def steps(self) -> int: ...
-    @property
-    def slides(self) -> int: ...
-    @property
-    def distance(self) -> int: ...
-    @property
-    def board_text(self) -> str: ...
-    @property
-    def place(self) -> int | None: ...
-    @property
-    def time_ms(self) -> int | None: ...
-    @property
-    def helped(self) -> bool: ...
+from tilerace_server.rules.state import MoveRun, NoRecord
 
 
 @dataclass(frozen=True, slots=True)
 class Facts:
     now: int
     awake: int  # `now`, less all the time for which no node could reach the store
-    progress: Mapping[int, Progress]  # of each seat in the room's current race
+    progress: Mapping[int, MoveRun]  # the latest of each seat in the room's current race
     timings: Timings
     outage_ended: int = 0  # when the latest outage ended
     no_record: NoRecord | None = None  # why the room's race cannot be recorded, if it cannot

@@ -80,10 +80,9 @@ def hand_over(room: Room, number: int, to: int, facts: Facts) -> Room:
     merged = {each: number if into == to else into for each, into in room.merged.items()}
     room = replace(room, host=host, creator=creator, merged=merged | {to: number})
     away = Away(facts.awake, facts.awake + facts.timings.seat_away)
-    if held:
-        return room.with_seat(held, token_hash=newcomer.token_hash, bot=newcomer.bot, away=away)
-    kept = {"number": number, "name": old.name, "named_by_host": old.named_by_host}
-    return seats.add(room, replace(newcomer, away=away, entered=False, gave_up=False, **kept))
+    seat = held or replace(newcomer, entered=False, gave_up=False, **old.profile)
+    seat = replace(seat, token_hash=newcomer.token_hash, bot=newcomer.bot, away=away)
+    return room.with_seat(seat) if held else seats.add(room, seat)
 
 
 def not_host() -> Refusal:

@@ -7,9 +7,18 @@ from msgspec.structs import replace
 
 from tilerace import read_size, scramble
 from tilerace_server.rules import even, standings
-from tilerace_server.rules.facts import Facts, Progress
+from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Away, EndReason, FinishedRace, Match, Race, Room, Seat
+from tilerace_server.rules.state import (
+    Away,
+    EndReason,
+    FinishedRace,
+    Match,
+    MoveRun,
+    Race,
+    Room,
+    Seat,
+)
 
 
 class Draw(NamedTuple):
@@ -139,7 +148,7 @@ def deadline(room: Room, facts: Facts) -> Deadline | None:
     return Deadline(at, reason)
 
 
-def counts(progress: Mapping[int, Progress]) -> bool:
+def counts(progress: Mapping[int, MoveRun]) -> bool:
     """False for a solo board that nobody touched. It leaves no record and no DNF."""
     return len(progress) > 1 or _anyone_moved(progress)
 
@@ -180,7 +189,7 @@ def _note_bots(room: Room, facts: Facts) -> Room:
     return replace(room, race=replace(room.race, bots_only_since=facts.awake if held_up else None))
 
 
-def _anyone_moved(progress: Mapping[int, Progress]) -> bool:
+def _anyone_moved(progress: Mapping[int, MoveRun]) -> bool:
     return any(each.steps for each in progress.values())
 
 

@@ -33,9 +33,10 @@ def join(
     if not freed and room.settings.locked:
         message = "The host has locked this room. You can still watch."
         raise Refusal("room_full", message, reason="locked")
-    seat = Seat(freed.number if freed else room.next_seat, name, bot, token_hash, connection)
-    if freed and freed.named_by_host:
-        seat = replace(seat, name=freed.name, named_by_host=True)
+    seat = Seat(room.next_seat, name, bot, token_hash, connection)
+    if freed:  # who comes to race, under the name that they give unless the host has given one
+        name = freed.name if freed.named_by_host else name
+        seat = replace(seat, **freed.profile | {"name": name, "bot": bot, "sit_out": False})
     return _sit(room, seat, facts)
 
 
@@ -45,10 +46,7 @@ def resume(room: Room, token_hash: str, connection: Connection, facts: Facts) ->
     freed = _freed_seat(room, token_hash)
     if not freed or freed.why == "left":
         raise Refusal("bad_token", "No seat in this room has that token. Join again.")
-    seat = Seat(freed.number, freed.name, freed.bot, token_hash, connection)
-    return _sit(
-        room, replace(seat, sit_out=freed.sit_out, named_by_host=freed.named_by_host), facts
-    )
+    return _sit(room, Seat(**freed.profile, token_hash=token_hash, connection=connection), facts)
 
 
 def free(room: Room, seat: Seat, why: WhyFreed) -> Room:
@@ -79,8 +77,7 @@ def add(room: Room, seat: Seat) -> Room:
 
 
 def remember(room: Room, seat: Seat | FreedSeat, why: WhyFreed) -> Room:
-    kept = seat.token_hash or "", why, seat.sit_out, seat.named_by_host
-    freed = [*room.freed, FreedSeat(seat.number, seat.name, seat.bot, *kept)]
+    freed = [*room.freed, FreedSeat(**seat.profile, token_hash=seat.token_hash or "", why=why)]
     if len(freed) > _REMEMBERED:
         # Passers-by must not push out those who are only absent, or whom the host has dealt with.
         freed.remove(min(freed, key=lambda each: each.why != "left" or each.named_by_host))

@@ -91,18 +91,32 @@ class Away(Stored, frozen=True):
     freed_at: int
 
 
-class Seat(Stored, frozen=True, omit_defaults=True):
+class _Marks(Stored, frozen=True, kw_only=True):
+    """They are apart from `Profile` only so that they come last in a freed seat's stored list."""
+
+    sit_out: bool = False
+    named_by_host: bool = False
+
+
+class Profile(_Marks, frozen=True):
+    """Who a racer is to the room. It goes with a seat that is freed, taken back or handed over."""
+
     number: int
     name: str
     bot: bool
+
+    @property
+    def profile(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Profile.__struct_fields__}
+
+
+class Seat(Profile, frozen=True, omit_defaults=True):
     token_hash: str | None  # None once the racer has left
     connection: Connection = field(name="link")
     away: Away | None = None
     ready: bool = False
     entered: bool = False  # in the room's current race
     gave_up: bool = False
-    sit_out: bool = False
-    named_by_host: bool = False
     arrived: int = 0  # in awake time
 
     @property
@@ -118,16 +132,11 @@ class Seat(Stored, frozen=True, omit_defaults=True):
         return self.entered and not self.gave_up and not self.left
 
 
-class FreedSeat(Stored, frozen=True, array_like=True):
+class FreedSeat(Profile, frozen=True, array_like=True):
     """What a room remembers of a seat that was freed, in case its racer comes back."""
 
-    number: int
-    name: str
-    bot: bool
     token_hash: str
     why: WhyFreed
-    sit_out: bool = False
-    named_by_host: bool = False
 
     @property
     def may_return(self) -> bool:

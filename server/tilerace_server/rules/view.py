@@ -1,7 +1,10 @@
 """What clients may see of a room: no token, no board before the race, no seed before its end."""
 
+from functools import lru_cache
+
 from msgspec.structs import asdict, replace
 
+from tilerace import Board, read_size
 from tilerace import messages as m
 from tilerace_server.rules import even, matches, races, records, standings
 from tilerace_server.rules.facts import Facts
@@ -117,11 +120,17 @@ def _racer(room: Room, seat: Seat, raced_in: Seat, waits: dict[int, int], facts:
         removed=seat.number in room.removed,
         wait_ms=waits.get(seat.number, 0) if takes_part else 0,
     )
-    if progress:
+    if progress and room.race:
         racer.steps, racer.distance = progress.steps, progress.distance
         racer.place, racer.time_ms = progress.place, progress.time_ms
-        racer.board, racer.helped = progress.board_text, progress.helped
+        racer.board, racer.helped = _board_text(room.race.size, progress.tiles), progress.helped
         racer.slides = None if racer.status == "racing" else progress.slides
         if progress.time_ms is not None:
             racer.own_ms = progress.time_ms - standings.waited_ms(room, raced_in, progress)
     return racer
+
+
+@lru_cache(maxsize=1024)
+def _board_text(size: str, tiles: str) -> str:
+    """Most boards are the same from one `room` to the next, and a full room has a hundred."""
+    return str(Board(read_size(size), bytes.fromhex(tiles)))

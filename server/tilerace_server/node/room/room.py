@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,15 +12,11 @@ from tilerace import messages as m
 from tilerace import read_size
 from tilerace_server.jobs import Busy, Jobs
 from tilerace_server.logs import log
-from tilerace_server.node.batcher import MovePath
-from tilerace_server.node.peer import Close
-from tilerace_server.node.room.audience import Audience
-from tilerace_server.node.room.commands import CommandQueue
-from tilerace_server.node.room.countdown import Countdown, head_start_ms
-from tilerace_server.node.room.feed import Feed
-from tilerace_server.node.room.member import Member
-from tilerace_server.node.room.mirror import Mirror
+from tilerace_server.node.peer import Close, Member
+from tilerace_server.node.room.audience import Audience, head_start_ms
 from tilerace_server.node.room.moves import MoveBuffer
+from tilerace_server.node.room.replica import RoomReplica
+from tilerace_server.node.room.requests import RequestQueue
 from tilerace_server.node.services import Services
 from tilerace_server.rules import move_log, races, records, score
 from tilerace_server.rules.commands import EntryCommand, Rule, SeatCommand
@@ -36,7 +33,7 @@ _MOST_SCORES = 100  # being read at once for one room, which is more than there 
 
 
 class LiveRoom:
-    """A fault in any of its parts ends in `_fail`, which closes this room's sockets and no others.
+    """A fault in any of its parts ends in `fail`, which closes this room's sockets and no others.
 
     `retired` is called once, at the end: with True if the store may still list sockets here.
     """
@@ -47,20 +44,21 @@ class LiveRoom:
         self._services = services
         self._clock = partition.store.clock
         self._retired = retired
-        self._mirror = Mirror(code)
-        self._feed = Feed(self._mirror, partition.store, self._changed, self._wake)
-        self._moves = MoveBuffer(self._mirror, services.limits.max_pending_moves)
-        self._commands = CommandQueue(self._mirror, self._feed, partition, services)
-        self._audience = Audience(self._mirror, partition.heartbeat, self._call_later)
-        self._countdown = Countdown(self._mirror, self._audience, self._clock, self._call_later)
-        self._path = MovePath(self._moves, self._feed, self._audience, self._fail)
+        self.replica = RoomReplica(code, partition.store, self._changed, self._wake)
+        most_pending, hurry = (
+            services.limits.max_pending_moves,
+            partial(partition.batcher.hurry, self),
+        )
+        self.moves = MoveBuffer(self.replica, self._clock, most_pending, solved=hurry)
+        self.audience = Audience(self.replica, partition.heartbeat, self._call_later)
+        self._requests = RequestQueue(self.replica, services)
         self._scores: Jobs[m.Score] = Jobs(_MOST_SCORES)
         self._records_due = 0
         self._live = True
         self._working: asyncio.Task[None] | None = None
         self._checks_to_skip = 0
         self._deadline: asyncio.TimerHandle | None = None
-        partition.batcher.add(self._path)
+        partition.batcher.add(self)
 
     # What a session asks
 
@@ -73,23 +71,14 @@ class LiveRoom:
         member.peer.measure_lag()
         return member
 
-    async def wait_for_start(self, member: Member) -> int:
-        return await self._countdown.wait_for_start(member)
-
-    def move(self, member: Member, move: m.Move, arrived: float, start: int = 0) -> None:
-        """`arrived` is on the monotonic clock. A move that waited for `start` counts from then."""
-        now = self._clock.at(arrived)
-        if self._moves.accept(member, move, now if now > start else start):
-            self.partition.batcher.hurry(self._path)  # a finish is timed when it reaches the store
-
     async def command(self, member: Member, message: m.Command, challenged: Head | None) -> None:
-        if isinstance(message, m.Start) and self._mirror.room.settings.challenge:
+        if isinstance(message, m.Start) and self.replica.room.settings.challenge:
             await self._look_for_records()
         draw = races.Draw(new_race_id(self.code), secrets.token_hex(16))
         rule = SeatCommand(message, member.connection, draw, head_start_ms(member), challenged)
         await self._request(member, rule)
-        if isinstance(message, m.Start) and (race := self._mirror.room.race) and race.recorded:
-            results = len(self._mirror.room.seats) + len(race.ghosts)
+        if isinstance(message, m.Start) and (race := self.replica.room.race) and race.recorded:
+            results = len(self.replica.room.seats) + len(race.ghosts)
             self._charge(member, records.head_bytes(results))
         if isinstance(message, m.End):
             # `end` only closes the race to moves. A request behind it waits for the results too.
@@ -101,42 +90,38 @@ class LiveRoom:
 
         async def read() -> m.Score:
             stored = await self.partition.store.score(self.code)
-            return score.view(stored, self._mirror.room, size)
+            return score.view(stored, self.replica.room, size)
 
         try:  # It can be large, and everyone asks when a race ends.
-            return await self._scores.run((self._mirror.revision, size), read)
+            return await self._scores.run((self.replica.revision, size), read)
         except Busy:
             raise unavailable() from None
 
     def release(self, member: Member) -> None:
-        self._audience.remove(member)
+        self.audience.remove(member)
         self._wake()
 
     # What the node passes on from the store
 
-    @property
-    def version(self) -> int:
-        return self._mirror.version
-
     def deliver(self, update: Update) -> None:
-        self._guarded(lambda: self._feed.take(update))
+        self._guarded(lambda: self.replica.take(update))
 
     def check(self, version: int, asked_at: int) -> None:
         """Called regularly, since no event tells of a lost update, a dead node or an absence."""
 
         def check() -> None:
-            self._feed.note_version(version, asked_at)
-            room, now = self._mirror.room, self._clock.now()
+            self.replica.note_version(version, asked_at)
+            room, now = self.replica.room, self._clock.now()
             if now >= self._records_due and records.offered_by(room):
                 self._records_due = now + self._services.timings.records
                 self._services.spawn(self._look_for_records())
-            steady = self._audience and len(room.nodes) == 1 and not any(s.away for s in room.seats)
+            steady = self.audience and len(room.nodes) == 1 and not any(s.away for s in room.seats)
             if steady and self._checks_to_skip:
                 self._checks_to_skip -= 1
                 return
             self._checks_to_skip = _STEADY_CHECKS_SKIPPED
             self._charge_for_moves()
-            if not self._audience or self._commands.has_work(self._audience):
+            if not self.audience or self._requests.has_work(self.audience):
                 self._wake()
 
         self._guarded(check)
@@ -149,10 +134,10 @@ class LiveRoom:
 
     async def _look_for_records(self) -> None:
         """Nothing tells a room that a record has expired, or that a host has had it forgotten."""
-        offered, store_of = records.offered_by(self._mirror.room), self._services.records
+        offered, store_of = records.offered_by(self.replica.room), self._services.records
         with suppress(StoreDown):
             if gone := [each for each in offered if not await store_of(each).exists(each)]:
-                self._commands.records_gone = gone
+                self._requests.records_gone = gone
                 self._wake()
 
     # Deciding requests, in one task at a time
@@ -160,7 +145,7 @@ class LiveRoom:
     async def _request(self, member: Member, rule: Rule) -> Member:
         if not self._live:
             raise unavailable()
-        pending = self._commands.submit(member, rule)
+        pending = self._requests.submit(member, rule)
         self._wake()
         if isinstance(outcome := await pending, Refusal):
             raise outcome
@@ -173,90 +158,90 @@ class LiveRoom:
     async def _work(self) -> None:
         try:
             await self._settle()
-            needed = self._moves.batch() is not None
+            needed = self.moves.batch() is not None
         except StoreDown:
-            self._commands.refuse_all(unavailable())
-            needed = self._mirror.room.exists  # `check` wakes it again once the store is back
+            self._requests.refuse_all(unavailable())
+            needed = self.replica.room.exists  # `check` wakes it again once the store is back
             self._checks_to_skip = 0
         except Exception as error:
-            self._fail(error)
+            self.fail(error)
             return
         self._working = None
-        if needed or self._audience:
+        if needed or self.audience:
             self._set_deadline()
         else:
             self._retire(stale=False)
 
     async def _settle(self) -> None:
-        """Returns once there is nothing left to decide, and the mirror is up to date."""
+        """Returns once there is nothing left to decide, and the replica is up to date."""
         while self._live:
-            await self._commands.pace()
+            await self._requests.pace()
             await self.partition.heartbeat.fresh()
-            await self._feed.catch_up()
-            if self._commands and self._moves.batch():
+            await self.replica.catch_up()
+            if self._requests and self.moves.batch():
                 # Moves that arrived before a request, such as `give_up`, must count before it.
-                await self.partition.batcher.store_now(self._path)
-            if self._commands.has_work(self._audience):
-                self._answer(await self._commands.commit(self._audience))
-            elif not self._feed.behind:
+                await self.partition.batcher.store_now(self)
+            if self._requests.has_work(self.audience):
+                self._answer(await self._requests.commit(self.audience))
+            elif not self.replica.behind:
                 return
 
     def _answer(self, refusals: list[Refusal | None]) -> None:
         answered = []
-        for request, refusal in zip(self._commands, refusals, strict=False):
+        for request, refusal in zip(self._requests, refusals, strict=False):
             member = request.member
             if not refusal and isinstance(request.rule, EntryCommand):
-                member = self._audience.admit(member)
+                member = self.audience.admit(member)
             elif not refusal and _leaves(request.rule):
-                self._audience.remove(member)
-            self._commands.answer_first(refusal or member)
+                self.audience.remove(member)
+            self._requests.answer_first(refusal or member)
             answered.append(member)
-        self._audience.close_displaced(answered)
-        self._countdown.follow_room()  # first, so that none whose `room` lacks the board is missed
-        self._audience.send_room(answered)
+        self.audience.close_displaced(answered)
+        self.audience.deal_when_due()  # first, so that none whose `room` lacks the board is missed
+        self.audience.send_room(answered)
 
     def _set_deadline(self) -> None:
         if self._deadline:
             self._deadline.cancel()
-        facts = self.partition.heartbeat.facts(self._mirror.lanes)
-        if deadline := races.deadline(self._mirror.room, facts):
+        facts = self.partition.heartbeat.facts(self.replica.runs)
+        if deadline := races.deadline(self.replica.room, facts):
             wait_ms = deadline.at - facts.now
             # A deadline in the past means that the store was down when it fell due. Retry soon.
             wait_ms = wait_ms if wait_ms >= 0 else self._services.timings.tick
             self._deadline = self._call_later((wait_ms + 1) / 1000, self._wake)
 
-    # Following the mirror
+    # Following the replica
 
     def _changed(self, before: Room, update: Update | None) -> None:
         if not update or update.state:
             self._state_changed(before, reloaded=not update)
         elif finishers := {run.seat for run in update.runs if run.place}:
-            self._audience.room_changed(at_once=False)
-            self._audience.send_room([each for each in self._audience if each.seat in finishers])
+            self.audience.room_changed(at_once=False)
+            self.audience.send_room([each for each in self.audience if each.seat in finishers])
             self._wake()
 
     def _state_changed(self, before: Room, reloaded: bool) -> None:
-        room, audience = self._mirror.room, self._audience
+        room, audience = self.replica.room, self.audience
         # One who asked to leave has lost the seat too, but gets `left` and keeps the socket.
-        leaving = {request.member for request in self._commands if _leaves(request.rule)}
+        leaving = {request.member for request in self._requests if _leaves(request.rule)}
         audience.close_displaced(set(audience) - leaving)
         self._charge_for_moves()
-        for member in self._moves.follow_room():
+        for member in self.moves.follow_room():
             if member in audience:
                 member.peer.close(Close.RESTART, "The store lost moves. Resume and resend.")
         if reloaded or replace(room, nodes=before.nodes) != before:
             audience.room_changed(at_once=reloaded or room.stage != before.stage)
-        self._countdown.follow_room()
+        self.audience.deal_when_due()
         self._wake()
 
     def _charge_for_moves(self) -> None:
-        race = self._mirror.room.race
-        for member, steps in self._moves.take_new_steps():
+        race = self.replica.room.race
+        for member, steps in self.moves.take_new_steps():
             if race and race.recorded:
                 self._charge(member, steps * move_log.MOVE_BYTES)
 
     def _charge(self, member: Member, size: int) -> None:
-        self._services.storage.charge(size, member.address, *self._commands.payers())
+        self._services.storage.charge(size, member.address, *self._requests.payers())
 
     # Faults, and the end
 
@@ -267,19 +252,19 @@ class LiveRoom:
         try:
             action()
         except Exception as error:
-            self._fail(error)
+            self.fail(error)
 
-    def _fail(self, error: Exception) -> None:
+    def fail(self, error: Exception) -> None:
         if not self._live:
             return
-        members, unreadable = list(self._audience), isinstance(error, Unreadable)
+        members, unreadable = list(self.audience), isinstance(error, Unreadable)
         self._retire(stale=bool(members) and not unreadable)
-        for member in [*members, *(request.member for request in self._commands)]:
+        for member in [*members, *(request.member for request in self._requests)]:
             if unreadable:
                 member.peer.close(Close.OVERLOAD, "This node cannot serve the room. Another may.")
             else:
                 member.peer.close(Close.FAULT, "The server failed in this room.")
-        self._commands.refuse_all(unavailable())
+        self._requests.refuse_all(unavailable())
         if unreadable:
             log.warning("room is left to other nodes", extra={"cause": str(error)})
         else:
@@ -288,8 +273,8 @@ class LiveRoom:
     def _retire(self, stale: bool) -> None:
         if self._live:
             self._live = False
-            self.partition.batcher.remove(self._path)
-            self._countdown.stop()
+            self.partition.batcher.remove(self)
+            self.audience.stop_dealing()
             if self._deadline:
                 self._deadline.cancel()
             self._retired(stale)
