@@ -3,22 +3,18 @@
 /** @import { Client } from "./core/net/client.js" */
 /** @import { Part } from "./core/state.js" */
 
-import { announce, keepAwake } from "./core/app/effects.js";
-import { clientModule, connect, followAddress } from "./core/app/navigation.js";
+import { announce, drawToast, keepAwake, unlockSound } from "./core/app/effects.js";
+import { clientModule, connect, findAddress, followAddress } from "./core/app/navigation.js";
 import { OnDemand } from "./core/app/on-demand.js";
-import { findAddress } from "./core/app/sharing.js";
-import { unlockSound } from "./core/game/sound.js";
 import { keptPodium } from "./core/kept/storage.js";
 import { drawWith, redraw, state } from "./core/state.js";
 import { $, make } from "./core/ui/dom.js";
 import { guardAgainstStrayInput, settle } from "./core/ui/settle.js";
+import { openHome, openInvited, openStopped, openWaiting } from "./room/entrance.js";
 import { headerView } from "./room/header.js";
-import { openHome } from "./room/home.js";
-import { openInvited } from "./room/invited.js";
-import { drawToast, openStopped, openWaiting } from "./room/notices.js";
 import { speak, t } from "./words/words.js";
 
-/** @typedef {OnDemand<{ attach: (client: Client) => Part }>} RoomPart */
+/** @typedef {OnDemand<{ attach: (client: Client) => Part | Part[] }>} RoomPart */
 /** @typedef {(section: HTMLElement) => Part} Screen */
 
 const languages = { en: new OnDemand("words/en.js"), zh: new OnDemand("words/zh.js") };
@@ -30,14 +26,13 @@ const roomScreens = new OnDemand("room/index.js");
 /** @type {[RoomPart, (client: Client) => unknown][]} Each is attached once a room calls for it. */
 const PARTS = [
   [roomScreens, () => true],
-  [new OnDemand("room/host/index.js"), ({ hosting, alone }) => hosting && !alone],
-  [new OnDemand("room/match/index.js"), ({ room }) => room && (room.match ?? keptPodium(room))],
+  [new OnDemand("room/host.js"), ({ hosting, alone }) => hosting && !alone],
+  [new OnDemand("room/match.js"), ({ room }) => room && (room.match ?? keptPodium(room))],
   [
     new OnDemand("room/bots/index.js"),
     ({ room, me, hosting }) => hosting || (me && room?.racers.some(({ bot }) => bot)),
   ],
-  [new OnDemand("after/ghosts.js"), ({ room }) => room?.challenge],
-  [new OnDemand("after/results.js"), ({ room }) => room?.race],
+  [new OnDemand("after/results.js"), ({ room }) => room?.race || room?.challenge],
   [new OnDemand("solo/practice.js"), ({ alone }) => alone],
   [new OnDemand("solo/daily.js"), ({ room, alone }) => room?.chosen && (alone || room.challenge)],
 ];
@@ -59,8 +54,8 @@ const LATER_SCREENS = {
 
 const main = $("screens");
 const drawHeader = headerView();
-/** @type {{ client: Client?, parts: Map<RoomPart, Part> }} */
-const attached = { client: null, parts: new Map() };
+/** @type {{ client: Client?, sources: Set<RoomPart>, parts: Part[] }} */
+const attached = { client: null, sources: new Set(), parts: [] };
 /** @type {{ key: string, part?: Part, section?: HTMLElement }} */
 const shown = { key: "" };
 
@@ -73,28 +68,30 @@ function wantedScreen() {
   if (state.stopped) return "stopped";
   if (invitation?.known) return "invited";
   if (!client) return invitation ? "waiting" : "home";
-  const phase = attached.parts.size && client.room?.phase;
+  const phase = attached.parts.length && client.room?.phase;
   if (!phase || (client.alone && phase === "lobby")) return "waiting";
   return client.underway || client.alone || client.lingering ? "race" : "room";
 }
 
 function update() {
   const { client } = state;
-  const { parts } = attached;
+  const { sources, parts } = attached;
   if (client !== attached.client) {
-    for (const part of [...parts.values()].reverse()) part.close?.();
-    parts.clear();
+    for (const part of parts.splice(0).reverse()) part.close?.();
+    sources.clear();
     attached.client = client;
     announce("");
   }
   connect(); // once the last room's parts have closed their sockets
   if (client || state.entering || state.entry) roomScreens.get();
   for (const [source, wanted] of PARTS) {
-    if (!client?.room || parts.has(source) || !wanted(client)) continue;
+    if (!client?.room || sources.has(source) || !wanted(client)) continue;
     const module = source.get();
-    if (module && roomScreens.get()) parts.set(source, module.attach(client));
+    if (!module || !roomScreens.get()) continue;
+    parts.push(...[module.attach(client)].flat());
+    sources.add(source);
   }
-  for (const part of [...parts.values(), shown.part]) part?.update?.();
+  for (const part of [...parts, shown.part]) part?.update?.();
 }
 
 /** @type {(name: string, open?: Screen) => void} A room's own screens are there already. */
@@ -123,7 +120,7 @@ function draw() {
   shown.key = key;
   if (opening) show(name, SCREENS[name] ?? LATER_SCREENS[name]?.get()?.open);
   drawHeader();
-  for (const part of [...attached.parts.values(), shown.part]) part?.draw?.(name);
+  for (const part of [...attached.parts, shown.part]) part?.draw?.(name);
   drawToast(name);
   const first = opening && main.querySelector(`#${name} [data-focus]`);
   if (first instanceof HTMLElement) first.focus({ preventScroll: true });

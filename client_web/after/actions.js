@@ -1,6 +1,7 @@
-// Where a record leads: to its replay, or to a race against it.
+// Where a record leads: to its replay, unless that would spoil a race, or to a race against it.
 
 /** @import { Client } from "../core/net/client.js" */
+/** @import { Room } from "../core/net/protocol.js" */
 
 import { toast } from "../core/app/effects.js";
 import { go, showRoom } from "../core/app/navigation.js";
@@ -32,3 +33,13 @@ export function raceNext(host, record) {
 /** @type {(absence: string) => HTMLElement[]} */
 export const homeButton = (absence) =>
   absence === "noRecord" ? [button(t("newRace"), () => go(""), "primary")] : [];
+
+/**
+ * Whether a race's replay and par could give away the board that is next, or being raced. The room
+ * does not say which chosen boards were the same, so all are kept back while a challenge is next.
+ * @type {(room: Room, race: { record: string?, chosen: boolean? }) => boolean}
+ */
+export function spoilsNext({ settings, challenge, phase }, { record, chosen }) {
+  if (!settings.challenge) return phase !== "finished" && record !== null && record === challenge;
+  return Boolean(chosen) || (record !== null && [settings.challenge, challenge].includes(record));
+}

@@ -5,22 +5,18 @@
 import { createRoom, nameForm } from "../core/app/entering.js";
 import { followAddress, go, showRoom } from "../core/app/navigation.js";
 import { recordOf } from "../core/app/records.js";
-import { shareButton } from "../core/app/share-button.js";
+import { shareButton } from "../core/app/sharing.js";
 import { dateOf, stillCounts, today } from "../core/kept/days.js";
 import { heldSeats } from "../core/kept/storage.js";
 import { state } from "../core/state.js";
-import { badge } from "../core/ui/badge.js";
 import { $, field, make, mount, write } from "../core/ui/dom.js";
+import { badge } from "../core/ui/tiles.js";
 import { box, build, button, note } from "../core/ui/widgets.js";
-import { dayText } from "../words/figures.js";
-import { fullName } from "../words/racers.js";
-import { clock, explain, sizeText, spoken, t } from "../words/words.js";
+import { fullName } from "../words/sentences.js";
+import { clock, dayText, explain, sizeText, spoken, t } from "../words/words.js";
 import { homeButton, raceNext } from "./actions.js";
-import { rivalsIn } from "./outcome.js";
 
-export const styles = ["../core/ui/cards.css", "challenge.css"].map(
-  (path) => new URL(path, import.meta.url),
-);
+export const styles = ["core/ui/cards.css", "after/challenge.css"];
 
 const OTHERS_SHOWN = 3;
 /** A seat that was last in use longer ago than this is from an evening that is over. */
@@ -134,4 +130,19 @@ function dayNote(record) {
   const word = stillCounts(date) ? "laterChallenge" : "pastChallenge";
   const todays = button(t("todaysBoard"), () => go("?daily"), "quiet small");
   return [note(t(word, { date: dayText(date) })), todays];
+}
+
+/**
+ * A record's finishers as a challenge shows them, by their own times. The first is the one who
+ * sent the link, or else the fastest person.
+ * @type {(record: RaceRecord, sender: string?) => (RaceRecord["racers"][number] & { own_ms: number })[]}
+ */
+export function rivalsIn({ racers }, sender) {
+  const finishers = racers
+    .filter(({ place }) => place)
+    .map((racer) => ({ ...racer, own_ms: Number(racer.time_ms) - (racer.wait_ms ?? 0) }))
+    .sort((a, b) => a.own_ms - b.own_ms);
+  const first =
+    finishers.find(({ seat }) => String(seat) === sender) ?? finishers.find(({ bot }) => !bot);
+  return first ? [first, ...finishers.filter((racer) => racer !== first)] : finishers;
 }

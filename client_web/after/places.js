@@ -4,15 +4,19 @@
 /** @import { Contender } from "../core/net/room-view.js" */
 
 import { redraw } from "../core/state.js";
-import { badge, colourOf, drawBadge } from "../core/ui/badge.js";
 import { $, make, mount, Rows, write } from "../core/ui/dom.js";
-import { drawName } from "../core/ui/name.js";
-import { drawRank } from "../core/ui/standings.js";
-import { stepsText } from "../words/figures.js";
-import { footnote, verdict } from "../words/outcome.js";
-import { resultOf, tagsOf, waited } from "../words/racers.js";
-import { clock, t } from "../words/words.js";
-import { gapOf, subjectOf } from "./outcome.js";
+import { drawName, drawRank } from "../core/ui/standings.js";
+import { badge, colourOf, drawBadge } from "../core/ui/tiles.js";
+import {
+  footnote,
+  gapOf,
+  resultOf,
+  subjectOf,
+  tagsOf,
+  verdict,
+  waited,
+} from "../words/sentences.js";
+import { clock, stepsText, t } from "../words/words.js";
 
 /** A longer list is folded on a phone, to its first five and the racer. See results.css. */
 const FEW = 7;

@@ -1,10 +1,14 @@
-// A replay's one clock, and the controls that move it.
+// Every board of a recorded race on one clock, and the controls that move that clock.
 
+/** @import { RecordedRace } from "./recorded-race.js" */
+
+import { Board } from "../core/game/board.js";
 import { redraw } from "../core/state.js";
-import { make, write } from "../core/ui/dom.js";
-import { shape } from "../core/ui/svg.js";
-import { box, button } from "../core/ui/widgets.js";
+import { $, make, write } from "../core/ui/dom.js";
+import { Standings } from "../core/ui/standings.js";
+import { box, build, button, shape } from "../core/ui/widgets.js";
 import { clock, t } from "../words/words.js";
+import { plot } from "./plot.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 const LONGEST_FRAME_MS = 250; // a replay waits while its tab is hidden
@@ -15,12 +19,39 @@ const ICONS = {
   stepOn: "M18 6v12M6 6v12l8-6z",
 };
 
-export class Player {
+export function playerView() {
+  const standings = new Standings($("replay-boards"));
+  /** @type {Player?} */
+  let player = null;
+  /** @type {ReturnType<typeof plot>?} */
+  let plotted = null;
+
+  /** @param {RecordedRace} race Another one than before is played from its start. */
+  function draw(race) {
+    const { id, board } = race.record;
+    if (player?.race !== race) {
+      player = new Player(race);
+      $("controls").replaceChildren(player.element);
+    }
+    player.draw();
+    const now = race.at(player.ms);
+    $("boards").classList.toggle("few", now.length === 2);
+    standings.draw(now, { race: id, start: new Board(board).distance });
+    build($("graph"), [id], () => {
+      plotted = plot(race);
+      return plotted.parts;
+    });
+    plotted?.point(player.ms, now);
+  }
+  return { draw, press: (/** @type {KeyboardEvent} */ event) => player?.press(event) };
+}
+
+class Player {
   ms = 0;
   playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
   #drawnAt = performance.now();
 
-  /** @param {import("./recorded-race.js").RecordedRace} race */
+  /** @param {RecordedRace} race */
   constructor(race) {
     this.race = race;
     this.length = race.length;

@@ -3,11 +3,10 @@
 /** @import { RecordedRace } from "./recorded-race.js" */
 
 import { Board } from "../core/game/board.js";
-import { badge, colourOf } from "../core/ui/badge.js";
 import { make } from "../core/ui/dom.js";
-import { shape } from "../core/ui/svg.js";
-import { box, note } from "../core/ui/widgets.js";
-import { fullName } from "../words/racers.js";
+import { badge, colourOf } from "../core/ui/tiles.js";
+import { box, note, shape } from "../core/ui/widgets.js";
+import { fullName } from "../words/sentences.js";
 import { clock, t } from "../words/words.js";
 
 const SAMPLES = 160;

@@ -2,9 +2,8 @@
 
 /** @import { RaceRecord } from "../core/net/records.js" */
 
-import { inOrder, withPlaces } from "../core/game/order.js";
-import { Playback } from "../core/game/playback.js";
-import { withMoves } from "./moves.js";
+import { Playback, withMoves } from "../core/game/playback.js";
+import { inOrder, withPlaces } from "../core/game/racers.js";
 
 /** Slow enough to follow. The player's speed changes it. */
 const PAR_STEP_MS = 400;

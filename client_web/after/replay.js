@@ -1,24 +1,22 @@
 // A finished race, played again, and what can be taken away from it. It needs no seat.
 
-/** @import { RaceRecord } from "../core/net/records.js" */
+/** @import { Absence } from "../core/app/records.js" */
+/** @import { Par, RaceRecord } from "../core/net/records.js" */
 
 import { go, showRoom } from "../core/app/navigation.js";
-import { challengeLink, parOf, recordOf, senderIn } from "../core/app/records.js";
-import { shareButton } from "../core/app/share-button.js";
+import { parOf, recordOf } from "../core/app/records.js";
+import { challengeLink, copy, senderIn, shareButton } from "../core/app/sharing.js";
 import { countReplay } from "../core/kept/days.js";
 import { redraw, state } from "../core/state.js";
 import { $, make, mount, write } from "../core/ui/dom.js";
-import { build, button } from "../core/ui/widgets.js";
-import { sizeText, t } from "../words/words.js";
-import { homeButton, raceNext } from "./actions.js";
-import { spoilsNext } from "./outcome.js";
+import { box, build, button, note } from "../core/ui/widgets.js";
+import { fullName, resultOf } from "../words/sentences.js";
+import { dotted, sizeText, stepsText, t } from "../words/words.js";
+import { homeButton, raceNext, spoilsNext } from "./actions.js";
+import { playerView } from "./player.js";
 import { parRace, RecordedRace } from "./recorded-race.js";
-import { solutionsOf } from "./solutions.js";
-import { theatreView } from "./theatre.js";
 
-export const styles = ["../core/ui/cards.css", "replay.css"].map(
-  (path) => new URL(path, import.meta.url),
-);
+export const styles = ["core/ui/cards.css", "after/replay.css"];
 
 const MARKUP = `
   <div id="replay-heading" class="heading"></div>
@@ -42,8 +40,8 @@ const MARKUP = `
 export function open(section) {
   mount(section, MARKUP);
   const id = state.replay;
-  const theatre = theatreView();
-  /** @type {RecordedRace | import("../core/app/records.js").Absence} */
+  const player = playerView();
+  /** @type {RecordedRace | Absence} */
   let race = "loading";
   /** @type {RecordedRace?} While par is shown in the race's place. */
   let solver = null;
@@ -61,7 +59,7 @@ export function open(section) {
     scrollTo(0, 0);
     redraw();
   };
-  addEventListener("keydown", theatre.press);
+  addEventListener("keydown", player.press);
 
   function update() {
     if (race instanceof RecordedRace) return;
@@ -88,7 +86,7 @@ export function open(section) {
     ]);
     if (absent) return;
 
-    theatre.draw(solver ?? shown);
+    player.draw(solver ?? shown);
     const par = parOf(id);
     $("watch-par").toggleAttribute("disabled", typeof par === "string");
     write($("watch-par"), t(solver ? "watchRace" : "watchPar"));
@@ -97,13 +95,13 @@ export function open(section) {
     build($("solutions"), [par], () => solutionsOf(shown.record, par));
     build($("files"), [address.url], () => filesOf(shown.record));
   }
-  return { update, draw, close: () => removeEventListener("keydown", theatre.press) };
+  return { update, draw, close: () => removeEventListener("keydown", player.press) };
 }
 
 /** @param {RaceRecord} record */
 function caption({ size, started_at, chosen }) {
   const day = new Date(started_at).toLocaleDateString(t("languageTag"), { dateStyle: "medium" });
-  const title = [t("replay"), sizeText(size), ...(chosen ? [t("chosenBoard")] : [])].join(" · ");
+  const title = dotted(t("replay"), sizeText(size), chosen && t("chosenBoard"));
   return [title, " ", make("span", { className: "tags" }, day)];
 }
 
@@ -118,3 +116,39 @@ function filesOf({ id, size }) {
     downloadLink("downloadResults", "/results.csv"), // which the server names
   ];
 }
+
+/** @type {(title: string, details: unknown[], value: string) => HTMLElement} */
+function solution(title, details, value) {
+  const detail = make("span", { className: "muted" }, dotted(...details));
+  const caption = make("p", {}, make("bdi", {}, title), " ", detail);
+  if (!value) return box("solution", caption);
+  const field = make("input", { className: "copyable", readOnly: true, value, ariaLabel: title });
+  const copier = button(t("copy"), () => copy(field), "small");
+  copier.ariaLabel = t("copyThis", { what: title });
+  return box("solution", caption, field, copier);
+}
+
+/** @param {Par | string} par */
+function parEntry(par) {
+  if (typeof par === "string")
+    return solution(t("par"), [t(par === "noRecord" ? par : "loading")], "");
+  const kind = t(par.optimal ? "parOptimal" : "parFound");
+  return solution(t("par"), [stepsText(par.moves.length), kind], counted(par.moves));
+}
+
+/** @type {(record: RaceRecord, par: Par | string) => HTMLElement[]} */
+const solutionsOf = ({ board, racers }, par) => [
+  note(t("notation")),
+  parEntry(par),
+  ...racers.map((racer) => {
+    const remark = racer.place ? racer.helped && t("helped") : resultOf(racer);
+    return solution(fullName(racer), [stepsText(racer.steps), remark], counted(racer.moves));
+  }),
+  solution(t("theBoard"), [], board),
+];
+
+/**
+ * Plain letters in the counted notation: RRU becomes R2U.
+ * @param {string} moves
+ */
+const counted = (moves) => moves.replace(/(.)\1+/g, (run, letter) => letter + run.length);

@@ -1,29 +1,55 @@
-// A race's results: the places, and under them the offers and the running score.
+// A race's results. Under the places stand the racer's bests, par, the replay, a challenge, and the
+// running score.
 
-import { keepSolve } from "../core/kept/solves.js";
-import { $, make } from "../core/ui/dom.js";
-import { evenView } from "./even.js";
-import { offersView } from "./offers.js";
+/** @import { Client } from "../core/net/client.js" */
+/** @import { Room } from "../core/net/protocol.js" */
+
+import { command } from "../core/app/racing.js";
+import { isGone, parOf, recordOf } from "../core/app/records.js";
+import { challengeLink, senderIn, shareButton } from "../core/app/sharing.js";
+import { withMoves } from "../core/game/playback.js";
+import { allBests, keepSolve } from "../core/kept/solves.js";
+import { raceKey, timesAreKept } from "../core/kept/storage.js";
+import { $, field, mount, write } from "../core/ui/dom.js";
+import { build } from "../core/ui/widgets.js";
+import { sizeText, spoken, stepsText, t } from "../words/words.js";
+import { replayLink, spoilsNext } from "./actions.js";
 import { placesView } from "./places.js";
 import { scoreView } from "./score.js";
 
-export const styles = [new URL("results.css", import.meta.url)];
+export const styles = ["after/results.css"];
 
-/** @param {import("../core/net/client.js").Client} client */
+const MARKUP = `
+<div id="offers" class="card" hidden>
+  <label id="offer-even" class="check"><input id="even-now" type="checkbox" role="switch"><span data-t="offerEven"></span></label>
+  <p id="new-best"></p>
+  <p id="your-bests" class="muted note"></p>
+  <p id="not-kept" class="problem note"></p>
+  <p id="par" class="muted note"></p>
+  <div id="record-buttons" class="actions"></div>
+  <p id="no-replay" class="muted note"></p>
+</div>`;
+
+/** @param {Client} client */
 export function attach(client) {
   const drawPlaces = placesView(client);
-  const [even, offers, score] = [evenView(client), offersView(client), scoreView(client)];
-  const card = make("div", { id: "offers", className: "card" });
-  card.append(even.element, ...offers.elements, score.element);
-  /** @type {{ room?: typeof client.room, solvedAt?: number }} The latest state that was counted. */
-  let counted = {};
+  const card = mount($("after"), MARKUP);
+  const drawScore = scoreView(client, card);
+  const even = field("even-now");
+  even.onchange = () => command(client, { type: "settings", settings: { even: even.checked } });
+  /** @type {{ room?: Room?, solvedAt?: number }} The latest state that was taken in. */
+  let seen = {};
 
   // The next race may begin before a frame has shown this one's end.
   function update() {
     const [{ room }, solvedAt] = [client, client.run?.solvedAt];
-    if (room === counted.room && solvedAt === counted.solvedAt) return;
-    counted = { room, solvedAt };
+    // The room gives a challenge's ghosts with their results, and their moves are in its record.
+    if (room?.challenge && client.underway) withMoves(client.ghosts, recordOf(room.challenge));
+    if (room === seen.room && solvedAt === seen.solvedAt) return;
+    seen = { room, solvedAt };
     keepSolve(client);
+    // Only a new word from the server moves the switch, so it does not spring back under a finger.
+    even.checked = Boolean(room?.settings.even);
   }
 
   function draw() {
@@ -34,8 +60,42 @@ export function attach(client) {
     // Solo play has no results screen, so the card goes under its board.
     const parent = $(alone ? "solo-after" : "after");
     if (card.parentElement !== parent) parent.append(card);
-    for (const view of [even, offers, score]) view.draw(room);
+    // An even start is offered to the host of a room in which one racer keeps winning by far.
+    $("offer-even").hidden = !room.offer_even || !client.hosting;
+    even.disabled = !client.online;
+    drawBests(client, room);
+    drawRecord(client, room);
+    drawScore(room);
     card.hidden = !card.querySelector(":scope > :not([hidden], :empty)");
   }
   return { update, draw };
+}
+
+/** @type {(client: Client, room: Room) => void} */
+function drawBests({ me }, room) {
+  const size = room.size ?? "";
+  const best = me ? allBests()[size] : undefined;
+  const [faster, fewer] = [best?.time_race, best?.steps_race].map((by) => by === raceKey(room));
+  write($("new-best"), faster ? t("newFastest") : fewer ? t("newFewestSteps") : "");
+  const values = best && { time: spoken(best.time_ms), steps: stepsText(best.steps) };
+  write($("your-bests"), values ? t("yourBests", { size: sizeText(size), ...values }) : "");
+  write($("not-kept"), timesAreKept() ? "" : t("timesNotKept"));
+}
+
+/** @type {(client: Client, room: Room) => void} Its par, replay and challenge, or why it has none. */
+function drawRecord(client, room) {
+  // The server may know that a record is gone a few seconds before the room says so.
+  const id = room.record && !isGone(room.record) ? room.record : "";
+  const secret = spoilsNext(room, room);
+  const par = id && !secret ? parOf(id) : "";
+  const steps = typeof par === "object" && stepsText(par.moves.length);
+  write($("par"), steps ? t("parTakes", { steps }) : "");
+  const reason = id ? secret && "next" : room.record ? "gone" : room.no_record;
+  write($("no-replay"), reason ? t(`noReplay.${reason}`) : "");
+  const link = id && challengeLink(id, senderIn(client));
+  $("record-buttons").hidden = !id;
+  build($("record-buttons"), [link, secret], () => [
+    ...(secret ? [] : [replayLink(id, t("watchReplay"), "button")]),
+    ...shareButton(t("sendChallenge"), link),
+  ]);
 }

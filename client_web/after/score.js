@@ -2,24 +2,23 @@
 
 /** @import { Client } from "../core/net/client.js" */
 /** @import { Room, Score } from "../core/net/protocol.js" */
+/** @import { Marks } from "../words/sentences.js" */
 
 import { command } from "../core/app/racing.js";
-import { badge } from "../core/ui/badge.js";
 import { make, write } from "../core/ui/dom.js";
-import { drawName } from "../core/ui/name.js";
+import { drawName } from "../core/ui/standings.js";
+import { badge } from "../core/ui/tiles.js";
 import { box, build, button, note } from "../core/ui/widgets.js";
-import { timeText } from "../words/figures.js";
-import { tagsOf } from "../words/racers.js";
-import { sizeText, t } from "../words/words.js";
-import { replayLink } from "./actions.js";
-import { spoilsNext } from "./outcome.js";
+import { tagsOf } from "../words/sentences.js";
+import { sizeText, t, timeText } from "../words/words.js";
+import { replayLink, spoilsNext } from "./actions.js";
 
-/** @param {Client} client */
-export function scoreView(client) {
+/** @type {(client: Client, parent: HTMLElement) => (room: Room) => void} */
+export function scoreView(client, parent) {
   const [title, pastTitle] = [make("summary"), make("summary")];
   const [sizes, figures, races] = [box("buttons"), box("column"), box("")];
   const content = box("column", sizes, figures, make("details", {}, pastTitle, races));
-  const element = make("details", { id: "score" }, title, content);
+  const element = parent.appendChild(make("details", { id: "score" }, title, content));
 
   /** @param {string} size */
   function chip(size) {
@@ -27,8 +26,7 @@ export function scoreView(client) {
     return Object.assign(button(sizeText(size), choose, "small"), { value: size });
   }
 
-  /** @param {Room} room */
-  function draw(room) {
+  return (room) => {
     const { score, seat, alone, hosting } = client;
     element.hidden = alone || !score?.races.length;
     if (!score) return;
@@ -43,11 +41,10 @@ export function scoreView(client) {
       const winners = new Map(score.winners.map(({ race, name }) => [race, name]));
       return score.races.map((past) => pastRace(past, room, winners.get(past.race)));
     });
-  }
-  return { element, draw };
+  };
 }
 
-/** @param {import("../words/racers.js").Marks} racer */
+/** @param {Marks} racer */
 const tags = (racer) =>
   tagsOf(racer) ? [" ", make("span", { className: "tags" }, tagsOf(racer))] : [];
 

@@ -6,14 +6,15 @@
 import { toast } from "../core/app/effects.js";
 import { invite } from "../core/app/navigation.js";
 import { command, start } from "../core/app/racing.js";
+import { copy, share } from "../core/app/sharing.js";
 import { barredFrom } from "../core/kept/storage.js";
-import { ConfirmButton } from "../core/ui/confirm.js";
-import { $, make, mount, write } from "../core/ui/dom.js";
+import { state } from "../core/state.js";
+import { $, field, fill, make, mount, write } from "../core/ui/dom.js";
 import { settle } from "../core/ui/settle.js";
+import { ConfirmButton } from "../core/ui/widgets.js";
+import { summary } from "../words/sentences.js";
 import { t } from "../words/words.js";
 import { peopleView } from "./people.js";
-import { sharingView } from "./sharing.js";
-import { summary } from "./summary.js";
 
 const MARKUP = `
 <section id="room" hidden>
@@ -35,13 +36,23 @@ const MARKUP = `
   </div>
 </section>`;
 
+const INVITATION = `
+<div id="room-name"><p id="join-at" class="muted"></p><p id="room-code" class="code"></p></div>
+<button type="button" id="invite" data-t="invite"></button>
+<img id="qr" alt="" data-label="qr" width="200" height="200">
+<div id="link-bar">
+  <input id="link" readonly data-label="link">
+  <button type="button" id="share" data-t="share"></button>
+</div>
+<p id="local-only" class="muted" data-t="localOnly" hidden></p>`;
+
 /** @param {Client} client */
 export function attachLobby(client) {
   const section = mount($("screens"), MARKUP);
   const lag = make("p", { id: "lag", className: "wide muted" });
   $("preferences").querySelector(".fields")?.after(lag);
   const removed = barredFrom(client.code) === "kicked";
-  const [drawPeople, drawSharing] = [peopleView(client), sharingView(client.code)];
+  const [drawPeople, drawInvitation] = [peopleView(client), invitationView(client.code)];
   const go = new ConfirmButton($("go"), async () => {
     const { me } = client;
     if (!me) invite();
@@ -74,7 +85,7 @@ export function attachLobby(client) {
     section.classList.toggle("finished", finished);
     $("after").hidden = !finished;
     drawPeople(room);
-    drawSharing(lonely);
+    drawInvitation(lonely);
 
     write($("summary"), summary(room));
     write($("challenge-gone"), room.challenge_gone ? t("challengeGone") : "");
@@ -95,13 +106,13 @@ export function attachLobby(client) {
 }
 
 /** @param {Client} client */
-function lagNote({ me, clock: { lag, uncoveredLag } }) {
+export function lagNote({ me, clock: { lag, uncoveredLag } }) {
   if (!me || me.sit_out || lag === null) return "";
   return t(uncoveredLag ? "longLag" : "lag", { lag, covered: lag - uncoveredLag });
 }
 
 /** @type {(client: Client, room: Room) => string} The word on the main button. */
-function nextStep({ me, hosting }, { phase, challenge, settings, match }) {
+export function nextStep({ me, hosting }, { phase, challenge, settings, match }) {
   if (!me) return "joinRace";
   if (!hosting) return me.sit_out ? "stopSittingOut" : me.ready ? "undoReady" : "imReady";
   if (match) return match.played < match.rounds ? "startRound" : "newMatch";
@@ -110,7 +121,36 @@ function nextStep({ me, hosting }, { phase, challenge, settings, match }) {
 }
 
 /** @param {Room} room Whom a guest is waiting for. */
-function awaited({ racers, host }) {
+export function awaited({ racers, host }) {
   const { name, connected } = racers.find(({ seat }) => seat === host) ?? {};
   return name ? t(connected ? "hostStarts" : "hostAway", { name }) : t("noHost");
+}
+
+/** @param {string} code Its one Invite button copies the link, and unfolds the QR code. */
+function invitationView(code) {
+  const card = $("invitation");
+  mount(card, INVITATION);
+  write($("room-code"), code);
+  $("invite").onclick = () => {
+    card.classList.add("unfolded");
+    card.scrollIntoView({ block: "nearest" });
+    copy(field("link"));
+  };
+  $("share").onclick = () =>
+    share({ text: t("tagline"), url: field("link").value }, () => copy(field("link")));
+  $("share").hidden = !navigator.share;
+
+  /** @param {boolean} urgent Whether Invite is the screen's main button. */
+  return (urgent) => {
+    const { url, shared } = state.address;
+    const link = `${url}?room=${code}`;
+    const qr = `api/qr?link=${encodeURIComponent(link)}`;
+    const address = url.replace(/^https:\/\/|\/$/g, "");
+    write($("join-at"), shared ? t("joinAt", { address }) : t("room"));
+    $("invite").classList.toggle("primary", urgent);
+    fill(field("link"), link);
+    if (shared && $("qr").getAttribute("src") !== qr) $("qr").setAttribute("src", qr);
+    $("qr").hidden = !shared;
+    $("local-only").hidden = shared !== false;
+  };
 }

@@ -6,13 +6,13 @@
 import { toast } from "../core/app/effects.js";
 import { watch } from "../core/app/navigation.js";
 import { command } from "../core/app/racing.js";
-import { badge, drawBadge } from "../core/ui/badge.js";
 import { $, make, mount, Rows, write } from "../core/ui/dom.js";
-import { drawName } from "../core/ui/name.js";
 import { settle } from "../core/ui/settle.js";
-import { tagsOf } from "../words/racers.js";
+import { drawName } from "../core/ui/standings.js";
+import { badge, drawBadge } from "../core/ui/tiles.js";
+import { tagsOf } from "../words/sentences.js";
 import { duration, t } from "../words/words.js";
-import { newcomers, vacancies } from "./heirs.js";
+import { newcomers, vacancies } from "./seat.js";
 
 const MOST_RACERS = 100;
 const CROWD = 12; // more than this get smaller badges

@@ -1,26 +1,23 @@
-// The race: the board, the clock, and the others in lanes or, for a watcher, side by side.
+// The race: the countdown, the board, the clock, and the others in lanes or side by side.
 
 /** @import { Client } from "../core/net/client.js" */
-/** @import { Contender } from "../core/net/room-view.js" */
 /** @import { Room } from "../core/net/protocol.js" */
+/** @import { Contender } from "../core/net/room-view.js" */
 
 import { announce, play } from "../core/app/effects.js";
 import { move } from "../core/app/racing.js";
 import { Board } from "../core/game/board.js";
 import { listenToKeys, listenToPointers } from "../core/game/input.js";
-import { movesAreKept, timesAreKept } from "../core/kept/storage.js";
+import { movesAreKept, recall, timesAreKept } from "../core/kept/storage.js";
 import { isNewPhase } from "../core/net/room-view.js";
 import { redraw, state } from "../core/state.js";
-import { $, mount, write } from "../core/ui/dom.js";
+import { $, make, mount, write } from "../core/ui/dom.js";
 import { settle } from "../core/ui/settle.js";
-import { Standings } from "../core/ui/standings.js";
-import { Tiles } from "../core/ui/tiles.js";
-import { ending, ordinal, verdict } from "../words/outcome.js";
-import { fullName } from "../words/racers.js";
+import { lanesView, Standings } from "../core/ui/standings.js";
+import { badge, Tiles } from "../core/ui/tiles.js";
+import { build } from "../core/ui/widgets.js";
+import { ending, fullName, ordinal, roundOf, verdict } from "../words/sentences.js";
 import { clock, t } from "../words/words.js";
-import { countdownView } from "./countdown.js";
-import { lanesView } from "./lanes.js";
-import { roundOf } from "./summary.js";
 
 const TICK_MS = 50; // the clock shows tenths
 const CALL_MS = 4000; // for which someone's finish is called out
@@ -55,6 +52,8 @@ const MARKUP = `
   <div id="solo-bar" class="buttons"></div>
   <div id="solo-after" hidden></div>
 </section>`;
+
+const COUNTED_ALOUD = 10; // the last seconds of a long wait
 
 /** @param {Client} client */
 export function attachRace(client) {
@@ -193,7 +192,7 @@ function drawStatus({ me }, room, news, warning) {
 }
 
 /** @param {Client} client */
-function banner(client) {
+export function banner(client) {
   const { room, me, run } = client;
   if (me?.place) return verdict(client);
   // In solo play the host ends a race only to ask for the next board.
@@ -207,4 +206,35 @@ function banner(client) {
 function unsent({ alone }) {
   if (alone) return timesAreKept() ? "solvedOfflineAlone" : "solvedNotKept";
   return movesAreKept() ? "solvedOffline" : "solvedNotKept";
+}
+
+/** @param {Client} client Before the clock runs: the round, the count, and a first-timer's goal. */
+function countdownView(client) {
+  const goal = new Tiles($("goal-board"));
+  const neverSolved = !Object.keys(recall("bests", {})).length;
+  let solvedHere = false;
+
+  return () => {
+    const { room, me } = client;
+    solvedHere ||= Boolean(me?.place);
+    // With no countdown, that phase still lasts a round trip, which is not worth a number.
+    const counting = room?.phase === "countdown" && room.settings.countdown_s > 0;
+    const newcomer = neverSolved && !solvedHere && me && !me.sit_out;
+    $("starting").hidden = !counting && !client.waiting;
+    $("goal").hidden = !counting || !newcomer;
+    $("starters").hidden = !counting || !$("goal").hidden;
+    if (!room || $("starting").hidden) return void $("count").replaceChildren();
+
+    write($("round-name"), me?.wait_ms ? t("youStartIn") : roundOf(room) || t("getReady"));
+    goal.draw(Board.solved(room.size ?? room.settings.size));
+    const starters = room.racers.filter(({ sit_out, left }) => !sit_out && !left);
+    build($("starters"), starters, () => starters.map((racer) => badge(racer)));
+    const count = Math.max(Math.ceil(client.clock.startsIn / 1000), 1);
+    const shown = $("count").textContent;
+    if (shown === String(count)) return;
+    $("count").replaceChildren(make("span", {}, `${count}`)); // a new element, so that it pops in
+    if (shown && count > COUNTED_ALOUD) return;
+    play("count");
+    announce(count);
+  };
 }

@@ -1,38 +1,46 @@
 // The dialog behind a racer's name: renaming, and for the host removing and handing over.
 
-/** @import { ClientMessage, HandOver, Kick, Refusal, Rename } from "../core/net/protocol.js" */
+/** @import { Client } from "../core/net/client.js" */
+/** @import { ClientMessage, HandOver, Kick, Racer, Refusal, Rename, Room } from "../core/net/protocol.js" */
 
 import { prefer, typeName } from "../core/app/entering.js";
-import { readName } from "../core/game/names.js";
-import { refusal } from "../core/net/refusal.js";
+import { readName } from "../core/game/typed.js";
 import { redraw } from "../core/state.js";
-import { ConfirmButton } from "../core/ui/confirm.js";
-import { $, closeOnTapOutside, make, offer, onSubmit, write } from "../core/ui/dom.js";
+import { $, closeOnTapOutside, field, mount, onSubmit, write } from "../core/ui/dom.js";
 import { settle } from "../core/ui/settle.js";
-import { fullName } from "../words/racers.js";
-import { explain, t } from "../words/words.js";
-import { heirsOf } from "./heirs.js";
+import { ConfirmButton, offer } from "../core/ui/widgets.js";
+import { fullName } from "../words/sentences.js";
+import { explain, refusal, t } from "../words/words.js";
 
-/** @param {import("../core/net/client.js").Client} client */
+const MARKUP = `
+<dialog id="seat" aria-labelledby="seat-title">
+  <h2 id="seat-title" class="name"></h2>
+  <form id="renaming">
+    <label><span id="whose-name"></span><input id="seat-name" autocomplete="off" enterkeyhint="done"></label>
+    <button type="submit" class="primary" data-t="rename"></button>
+  </form>
+  <p id="name-fixed" class="muted" data-t="reason.named_by_host"></p>
+  <details id="handing">
+    <summary data-t="otherDevice"></summary>
+    <div>
+      <label><span data-t="handTo"></span><select id="heir"></select></label>
+      <p id="hand-note" class="muted"></p>
+      <button type="button" id="hand-over"></button>
+    </div>
+  </details>
+  <p id="seat-problem" class="problem" role="alert"></p>
+  <div class="buttons">
+    <button type="button" id="remove"></button>
+    <button type="button" id="close-seat" data-t="close"></button>
+  </div>
+</dialog>`;
+
+/** @param {Client} client */
 export function attachSeat(client) {
-  const dialog = document.body.appendChild(make("dialog", { id: "seat" }));
-  const title = make("h2", { id: "seat-title", className: "name" });
-  const problem = make("p", { id: "seat-problem", className: "problem", role: "alert" });
-  const [nameLabel, heirLabel] = [make("span"), make("span")];
-  const name = make("input", { id: "seat-name", autocomplete: "off", enterKeyHint: "done" });
-  const heir = make("select", { id: "heir" });
-  const [give, remove, close] = ["hand-over", "remove", "close-seat"].map((id) =>
-    make("button", { id, type: "button" }),
-  );
-  const save = make("button", { type: "submit", className: "primary" });
-  const note = make("p", { className: "muted" });
-  const renaming = make("form", {}, make("label", {}, nameLabel, name), save);
-  const [question, fixed] = [make("summary"), make("p", { className: "muted" })];
-  const offering = make("div", {}, make("label", {}, heirLabel, heir), note, give);
-  const handing = make("details", {}, question, offering);
-  const last = make("div", { className: "buttons" }, remove, close);
-  dialog.append(title, renaming, fixed, handing, problem, last);
-  dialog.setAttribute("aria-labelledby", title.id);
+  const dialog = /** @type {HTMLDialogElement} */ (mount(document.body, MARKUP));
+  const handing = /** @type {HTMLDetailsElement} */ ($("handing"));
+  const [name, heir, give] = ["seat-name", "heir", "hand-over"].map(field);
+  const [renaming, remove, problem] = ["renaming", "remove", "seat-problem"].map($);
 
   /** @type {number?} */
   let picked = null;
@@ -65,7 +73,7 @@ export function attachSeat(client) {
   const removing = new ConfirmButton(remove, () => submit({ type: "kick" }));
   heir.onchange = redraw;
   closeOnTapOutside(dialog, dismiss);
-  close.onclick = dialog.oncancel = dismiss;
+  $("close-seat").onclick = dialog.oncancel = dismiss;
 
   function dismiss() {
     dialog.close();
@@ -92,16 +100,12 @@ export function attachSeat(client) {
     give.disabled = !chosen;
     renaming.hidden = !client.hosting && Boolean(racer?.named_by_host);
     remove.hidden = !client.mayRemove(named.seat) || Boolean(racer?.removed);
-    write(fixed, renaming.hidden ? t("reason.named_by_host") : "");
-    write(question, t("otherDevice"));
-    write(title, fullName(named));
-    write(nameLabel, t(own ? "yourName" : "theirName"));
-    write(save, t("rename"));
-    write(heirLabel, t("handTo"));
-    write(note, t("handNote", { name: named.name }));
+    $("name-fixed").hidden = !renaming.hidden;
+    write($("seat-title"), fullName(named));
+    write($("whose-name"), t(own ? "yourName" : "theirName"));
+    write($("hand-note"), t("handNote", { name: named.name }));
     giving.draw("handOver");
     removing.draw("kick");
-    write(close, t("close"));
 
     if (dialog.open) return;
     name.value = named.given ?? "";
@@ -113,4 +117,35 @@ export function attachSeat(client) {
     else name.select();
   }
   return { draw, close: () => dialog.remove() };
+}
+
+/** @param {Racer} racer */
+const isHere = ({ connected, left, bot }) => connected && !left && !bot;
+
+/** @param {Room} room The seats of people who are away, once there is a result to take over. */
+export function vacancies({ race, racers, match }) {
+  const seats = [...racers.filter(({ left }) => !left), ...(match?.racers ?? [])];
+  const here = racers.filter(isHere).map(({ seat }) => seat);
+  return race ? seats.filter(({ seat, bot }) => !bot && !here.includes(seat)) : [];
+}
+
+/** @param {Room} room The guests who have not raced yet, the latest first. */
+export function newcomers(room) {
+  const raced = room.racers.filter(({ board }) => board);
+  const known = [...raced, ...(room.match?.racers ?? [])].map(({ seat }) => seat);
+  return room.racers
+    .filter((racer) => isHere(racer) && !racer.sit_out && racer.seat !== room.host)
+    .filter(({ seat }) => !known.includes(seat))
+    .sort((a, b) => b.seat - a.seat);
+}
+
+/**
+ * The other people who are here, newcomers first. The seat itself may still look connected, as that
+ * of a phone that has just died does. Only a newcomer who came after it is `likely`.
+ * @type {(room: Room, handed: number) => { heirs: Racer[], likely?: Racer }}
+ */
+export function heirsOf(room, handed) {
+  const first = newcomers(room).filter(({ seat }) => seat > handed);
+  const others = room.racers.filter((racer) => isHere(racer) && racer.seat !== handed);
+  return { heirs: [...new Set([...first, ...others])], likely: first[0] };
 }

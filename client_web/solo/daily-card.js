@@ -1,16 +1,17 @@
-// The pieces of a day: its week, its result, and the time to the next board.
+// The pieces of a day: its week, its result, its lines for a chat, and the time to the next board.
 
 /** @import { Result } from "../core/kept/days.js" */
 
-import { challengeLink, parOf } from "../core/app/records.js";
-import { shareButton } from "../core/app/share-button.js";
+import { parOf } from "../core/app/records.js";
+import { challengeLink, shareButton } from "../core/app/sharing.js";
 import { dayOf, streakOn, untilTomorrow, weekTo } from "../core/kept/days.js";
 import { state } from "../core/state.js";
 import { make } from "../core/ui/dom.js";
 import { box, note } from "../core/ui/widgets.js";
-import { dayText } from "../words/figures.js";
-import { clock, t } from "../words/words.js";
-import { shareText } from "./share.js";
+import { clock, dayText, dotted, spoken, stepsText, t } from "../words/words.js";
+
+/** A day with no result, one that was solved at the first try, and one that took more. */
+const SQUARES = ["⬜", "🟩", "🟨"];
 
 /** @typedef {ReturnType<typeof standingOn>} Standing */
 
@@ -52,7 +53,7 @@ export function weekOf({ week, streak, result }) {
 export function resultOf({ par, text }, { time_ms, steps, attempt, unverified }, main) {
   /** @type {(word: string, figure: string | number, ...remarks: unknown[]) => HTMLElement} */
   function entry(word, figure, ...remarks) {
-    const remark = make("small", {}, remarks.filter(Boolean).join(" · "));
+    const remark = make("small", {}, dotted(...remarks));
     return box("", make("dt", {}, t(word)), make("dd", {}, `${figure}`, remark));
   }
   const marks = [attempt > 1 && t("attempt", { attempt }), unverified && t("unverified")];
@@ -68,4 +69,26 @@ export function nextBoard() {
   const left = Math.ceil(untilTomorrow() / 60_000);
   const [hours, minutes] = [Math.floor(left / 60), left % 60];
   return t(hours ? "nextBoardHours" : "nextBoardMinutes", { hours, minutes });
+}
+
+/**
+ * @param {string} date
+ * @param {Result} result
+ * @param {number?} par In steps, if it is known.
+ * @param {string} link
+ */
+export function shareText(date, result, par, link) {
+  const { time_ms, steps, attempt, streak, unverified } = result;
+  const facts = [
+    spoken(time_ms),
+    unverified && t("unverified"),
+    par ? t("stepsAndPar", { steps: stepsText(steps), par }) : stepsText(steps),
+    attempt > 1 && t("attempt", { attempt }),
+  ];
+  const week = weekTo(date).map((day) => SQUARES[Math.min(day.attempt, 2)]);
+  return [
+    dotted(t("dailyOf", { date }), ...facts),
+    [week.join(""), streak > 1 && t("streak", { count: streak })].filter(Boolean).join(" "),
+    link,
+  ].join("\n");
 }

@@ -5,21 +5,19 @@
 /** @import { Room } from "../core/net/protocol.js" */
 
 import { enterSolo, go } from "../core/app/navigation.js";
-import { recordOf, senderIn } from "../core/app/records.js";
+import { recordOf } from "../core/app/records.js";
+import { senderIn } from "../core/app/sharing.js";
 import * as days from "../core/kept/days.js";
 import { solveOf } from "../core/kept/solves.js";
 import { raceKey, soloSize, timesAreKept } from "../core/kept/storage.js";
 import { redraw, state } from "../core/state.js";
 import { $, make, write } from "../core/ui/dom.js";
 import { box, build, button, note } from "../core/ui/widgets.js";
-import { dayText } from "../words/figures.js";
-import { explain, t } from "../words/words.js";
+import { dayText, explain, t } from "../words/words.js";
 import { nextBoard, resultOf, standingOn, weekOf } from "./daily-card.js";
 import { timesDialog } from "./times.js";
 
-export const styles = ["../core/ui/cards.css", "daily.css", "times.css"].map(
-  (path) => new URL(path, import.meta.url),
-);
+export const styles = ["core/ui/cards.css", "solo/solo.css"];
 
 /** @param {HTMLElement} section */
 export function open(section) {

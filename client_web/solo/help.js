@@ -2,11 +2,13 @@
 
 /** @import { Client } from "../core/net/client.js" */
 /** @import { Run } from "../core/net/run.js" */
+/** @import { Stage } from "./solver.js" */
 
 import { move } from "../core/app/racing.js";
+import { Board } from "../core/game/board.js";
 import { keepSeat } from "../core/kept/storage.js";
 import { redraw } from "../core/state.js";
-import { Guide } from "./guide.js";
+import { nextStage } from "./solver.js";
 
 /** Divided by the board's cells, it gives a step's time: slow enough to follow on a small board. */
 const PACE_MS = 3600;
@@ -74,4 +76,46 @@ export class Help {
     this.#stepLater();
     redraw();
   }
+}
+
+/** @typedef {{ tile: number, letter: string }} Tap One tap on this tile makes a whole slide. */
+/** @typedef {Stage & { taps: Tap[] }} Hint Its moves and taps are those that are still to come. */
+
+export class Guide {
+  /** @type {Stage?} */
+  #stage = null;
+  /** @type {string[]} The board before each of the stage's moves. */
+  #path = [];
+
+  /**
+   * Whoever ends the stage, or strays from it, gets a new one, from where they are.
+   * @param {Board} board
+   * @returns {Hint?} Null once the board is solved.
+   */
+  hint(board) {
+    if (!this.#path.includes(`${board}`)) this.#plan(board);
+    const moves = this.#stage?.moves.slice(this.#path.indexOf(`${board}`));
+    return this.#stage && moves ? { ...this.#stage, moves, taps: tapsFor(board, moves) } : null;
+  }
+
+  /** @param {Board} start */
+  #plan(start) {
+    const board = new Board(`${start}`);
+    this.#stage = nextStage(board);
+    this.#path = [];
+    for (const letter of this.#stage?.moves ?? "") {
+      this.#path.push(`${board}`);
+      board.move(letter);
+    }
+  }
+}
+
+/** @type {(start: Board, moves: string) => Tap[]} */
+function tapsFor(start, moves) {
+  const board = new Board(`${start}`);
+  return (moves.match(/(.)\1*/g) ?? []).map((slide) => {
+    const before = [...board.tiles];
+    board.play(slide);
+    return { tile: before[board.blank], letter: slide[0] };
+  });
 }

@@ -7,18 +7,16 @@ import { prefer } from "../core/app/entering.js";
 import { editSetting, start } from "../core/app/racing.js";
 import { allSolves, keepSolve, solveOf } from "../core/kept/solves.js";
 import { raceKey } from "../core/kept/storage.js";
-import { $, field, make, mount, offer, write } from "../core/ui/dom.js";
+import { $, field, make, mount, write } from "../core/ui/dom.js";
 import { settle } from "../core/ui/settle.js";
-import { box, build, button } from "../core/ui/widgets.js";
+import { box, build, button, offer } from "../core/ui/widgets.js";
 import { sizeText, spoken, t } from "../words/words.js";
 import { coachView } from "./coach.js";
 import { Help, helpableRun } from "./help.js";
 import { figures, plot, progressOn } from "./progress.js";
 import { timesDialog } from "./times.js";
 
-export const styles = ["hint.css", "practice.css", "times.css"].map(
-  (path) => new URL(path, import.meta.url),
-);
+export const styles = ["solo/solo.css"];
 
 const SIZES = [2, 3, 4, 5, 6, 7, 8, 9, 10].map((side) => `${side}x${side}`);
 

@@ -2,13 +2,10 @@
 
 /** @import { Solve } from "../core/kept/solves.js" */
 
-import { allBests } from "../core/kept/bests.js";
-import { average, timesOn } from "../core/kept/solves.js";
+import { allBests, average, timesOn } from "../core/kept/solves.js";
 import { make } from "../core/ui/dom.js";
-import { shape } from "../core/ui/svg.js";
-import { box } from "../core/ui/widgets.js";
-import { timeText } from "../words/figures.js";
-import { clock, t } from "../words/words.js";
+import { box, shape } from "../core/ui/widgets.js";
+import { clock, t, timeText } from "../words/words.js";
 
 const PLOTTED = 50;
 const [LEFT, TOP, WIDTH, HEIGHT] = [48, 22, 284, 56];

@@ -1,8 +1,7 @@
 // The file that takes a racer's solves, bests and daily results to another device.
 
-import { allBests } from "../core/kept/bests.js";
 import { addDays, allDays, isDate } from "../core/kept/days.js";
-import { addSolves, keptSolves } from "../core/kept/solves.js";
+import { addSolves, allBests, keptSolves } from "../core/kept/solves.js";
 
 const KIND = "tilerace times";
 const FORMAT = 1;

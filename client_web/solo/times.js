@@ -2,26 +2,13 @@
 
 /** @import { Solve } from "../core/kept/solves.js" */
 
-import { allBests } from "../core/kept/bests.js";
 import { today } from "../core/kept/days.js";
-import { allSolves, deleteSolve, spreadsheet } from "../core/kept/solves.js";
+import { allBests, allSolves, deleteSolve, spreadsheet } from "../core/kept/solves.js";
 import { timesAreKept } from "../core/kept/storage.js";
 import { redraw } from "../core/state.js";
-import { ConfirmButton } from "../core/ui/confirm.js";
-import {
-  $,
-  closeOnTapOutside,
-  field,
-  make,
-  mount,
-  offer,
-  Rows,
-  reveal,
-  write,
-} from "../core/ui/dom.js";
-import { build, note } from "../core/ui/widgets.js";
-import { stepsText, timeText } from "../words/figures.js";
-import { sizeText, t } from "../words/words.js";
+import { $, closeOnTapOutside, field, make, mount, Rows, write } from "../core/ui/dom.js";
+import { build, ConfirmButton, note, offer, reveal } from "../core/ui/widgets.js";
+import { sizeText, stepsText, t, timeText } from "../words/words.js";
 import { figures, plot, progressOn } from "./progress.js";
 import { FileFault, LARGEST_BYTES, loadTimes, writeTimes } from "./times-file.js";
 

@@ -1,4 +1,6 @@
-// The page's words, in the racer's language.
+// The page's words, times and dates, in the racer's language.
+
+/** @import { Refusal } from "../core/net/protocol.js" */
 
 /**
  * Filled in as languages and parts are loaded. A solo room may be opened before that, with a name.
@@ -23,7 +25,7 @@ export function t(key, values = {}) {
   return text.replace(/{(\w+)}/g, (_, name) => String(values[name] ?? "") || "–");
 }
 
-/** @param {import("../core/net/protocol.js").Refusal | null | undefined} refusal */
+/** @param {Refusal | null | undefined} refusal */
 export function explain(refusal) {
   if (!refusal) return "";
   return (
@@ -47,6 +49,9 @@ export const listOf = (items, style = "long") =>
     style: /** @type {Intl.ListFormatStyle} */ (style),
   }).format(items);
 
+/** @param {unknown[]} parts As in "Replay · 4×4". Those that are empty or false are left out. */
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
+
 /** @param {string} size */
 export const sizeText = (size) => size.replace("x", "×");
 
@@ -59,3 +64,26 @@ export const duration = (count) =>
  * @param {number} ms
  */
 export const spoken = (ms) => (ms < 60_000 ? t("inSeconds", { time: clock(ms) }) : clock(ms));
+
+/** @param {number} count */
+export const stepsText = (count) => t(count === 1 ? "oneStep" : "stepCount", { count });
+
+/** @param {number | "dnf" | null} ms Infinity is a DNF too, and null is no time at all. */
+export const timeText = (ms) =>
+  ms === null ? "–" : ms === "dnf" || ms === Infinity ? t("dnf") : clock(ms);
+
+/**
+ * @param {string} date Like "2026-12-25".
+ * @param {Intl.DateTimeFormatOptions} parts
+ */
+export const dayText = (date, parts = { month: "long", day: "numeric" }) =>
+  new Date(date).toLocaleDateString(t("languageTag"), { ...parts, timeZone: "UTC" });
+
+/** @type {(code: string, reason?: string) => Refusal} The page's own, in the server's form. */
+export const refusal = (code, reason) => ({
+  type: "error",
+  code,
+  message: "",
+  request: null,
+  reason,
+});

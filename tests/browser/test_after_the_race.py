@@ -200,7 +200,7 @@ async def test_the_code_field_takes_a_replay_link_and_one_that_is_gone_says_so(s
 async def test_parts_that_failed_to_load_come_once_the_race_is_over(site, browse):
     host = await site.create(board=BOARD)
     phone = await (await browse(f"{site.url}?room={host.code}")).join()
-    await phone.page.route("**/core/kept/bests.js", lambda route: route.abort(), times=1)
+    await phone.page.route("**/after/places.js", lambda route: route.abort(), times=1)
     await host.do("start")
     await phone.racing()
     await host.do("end")

@@ -74,7 +74,7 @@ async def test_one_hint_is_remembered_through_a_reload(site, browse):
     await phone.page.reload()
     await phone.keys(solve(read_board(await phone.racing())))
     await phone.says("remark", "counts for no best")
-    assert await phone.module("core/kept/bests.js", "({ allBests }) => allBests()") == {}
+    assert await phone.module("core/kept/solves.js", "({ allBests }) => allBests()") == {}
 
 
 async def test_a_double_tap_on_hint_shows_it(site, browse):

@@ -1,7 +1,7 @@
+import "./globals.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Bot } from "../../client_web/room/bots/bot.js";
-import { rhythm, SPEEDS } from "../../client_web/room/bots/rhythm.js";
+import { Bot, rhythm, SPEEDS } from "../../client_web/room/bots/bot.js";
 import { lobby, racer, racing, Server, seeded, shuffled } from "./support.js";
 
 test("a bot's moves are legal, solve the board, and come at its speed", () => {

@@ -1,8 +1,9 @@
+import "./globals.js";
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
 import * as days from "../../client_web/core/kept/days.js";
 import { keepSeat, recall, remember, vacateSeat } from "../../client_web/core/kept/storage.js";
-import { shareText } from "../../client_web/solo/share.js";
+import { shareText } from "../../client_web/solo/daily-card.js";
 import "../../client_web/words/en.js";
 
 beforeEach(() => remember("daily", {}));

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Board } from "../../client_web/core/game/board.js";
-import { readName } from "../../client_web/core/game/names.js";
-import { inOrder } from "../../client_web/core/game/order.js";
+import { inOrder } from "../../client_web/core/game/racers.js";
+import { readName } from "../../client_web/core/game/typed.js";
 import { vectors } from "./support.js";
 
 const orders = (items) =>

@@ -1,3 +1,4 @@
+import "./globals.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
@@ -8,7 +9,7 @@ import {
   vacantToken,
   vacateSeat,
 } from "../../client_web/core/kept/storage.js";
-import { heirsOf } from "../../client_web/room/heirs.js";
+import { heirsOf } from "../../client_web/room/seat.js";
 import { lobby, racer, SETTINGS, Server } from "./support.js";
 
 test("a seat is offered to newcomers first, and to nobody else unasked", () => {

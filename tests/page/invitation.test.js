@@ -1,3 +1,4 @@
+import "./globals.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Invitation } from "../../client_web/core/app/invitation.js";

@@ -1,7 +1,8 @@
+import "./globals.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { initialOf } from "../../client_web/core/ui/badge.js";
-import { inLanes } from "../../client_web/room/neighbours.js";
+import { inLanes } from "../../client_web/core/ui/standings.js";
+import { initialOf } from "../../client_web/core/ui/tiles.js";
 
 /** The ranks in the lanes, in a field whose leader has the last seat. */
 function ranks(count, ownRank, lanes) {

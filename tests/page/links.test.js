@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { readLink } from "../../client_web/core/net/links.js";
+import { readLink } from "../../client_web/core/game/typed.js";
 import { vectors } from "./support.js";
 
 test("the link reader passes the vectors", () => {

@@ -1,7 +1,8 @@
+import "./globals.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { keepPodium, keptPodium } from "../../client_web/core/kept/storage.js";
-import { headline, linesOf, podiumSize } from "../../client_web/room/match/lines.js";
+import { headline, linesOf, podiumSize } from "../../client_web/room/points.js";
 import { lobby, racer, racing, Server } from "./support.js";
 import "../../client_web/words/en.js";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { tellApart } from "../../client_web/core/game/names.js";
-import { fullName, resultOf, tagsOf } from "../../client_web/words/racers.js";
+import { tellApart } from "../../client_web/core/game/racers.js";
+import { fullName, resultOf, tagsOf } from "../../client_web/words/sentences.js";
 import { racer, racing, Server, vectors } from "./support.js";
 import "../../client_web/words/en.js";
 

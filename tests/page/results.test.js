@@ -1,9 +1,11 @@
+import "./globals.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { gapOf, rivalsIn, spoilsNext } from "../../client_web/after/outcome.js";
+import { spoilsNext } from "../../client_web/after/actions.js";
+import { rivalsIn } from "../../client_web/after/challenge.js";
 import { parRace, RecordedRace } from "../../client_web/after/recorded-race.js";
-import { stepsText } from "../../client_web/words/figures.js";
-import { resultOf } from "../../client_web/words/racers.js";
+import { gapOf, resultOf } from "../../client_web/words/sentences.js";
+import { stepsText } from "../../client_web/words/words.js";
 import "../../client_web/words/en.js";
 import { BOARD, lobby, racer, racing, Server } from "./support.js";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { summary } from "../../client_web/room/summary.js";
+import { summary } from "../../client_web/words/sentences.js";
 import "../../client_web/words/en.js";
 import { BOARD, lobby, racer, racing, SETTINGS, Server, settled } from "./support.js";
 

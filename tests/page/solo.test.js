@@ -1,9 +1,10 @@
+import "./globals.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Board } from "../../client_web/core/game/board.js";
 import { remember, soloSize } from "../../client_web/core/kept/storage.js";
-import { Guide } from "../../client_web/solo/guide.js";
-import { stages } from "../../client_web/solo/solver/stages.js";
+import { Guide } from "../../client_web/solo/help.js";
+import { stages } from "../../client_web/solo/solver.js";
 import { speak, t as word } from "../../client_web/words/words.js";
 import "../../client_web/words/en.js";
 import "../../client_web/words/zh.js";

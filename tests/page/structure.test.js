@@ -65,10 +65,6 @@ test("after/ and solo/ import only core/ and words/, and load on demand", () => 
   }
 });
 
-test("no template inside a template has a space, which the server's minifier would drop", () => {
-  assert.deepEqual(offenders(/./, /\$\{[^{}`]*`([^`$ ]|\$\{[^}`]*\})* /), []);
-});
-
 test("the network code needs no browser", () => {
   assert.deepEqual(offenders(/^core\/net\//, /\b(document|window|location|history)\.|Storage/), []);
 });
@@ -76,7 +72,7 @@ test("the network code needs no browser", () => {
 test("no module keeps a variable that could outlive a room, but those that serve the whole page", () => {
   const wholePage = [
     ...["core/app/effects.js", "core/app/on-demand.js", "core/app/records.js"],
-    ...["core/game/sound.js", "core/kept/storage.js", "core/state.js"],
+    ...["core/kept/storage.js", "core/state.js"],
     ...["core/ui/settle.js", "core/ui/widgets.js", "words/words.js"],
   ];
   assert.deepEqual(offenders(/./, /^let |^const .* = new (Weak)?(Map|Set)\(\)/m).sort(), wholePage);

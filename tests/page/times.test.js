@@ -1,11 +1,12 @@
 // A racer's solves, averages and bests, and the file that holds them.
 
+import "./globals.js";
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { beforeEach, test } from "node:test";
-import { allBests } from "../../client_web/core/kept/bests.js";
 import * as days from "../../client_web/core/kept/days.js";
 import * as solves from "../../client_web/core/kept/solves.js";
+import { allBests } from "../../client_web/core/kept/solves.js";
 import { remember, timesAreKept } from "../../client_web/core/kept/storage.js";
 import { layOut } from "../../client_web/solo/progress.js";
 import { loadTimes, writeTimes } from "../../client_web/solo/times-file.js";

@@ -1,17 +1,28 @@
-// What the page does beside drawing: notices, sounds, and words for screen readers.
+// What the page does on every screen: notices, sounds, words for screen readers, and staying awake.
 
 /** @import { Refusal } from "../net/protocol.js" */
 
-import { playTune, TUNES } from "../game/sound.js";
+import { explain, t } from "../../words/words.js";
+import { movesAreKept } from "../kept/storage.js";
 import { redraw, state } from "../state.js";
 import { $, write } from "../ui/dom.js";
 
 const TOAST_MS = 4000;
 const BETWEEN_RELOADS_MS = 30_000;
 
+/** Each note is its pitch in Hz, then its start and its length in seconds. */
+const TUNES = {
+  move: [[520, 0, 0.035]],
+  count: [[440, 0, 0.18]],
+  go: [[880, 0, 0.4]],
+  finish: [523, 659, 784, 1047].map((pitch, index) => [pitch, index * 0.1, 0.15 + index * 0.15]),
+};
+
 let toastTimer = 0;
 /** @type {Promise<WakeLockSentinel | undefined | null>?} */
 let wakeLock = null;
+/** @type {AudioContext | undefined} */
+let audio;
 
 /** @param {string | Refusal | null} news A word's key, or a refusal. Null shows nothing. */
 export function toast(news) {
@@ -43,8 +54,41 @@ export function reload() {
   if (!justTried) location.reload();
 }
 
-/** @param {keyof typeof TUNES} tune */
-export const play = (tune) => state.preferences.muted || playTune(TUNES[tune]);
-
 /** @param {string | number} text */
 export const announce = (text) => write($("announcer"), text);
+
+/** @param {string} screen */
+export function drawToast(screen) {
+  const news = typeof state.toast === "string" ? t(state.toast) : explain(state.toast);
+  write($("toast"), news || (screen === "waiting" ? "" : trouble()));
+}
+
+/** What is wrong with the connection, in words, or "". */
+export function trouble() {
+  const client = state.entering ?? state.client;
+  if (!client?.connection.trouble) return "";
+  const values = { moves: t(movesAreKept() ? "movesKept" : "movesNotKept") };
+  const usual = client.room ? "reconnecting" : "connecting";
+  return t(`trouble.${client.connection.trouble}`, values) || t(usual, values);
+}
+
+/** Browsers allow sound only once this has been called from a tap or a key press. */
+export function unlockSound() {
+  if (!window.AudioContext) return;
+  audio ??= new AudioContext();
+  if (audio.state !== "running") audio.resume().catch(() => {});
+}
+
+/** @param {keyof typeof TUNES} tune It is synthesised, so there is nothing to download. */
+export function play(tune) {
+  if (state.preferences.muted || audio?.state !== "running") return;
+  for (const [frequency, delay, length] of TUNES[tune]) {
+    const start = audio.currentTime + delay;
+    const note = new OscillatorNode(audio, { type: "triangle", frequency });
+    const volume = new GainNode(audio);
+    volume.gain.setValueAtTime(0.2, start).exponentialRampToValueAtTime(0.001, start + length);
+    note.connect(volume).connect(audio.destination);
+    note.start(start);
+    note.stop(start + length);
+  }
+}

@@ -1,9 +1,10 @@
 // What can be done outside a room: choosing a name and options, and the ways in.
 
-import { readName } from "../game/names.js";
+/** @import { Purpose } from "../net/client.js" */
+
+import { refusal } from "../../words/words.js";
+import { readLink, readName } from "../game/typed.js";
 import { keepPreferences, vacantToken, vacateSeat } from "../kept/storage.js";
-import { readLink } from "../net/links.js";
-import { refusal } from "../net/refusal.js";
 import { redraw, state } from "../state.js";
 import { fill, onSubmit } from "../ui/dom.js";
 import { enter, enterSolo, go } from "./navigation.js";
@@ -49,7 +50,7 @@ function complain(code) {
 
 /**
  * @param {Record<string, unknown>} [settings]
- * @param {import("../net/client.js").Purpose} [purpose]
+ * @param {Purpose} [purpose]
  * @returns {boolean} False if the name must be mended first.
  */
 export function createRoom(settings = { size: state.preferences.size }, purpose = {}) {

@@ -2,8 +2,8 @@
 
 /** @import { Refusal } from "../net/protocol.js" */
 
+import { refusal } from "../../words/words.js";
 import { barredFrom, vacantToken } from "../kept/storage.js";
-import { refusal } from "../net/refusal.js";
 
 /** The longest wait for an answer, and the pause between two. */
 export const LOOK_UP_MS = 3000;

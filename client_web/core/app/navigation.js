@@ -4,21 +4,20 @@
 /** @import { Entry } from "../net/connection.js" */
 /** @import { Refusal, Room } from "../net/protocol.js" */
 
-import { t } from "../../words/words.js";
-import { readName } from "../game/names.js";
+import { refusal, t } from "../../words/words.js";
+import { readLink, readName } from "../game/typed.js";
 import { heldSeats, keepSeat, seatWith, soloSize, vacateSeat } from "../kept/storage.js";
-import { readLink } from "../net/links.js";
-import { refusal } from "../net/refusal.js";
 import { redraw, state } from "../state.js";
 import { keepAwake, reload, toast } from "./effects.js";
 import { Invitation, LOOK_UP_MS } from "./invitation.js";
 import { OnDemand } from "./on-demand.js";
 
-/** @type {OnDemand<typeof import("../net/client.js")>} An invitation is shown without it. */
-export const clientModule = new OnDemand("core/net/client.js");
-
 /** The reasons for a refusal that mean that the token has no seat, and never will have. */
 const BARRING = ["kicked", "handed_over", "locked"];
+const THIS_COMPUTER = /^(127\.[\d.]+|0\.0\.0\.0|\[::1?\]|(.+\.)?localhost)$/;
+
+/** @type {OnDemand<typeof import("../net/client.js")>} An invitation is shown without it. */
+export const clientModule = new OnDemand("core/net/client.js");
 
 /**
  * @param {string} query Like "?room=K7QF2M", or "" for the home page.
@@ -215,4 +214,15 @@ function ended(client, why) {
       invitation.turnedAway = true;
     else state.problem = problem;
   }
+}
+
+/** A link to localhost is no use to a friend, so the server is asked for a better address. */
+export async function findAddress() {
+  const { address } = state;
+  if (THIS_COMPUTER.test(location.hostname)) {
+    const response = await fetch("api/address").catch(() => null);
+    const url = response?.ok && (await response.json()).url;
+    Object.assign(address, { url: url || address.url, shared: Boolean(url) });
+  } else address.shared = true;
+  redraw();
 }

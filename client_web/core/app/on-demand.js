@@ -4,23 +4,24 @@ import { redraw, state } from "../state.js";
 import { make } from "../ui/dom.js";
 import { reload } from "./effects.js";
 
+const FOLDER = new URL("../../", import.meta.url);
 const RETRY_MS = 1500;
 
-/** @type {Map<string, Promise<unknown>>} By address, since parts share some. */
+/** @type {Map<string, Promise<unknown>>} By path, since parts share some. */
 const styles = new Map();
 
 /** @template Module */
 export class OnDemand {
   /** @type {Module?} */
   #part = null;
-  /** @type {(Module & { styles?: URL[] })?} The part, while its styles are still to come. */
+  /** @type {(Module & { styles?: string[] })?} The part, while its styles are still to come. */
   #module = null;
   #tries = 0;
   #url;
 
-  /** @param {string} path A module's, from the page's folder. It may export `styles`, as URLs. */
+  /** @param {string} path A module's, from the page's folder. It may export `styles`, as more such. */
   constructor(path) {
-    this.#url = new URL(`../../${path}`, import.meta.url);
+    this.#url = new URL(path, FOLDER);
   }
 
   /** Null until it is here. The page is then drawn again. */
@@ -44,23 +45,19 @@ export class OnDemand {
   }
 }
 
-/** @param {URL} url */
-function addStyle({ href }) {
-  const loaded = styles.get(href) ?? loadStyle(href);
-  styles.set(href, loaded);
-  return loaded;
-}
-
-/** @param {string} href */
-function loadStyle(href) {
-  const link = make("link", { rel: "stylesheet", href });
-  return new Promise((onload, onerror) => {
+/** @param {string} path */
+function addStyle(path) {
+  if (styles.has(path)) return styles.get(path);
+  const link = make("link", { rel: "stylesheet", href: new URL(path, FOLDER).href });
+  const loaded = new Promise((onload, onerror) => {
     document.head.append(Object.assign(link, { onload, onerror }));
   }).catch((error) => {
     link.remove();
-    styles.delete(href);
+    styles.delete(path);
     throw error;
   });
+  styles.set(path, loaded);
+  return loaded;
 }
 
 /**

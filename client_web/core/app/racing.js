@@ -1,15 +1,16 @@
 // What can be done in a room.
 
 /** @import { Client } from "../net/client.js" */
+/** @import { ClientMessage } from "../net/protocol.js" */
 
 import { keepSeat } from "../kept/storage.js";
 import { redraw } from "../state.js";
-import { confetti } from "../ui/confetti.js";
+import { $, make } from "../ui/dom.js";
 import { play, toast } from "./effects.js";
 
 /**
  * Sends a message, and tells the racer if it is refused.
- * @type {(client: Client, message: import("../net/protocol.js").ClientMessage) => void}
+ * @type {(client: Client, message: ClientMessage) => void}
  */
 export function command(client, message) {
   client.ask(message).then(toast);
@@ -43,4 +44,19 @@ export function editSetting(client, name, value, later) {
   client.draft.edit(name, value, later);
   keepSeat(client.saved);
   redraw();
+}
+
+function confetti() {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  for (let piece = 0; piece < 70; piece++) {
+    const scrap = $("confetti").appendChild(make("i"));
+    scrap.style.left = `${Math.random() * 100}%`;
+    scrap.style.background = `hsl(${piece * 47} 85% 62%)`;
+    const landing = {
+      translate: `${(Math.random() - 0.5) * 40}vw 105vh`,
+      rotate: `${Math.random() * 900}deg`,
+    };
+    const timing = { duration: 1200 + Math.random() * 1200, delay: piece * 6, easing: "ease-in" };
+    scrap.animate([landing], timing).onfinish = () => scrap.remove();
+  }
 }

@@ -2,8 +2,8 @@
 
 /** @import { Par, RaceRecord } from "../net/records.js" */
 
-import { tellApart } from "../game/names.js";
-import { redraw, state } from "../state.js";
+import { tellApart } from "../game/racers.js";
+import { redraw } from "../state.js";
 
 const RETRY_MS = 4000;
 const KEPT = 12;
@@ -25,14 +25,6 @@ export const parOf = (id) => /** @type {Par | Absence} */ (lookUp(`${recordPath(
 /** @param {string} id Whether a request for this record, or for its par, has found none. */
 export const isGone = (id) =>
   ["", "/par"].some((part) => answers.get(recordPath(id) + part) === "noRecord");
-
-/** @type {(id: string, sender?: number) => string} With a seat, it opens on that racer's time. */
-export const challengeLink = (id, sender) =>
-  `${state.address.url}?challenge=${id}${sender === undefined ? "" : `&by=${sender}`}`;
-
-/** @param {import("../net/client.js").Client} client Its seat, if it solved and others raced too. */
-export const senderIn = ({ room, me }) =>
-  me?.place && room?.racers.some((racer) => racer !== me && racer.board) ? me.seat : undefined;
 
 /** @param {string} path */
 function lookUp(path) {

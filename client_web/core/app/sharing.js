@@ -1,21 +1,19 @@
-// Getting links to other people.
+// Getting links and results to other people: by the phone's own share sheet, or by the clipboard.
 
-import { t } from "../../words/words.js";
-import { redraw, state } from "../state.js";
+/** @import { Client } from "../net/client.js" */
+
+import { state } from "../state.js";
+import { make } from "../ui/dom.js";
+import { button } from "../ui/widgets.js";
 import { toast } from "./effects.js";
 
-const THIS_COMPUTER = /^(127\.[\d.]+|0\.0\.0\.0|\[::1?\]|(.+\.)?localhost)$/;
+/** @type {(id: string, sender?: number) => string} With a seat, it opens on that racer's time. */
+export const challengeLink = (id, sender) =>
+  `${state.address.url}?challenge=${id}${sender === undefined ? "" : `&by=${sender}`}`;
 
-/** A link to localhost is no use to a friend, so the server is asked for a better address. */
-export async function findAddress() {
-  const { address } = state;
-  if (THIS_COMPUTER.test(location.hostname)) {
-    const response = await fetch("api/address").catch(() => null);
-    const url = response?.ok && (await response.json()).url;
-    Object.assign(address, { url: url || address.url, shared: Boolean(url) });
-  } else address.shared = true;
-  redraw();
-}
+/** @param {Client} client Its seat, if it solved and others raced too. */
+export const senderIn = ({ room, me }) =>
+  me?.place && room?.racers.some((racer) => racer !== me && racer.board) ? me.seat : undefined;
 
 /**
  * Plain http has no clipboard API, so the text must stand in a field that can be selected.
@@ -32,9 +30,28 @@ export async function copy(input) {
   }
 }
 
-/** @param {HTMLInputElement} input It holds the link. */
-export function share(input) {
-  navigator.share({ text: t("tagline"), url: input.value }).catch((error) => {
-    if (error.name !== "AbortError") copy(input);
-  });
+/** @type {(data: ShareData, otherwise: () => void) => void} For when the share sheet fails. */
+export function share(data, otherwise) {
+  navigator.share(data).catch((error) => error.name === "AbortError" || otherwise());
+}
+
+/**
+ * Gives the button, and a field in which it then shows the text, to be copied by hand if need be.
+ * @type {(label: string, text: string, className?: string) => HTMLElement[]}
+ */
+export function shareButton(label, text, className) {
+  const field = make("textarea", { className: "copyable", readOnly: true, hidden: true });
+  Object.assign(field, { value: text, ariaLabel: label });
+
+  function copyIt() {
+    field.hidden = false;
+    field.style.height = `${field.scrollHeight}px`;
+    copy(field);
+  }
+
+  function shareIt() {
+    if ("share" in navigator && matchMedia("(pointer: coarse)").matches) share({ text }, copyIt);
+    else copyIt();
+  }
+  return [button(label, shareIt, className), field];
 }

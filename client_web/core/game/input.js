@@ -1,6 +1,8 @@
 // Turns taps, swipes, hovers and keys into moves. They are read against the board as it is, not as
 // it is drawn, so none is lost while a tile is still sliding.
 
+/** @import { Board } from "./board.js" */
+
 import { OPPOSITE } from "./board.js";
 
 const SWIPE_PX = 16;
@@ -26,7 +28,7 @@ const KEYS = {
  * @property {HTMLElement} stage The area that takes taps.
  * @property {HTMLElement} element The board within it.
  * @property {{ hover: boolean, reversed: boolean }} options
- * @property {() => import("./board.js").Board | undefined} board None unless it can be played.
+ * @property {() => Board | undefined} board None unless it can be played.
  * @property {(letters: string) => void} move
  */
 

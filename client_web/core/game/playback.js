@@ -1,7 +1,7 @@
 // A recorded racer, at any moment of the race: a ghost, or anyone in a replay.
 
+/** @import { Outcome, RaceRecord, Recording } from "../net/records.js" */
 /** @import { Contender } from "../net/room-view.js" */
-/** @import { Outcome, Recording } from "../net/records.js" */
 
 import { Board } from "./board.js";
 
@@ -52,4 +52,18 @@ export class Playback {
     while (times_ms[this.#steps] <= ms) this.#board.move(moves[this.#steps++]);
     while (times_ms[this.#steps - 1] > ms) this.#board.undo(moves[--this.#steps]);
   }
+}
+
+/**
+ * Gives each playback its moves, if the record is here. A ghost's wait may not be the record's.
+ * @type {(playbacks: Playback[], record: RaceRecord | string | null) => Playback[]}
+ */
+export function withMoves(playbacks, record) {
+  const racers = record && typeof record === "object" ? record.racers : [];
+  for (const playback of playbacks.filter(({ recording }) => !recording)) {
+    const racer = racers.find(({ seat }) => seat === playback.outcome.seat);
+    const early = (racer?.wait_ms ?? 0) - (playback.outcome.wait_ms ?? 0);
+    playback.recording = racer && { ...racer, times_ms: racer.times_ms.map((ms) => ms - early) };
+  }
+  return playbacks;
 }

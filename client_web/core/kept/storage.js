@@ -1,5 +1,6 @@
 // What the browser remembers. Where storage is blocked, it lasts as long as the page.
 
+/** @import { Saved } from "../net/client.js" */
 /** @import { Match, Room } from "../net/protocol.js" */
 
 const PREFIX = "tilerace:";
@@ -70,7 +71,7 @@ export function keepPreferences(changes) {
 }
 
 /**
- * @typedef {import("../net/client.js").Saved & { room: string, token: string?, vacant?: boolean,
+ * @typedef {Saved & { room: string, token: string?, vacant?: boolean,
  *   barred?: string }} Seat
  * A vacant one was left, or not yet granted. Joining with its token gives back the same seat,
  * unless it is `barred`, which is the reason for which the server will never take that token.

@@ -2,8 +2,7 @@
 
 /** @import { ClientMessage, Create, Join, Refusal, Resume, ServerMessage } from "./protocol.js" */
 
-import { randomCode } from "./links.js";
-import { refusal } from "./refusal.js";
+import { refusal } from "../../words/words.js";
 import { HURRIED_RETRY_MS, ReconnectingSocket } from "./socket.js";
 
 const RETRY_MS = 1000;
@@ -142,3 +141,9 @@ export class Connection {
     for (const { answer } of this.#requests.splice(0)) answer(refusal("offline"));
   }
 }
+
+const randomCode = () =>
+  Array.from(
+    crypto.getRandomValues(new Uint8Array(6)),
+    (byte) => "0123456789ABCDEFGHJKMNPQRSTVWXYZ"[byte % 32],
+  ).join("");

@@ -1,5 +1,6 @@
 // When a race starts and must end, on the clock of `performance.now()`.
 
+/** @import { Client } from "./client.js" */
 /** @import { Room } from "./protocol.js" */
 
 /** The most lag that the server makes up for, by sending a racer the board that much sooner. */
@@ -14,7 +15,7 @@ export class RaceClock {
   #heardZero = 0;
   #client;
 
-  /** @param {Pick<import("./client.js").Client, "room" | "me" | "run" | "online" | "waiting">} client */
+  /** @param {Pick<Client, "room" | "me" | "run" | "online" | "waiting">} client */
   constructor(client) {
     this.#client = client;
   }

@@ -1,14 +1,12 @@
 // What the server has said of a room, as one seat sees it. It sends nothing, and reads no clock.
 
+/** @import { Named, Standing } from "../game/racers.js" */
 /** @import { EarlyBoard, Racer, Room, Row, Score } from "./protocol.js" */
 /** @import { Outcome } from "./records.js" */
-/** @import { Named } from "../game/names.js" */
-/** @import { Standing } from "../game/order.js" */
 
 import { Board } from "../game/board.js";
-import { tellApart } from "../game/names.js";
-import { withPlaces } from "../game/order.js";
 import { Playback } from "../game/playback.js";
+import { tellApart, withPlaces } from "../game/racers.js";
 
 /**
  * Anyone in a race, live or ghost, as the standings and results show them.

@@ -1,5 +1,7 @@
 // The racer's own moves in one race. They show at once, and the server may correct them.
 
+/** @import { Move } from "./protocol.js" */
+
 import { Board } from "../game/board.js";
 
 const UNKNOWN = "?"; // a step that was made on another device
@@ -87,7 +89,7 @@ export class Run {
   /**
    * The messages that are still to be sent.
    * @param {number} [from] The step to go back to, if some must be sent again.
-   * @returns {Generator<import("./protocol.js").Move>}
+   * @returns {Generator<Move>}
    */
   *unsent(from = this.#sent) {
     this.#sent = Math.max(from, this.letters.lastIndexOf(UNKNOWN) + 1);

@@ -60,23 +60,6 @@ export function fill(input, value) {
   if (input.value !== String(value)) input.value = String(value);
 }
 
-/**
- * Fills a list with its usual values, and with the chosen one if that is not among them.
- * @type {(list: HTMLElement, usual: (string | number)[], chosen: string, label: (value: string) => string) => void}
- */
-export function offer(list, usual, chosen, label) {
-  const values = [...new Set([...usual.map(String), chosen])];
-  const labels = values.map((value) => label(value));
-  // An open list is disturbed by any change, so an unchanged one is left alone.
-  const drawn = `${chosen} ${labels}`;
-  const strayed = list !== document.activeElement && Reflect.get(list, "value") !== chosen;
-  if (list.dataset.drawn === drawn && !strayed) return;
-  list.dataset.drawn = drawn;
-  list.replaceChildren(
-    ...values.map((value, at) => new Option(labels[at], value, false, value === chosen)),
-  );
-}
-
 /** @type {(form: HTMLElement, action: () => void) => void} */
 export function onSubmit(form, action) {
   form.onsubmit = (event) => {
@@ -133,7 +116,3 @@ export class Rows {
     return gone.length > 0;
   }
 }
-
-/** @param {Element} element Scrolls just far enough to show it, once it has been drawn. */
-export const reveal = (element) =>
-  requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));

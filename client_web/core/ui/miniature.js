@@ -1,5 +1,7 @@
 // A board on a canvas. Only the cells that changed are painted, so a hundred of these stay smooth.
 
+/** @import { Board } from "../game/board.js" */
+
 import { state } from "../state.js";
 import { make } from "./dom.js";
 import { faceOf, INK } from "./tiles.js";
@@ -13,7 +15,7 @@ export class Miniature {
   #look = "";
 
   /**
-   * @param {import("../game/board.js").Board} board
+   * @param {Board} board
    * @param {number} pixels The side of the canvas on the page.
    */
   draw(board, pixels) {

@@ -1,13 +1,14 @@
-// Everyone in a race, each with a live board, a place, and a badge on its way to the flag.
+// Everyone in a race, as cards for a watcher or as lanes under a racer's board. Each has a live board,
+// a place, and a badge on its way to the flag.
 
 /** @import { Contender } from "../net/room-view.js" */
 
-import { tagsOf } from "../../words/racers.js";
+import { tagsOf } from "../../words/sentences.js";
 import { clock, t } from "../../words/words.js";
-import { redraw } from "../state.js";
-import { badge, drawBadge } from "./badge.js";
+import { redraw, state } from "../state.js";
 import { make, Rows, write } from "./dom.js";
 import { Miniature } from "./miniature.js";
+import { badge, drawBadge } from "./tiles.js";
 
 const CROWD = 16;
 const RESORT_MS = 10_000;
@@ -15,10 +16,29 @@ const RESORT_MS = 10_000;
 const CARD = { width: 20, height: 18, text: 44, least: 88 };
 const TEXT_SHARE = 0.28; // of the side, on a large card
 
+/** A lane's height in px. From `roomy` up, it has a live board too. */
+const LANE = { least: 30, roomy: 56, most: 96 };
+const LANE_PADDING = 12;
+
 /** @type {(element: HTMLElement, rank: number | string, racer: { place: number? }) => void} */
 export function drawRank(element, rank, { place }) {
   write(element, rank);
   if (element.dataset.place !== String(place)) element.dataset.place = String(place);
+}
+
+/**
+ * A name between races. For that racer and the host, it opens the seat's dialog.
+ * @type {(element: HTMLElement, racer: { name: string, seat: number, ghost?: boolean }) => void}
+ */
+export function drawName(element, { name, seat, ghost }) {
+  const editable = !ghost && (state.client?.hosting || seat === state.client?.seat);
+  let button = element.querySelector("button");
+  if (editable !== Boolean(button)) {
+    button = editable ? make("button", { type: "button", className: "seat" }) : null;
+    element.replaceChildren(button ?? "");
+  }
+  write(button ?? element, name);
+  if (button) Object.assign(button, { value: seat, title: t("rename") });
 }
 
 export class Standings {
@@ -84,7 +104,7 @@ export class Standings {
 }
 
 /** A racer's card in a gallery, or their lane: only the style tells the two apart. */
-export function createStanding() {
+function createStanding() {
   const [miniature, mark] = [new Miniature(), badge()];
   const rank = make("span", { className: "rank" });
   const [name, tag] = [make("span", { className: "name" }), make("span", { className: "tags" })];
@@ -131,4 +151,44 @@ function createCard() {
       if (inView || !racer.crowded) draw(racer);
     },
   };
+}
+
+/** @param {HTMLElement} list An `ol` whose parent bounds it. */
+export function lanesView(list) {
+  const rows = new Rows(list, createStanding);
+  let space = 0;
+  new ResizeObserver(([{ contentRect }]) => {
+    space = contentRect.height;
+    redraw();
+  }).observe(list.parentElement ?? list);
+
+  /** @type {(racers: Contender[], start: number) => void} */
+  return (racers, start) => {
+    const shown = inLanes(racers, Math.max(Math.floor(space / LANE.least), 1));
+    const height = Math.floor(Math.min(space / shown.length || 0, LANE.most));
+    const roomy = height >= LANE.roomy && shown.every(({ board }) => board);
+    const pixels = roomy ? height - LANE_PADDING : 0;
+    list.classList.toggle("roomy", roomy);
+    list.style.setProperty("--lane", `${Math.max(height, LANE.least)}px`);
+    list.style.setProperty("--miniature", `${pixels}px`);
+    rows.draw(shown.map((racer) => ({ ...racer, start, pixels })));
+  };
+}
+
+/**
+ * The racers to show, with their ranks. If all fit, each keeps a lane. If not, they are in order:
+ * oneself, the leader, the two next to oneself, and then more leaders and more neighbours in turn.
+ * @type {<Racer extends Pick<Contender, "own" | "seat" | "ghost">>(racers: Racer[], lanes: number)
+ *   => (Racer & { rank: number })[]}
+ */
+export function inLanes(racers, lanes) {
+  const ranked = racers.map((racer, at) => ({ ...racer, rank: at + 1 }));
+  if (racers.length <= lanes) return ranked.sort((a, b) => +a.ghost - +b.ghost || a.seat - b.seat);
+  const own = Math.max(
+    racers.findIndex(({ own }) => own),
+    0,
+  );
+  const wanted = [own, ...racers.flatMap((_, at) => [at, own - at - 1, own + at + 1])];
+  const shown = [...new Set(wanted)].filter((at) => at in racers).slice(0, lanes);
+  return ranked.filter((_, at) => shown.includes(at));
 }

@@ -1,7 +1,9 @@
-// A board of elements that slide.
+// Tiles: a board of them that slide, and the one that is a racer's badge.
 //
-// Tiles are coloured by fringe: the first row, the rest of the first column, the rest of the second
-// row, and so on. That is the order in which most people solve.
+// A board's are coloured by fringe: the first row, the rest of the first column, the rest of the
+// second row, and so on. That is the order in which most people solve.
+
+/** @import { Board } from "../game/board.js" */
 
 import { state } from "../state.js";
 import { make } from "./dom.js";
@@ -9,10 +11,12 @@ import { make } from "./dom.js";
 const HUES = [25, 80, 150, 240, 310, 195, 50, 350, 120, 280];
 
 export const INK = "#1f1d2b";
+/** A flag, or a visible character with its accents, its skin tone and all that is joined to it. */
+const CHARACTER = /\p{RI}{2}|[^\s\p{C}\p{M}](?:\p{M}|\p{EMod}|\u200d\p{Emoji})*/u;
 
 /**
  * A tile is pale until it is home, so that solving colours the board in.
- * @param {import("../game/board.js").Board} board
+ * @param {Board} board
  * @param {number} cell One with a tile.
  */
 export function faceOf({ tiles, width }, cell) {
@@ -40,7 +44,7 @@ export class Tiles {
   }
 
   /**
-   * @param {import("../game/board.js").Board} board
+   * @param {Board} board
    * @param {string} [race] When this changes, the tiles appear in place and do not slide there.
    * @returns {boolean} Whether anything changed.
    */
@@ -67,4 +71,36 @@ export class Tiles {
     }
     return moved.length > 0;
   }
+}
+
+/** @typedef {{ seat: number, name: string, bot?: boolean, ghost?: boolean }} Wearer */
+
+/** @param {string} name */
+export const initialOf = (name) => CHARACTER.exec(name)?.[0] ?? "";
+
+/** @param {number} seat Steps of the golden angle keep the seats' hues far apart. */
+export const colourOf = (seat) => `oklch(0.76 0.14 ${(285 + seat * 137.5) % 360})`;
+
+/**
+ * A tile in the seat's colour, with the name's first character. A bot and a ghost each have a shape
+ * of their own. It is decoration, so a name must stand near it. Its size is 1.75 times the font's,
+ * unless `--badge` gives another.
+ * @param {Wearer} [racer]
+ */
+export function badge(racer) {
+  const element = make("span", { className: "badge", ariaHidden: "true" });
+  if (racer) drawBadge(element, racer);
+  return element;
+}
+
+/** @type {(element: HTMLElement, racer: Wearer) => void} */
+export function drawBadge({ dataset, style }, { seat, name, bot, ghost }) {
+  const look = {
+    seat: String(seat),
+    initial: initialOf(name),
+    kind: ghost ? "ghost" : bot ? "bot" : "person",
+  };
+  if (Object.entries(look).every(([key, value]) => dataset[key] === value)) return;
+  Object.assign(dataset, look);
+  style.setProperty("--colour", colourOf(seat));
 }

@@ -1,20 +1,21 @@
 // Bots. The server knows them only as racers: the page that added them opens their sockets.
 
-/** @import { Speed } from "./rhythm.js" */
+/** @import { Client } from "../../core/net/client.js" */
+/** @import { Speed } from "./bot.js" */
 
 import { enterOwnRoom } from "../../core/app/navigation.js";
 import { start } from "../../core/app/racing.js";
-import { $, mount } from "../../core/ui/dom.js";
+import { $, closeOnTapOutside, make, mount } from "../../core/ui/dom.js";
+import { settle } from "../../core/ui/settle.js";
+import { box, button } from "../../core/ui/widgets.js";
 import { t } from "../../words/words.js";
-import { speedsDialog } from "./speeds.js";
+import { SPEEDS } from "./bot.js";
 import { Squad } from "./squad.js";
-
-export const styles = [new URL("style.css", import.meta.url)];
 
 const ADD = `<button type="button" id="add-bot" class="quiet small" data-t="addBot"></button>`;
 const RACE = `<button type="button" id="race-bot" data-t="raceBot"></button>`;
 
-/** @param {import("../../core/net/client.js").Client} client */
+/** @param {Client} client */
 export function attach(client) {
   const squad = new Squad(client);
   const speeds = speedsDialog();
@@ -51,4 +52,32 @@ export function attach(client) {
       speeds.close();
     },
   };
+}
+
+function speedsDialog() {
+  const dialog = document.body.appendChild(make("dialog", { id: "speeds" }));
+  closeOnTapOutside(dialog);
+
+  /** @type {(title: string, action: (speed: Speed) => void) => void} */
+  function ask(title, action) {
+    /** @param {Speed} speed */
+    function choice(speed) {
+      const pace = make("span", { className: "tags" }, t("botPace", { count: SPEEDS[speed] }));
+      const element = button(t(`speed.${speed}`), () => {
+        dialog.close();
+        settle(document.body);
+        action(speed);
+      });
+      element.append(pace);
+      return element;
+    }
+    const choices = /** @type {Speed[]} */ (Object.keys(SPEEDS)).map(choice);
+    const cancel = button(t("noBot"), () => dialog.close(), "quiet");
+    dialog.replaceChildren(box("column", make("h2", {}, t(title)), ...choices, cancel));
+    dialog.ariaLabel = t(title);
+    settle(dialog);
+    dialog.showModal();
+  }
+
+  return { ask, close: () => dialog.remove() };
 }

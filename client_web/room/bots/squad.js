@@ -3,7 +3,7 @@
 
 /** @import { Client } from "../../core/net/client.js" */
 /** @import { Join, Refusal, Resume } from "../../core/net/protocol.js" */
-/** @import { Speed } from "./rhythm.js" */
+/** @import { Speed } from "./bot.js" */
 
 import { toast } from "../../core/app/effects.js";
 import { newToken } from "../../core/app/entering.js";

@@ -1,15 +1,15 @@
 // The form for the next race's settings, which unfolds from the sentence that sums them up.
 
-/** @import { Client } from "../../core/net/client.js" */
+/** @import { Client } from "../core/net/client.js" */
 
-import { toast } from "../../core/app/effects.js";
-import { prefer } from "../../core/app/entering.js";
-import { editSetting } from "../../core/app/racing.js";
-import { redraw } from "../../core/state.js";
-import { $, field, fill, make, mount, offer, onSubmit, reveal, write } from "../../core/ui/dom.js";
-import { duration, explain, sizeText, t } from "../../words/words.js";
-import { fixedBoard } from "../summary.js";
-import { roundsView } from "./rounds.js";
+import { toast } from "../core/app/effects.js";
+import { prefer } from "../core/app/entering.js";
+import { editSetting } from "../core/app/racing.js";
+import { redraw } from "../core/state.js";
+import { $, field, fill, make, mount, onSubmit, write } from "../core/ui/dom.js";
+import { ConfirmButton, offer, reveal } from "../core/ui/widgets.js";
+import { fixedBoard } from "../words/sentences.js";
+import { duration, explain, sizeText, t } from "../words/words.js";
 
 const SIDES = [2, 3, 4, 5, 6, 7, 8, 9, 10];
 const TIME_LIMITS = [30, 60, 120, 300, 600, 1800, 3600];
@@ -48,6 +48,8 @@ const MARKUP = `
     <p id="settings-problem" class="problem" role="alert"></p>
     <button type="button" id="unchoose" data-t="randomBoard"></button>
   </form>`;
+
+const ROUNDS = [1, 3, 5, 10]; // one round is no match
 
 /** @param {Client} client */
 export function settingsView(client) {
@@ -145,5 +147,30 @@ export function settingsView(client) {
       settings.choice === "board" ? t("chosenElsewhere") : "1 2 3/4 5 6/7 0 8";
     write($("settings-problem"), explain([...refusals.values()][0]));
     $("unchoose").hidden = !settings.choice;
+  };
+}
+
+/** @param {Client} client */
+function roundsView(client) {
+  const chosen = () => Number(client.draft.value("rounds") ?? client.room?.match?.rounds) || 1;
+  const chips = ROUNDS.map((count) => {
+    const button = $("rounds").appendChild(make("button", { type: "button" }));
+    function choose() {
+      if (count !== chosen() || confirm.costly)
+        editSetting(client, "rounds", count > 1 ? String(count) : "");
+    }
+    const confirm = new ConfirmButton(button, choose);
+    return { count, button, confirm };
+  });
+
+  return () => {
+    const match = client.room?.match;
+    for (const { count, button, confirm } of chips) {
+      // Naming the rounds begins the match anew.
+      confirm.costly = Boolean(match?.played) && match?.played !== match?.rounds;
+      confirm.draw("roundCount", { count });
+      button.setAttribute("aria-pressed", String(count === chosen()));
+    }
+    write($("rounds-warning"), $("rounds").querySelector(".problem") ? t("restartsMatch") : "");
   };
 }

@@ -1,6 +1,9 @@
-// The room or race that a link, a code or a whole chat message names.
-// The commands have the same reader, and tests/vectors/links.json tests both.
+// Reads what people type or paste: a name, or the room or race in a link, a code or a chat message.
+// The commands have the same reader of links, and tests/vectors/links.json tests both.
 
+const LONGEST_NAME = 24;
+// Spaces, controls, marks that need a letter to sit on, and symbols whose picture is empty.
+const UNSEEN = /[\s\p{Cc}\p{Cf}\p{Mn}\p{Me}\p{Default_Ignorable_Code_Point}\u2800\ufffc\u{1d159}]/u;
 const CODE = /^[0-9A-HJKMNP-TV-Z]{6}$/;
 // Hosts, file names and other parameters are single words, so that no part of one is a code.
 const WORD = /(?:\/\/|=)?[0-9a-z]+(?:[._-][0-9a-z]+)*/gi;
@@ -8,11 +11,15 @@ const LABELLED = /(?:\broom|\bcode|房间号?)[\s:#]+([0-9a-z]{3}[\s.-]?[0-9a-z]
 const DOTTED = /^(?![a-z.]+$)[0-9A-Za-z]{3}\.[0-9A-Za-z]{3}$/; // but not a host, like bbc.com
 const LETTERS_AND_DIGITS = /^(?=.*\d)(?=.*[a-z])[0-9a-z]{6}$/i;
 
-export const randomCode = () =>
-  Array.from(
-    crypto.getRandomValues(new Uint8Array(6)),
-    (byte) => "0123456789ABCDEFGHJKMNPQRSTVWXYZ"[byte % 32],
-  ).join("");
+/**
+ * @param {string} typed
+ * @returns {string} Empty if the server would refuse it.
+ */
+export function readName(typed) {
+  const letters = [...typed.trim().normalize()];
+  const fits = letters.length <= LONGEST_NAME && letters.some((letter) => !UNSEEN.test(letter));
+  return fits ? letters.join("") : "";
+}
 
 /**
  * @param {string} pasted

@@ -1,19 +1,18 @@
 // A match between its rounds: the table of points, and at the end the podium.
 
-/** @import { Client } from "../../core/net/client.js" */
-/** @import { Match } from "../../core/net/protocol.js" */
+/** @import { Client } from "../core/net/client.js" */
+/** @import { Match } from "../core/net/protocol.js" */
 
-import { announce } from "../../core/app/effects.js";
-import { cheer } from "../../core/app/racing.js";
-import { keepPodium, keptPodium } from "../../core/kept/storage.js";
-import { redraw } from "../../core/state.js";
-import { $, mount, Rows, write } from "../../core/ui/dom.js";
-import { footnote, verdict } from "../../words/outcome.js";
-import { t } from "../../words/words.js";
-import { headline, linesOf, podiumSize } from "./lines.js";
-import { createRow, createStep, slideRows } from "./rows.js";
+import { announce } from "../core/app/effects.js";
+import { cheer } from "../core/app/racing.js";
+import { keepPodium, keptPodium } from "../core/kept/storage.js";
+import { redraw } from "../core/state.js";
+import { $, mount, Rows, write } from "../core/ui/dom.js";
+import { footnote, verdict } from "../words/sentences.js";
+import { dotted, t } from "../words/words.js";
+import { createRow, createStep, headline, linesOf, podiumSize, slideRows } from "./points.js";
 
-export const styles = [new URL("style.css", import.meta.url)];
+export const styles = ["room/match.css"];
 
 const COUNTING_MS = 900;
 const LONG_TABLE = 12; // lines, from which a wide screen has two columns
@@ -89,6 +88,6 @@ export function attach(client) {
 /** @type {(client: Client, match: Match) => string} */
 function latestRound(client, { race, played, rounds }) {
   if (race !== client.room?.race) return played < rounds ? t("notCounted") : "";
-  const outcome = [verdict(client), footnote(client)].filter(Boolean).join(" · ");
+  const outcome = dotted(verdict(client), footnote(client));
   return t("inRound", { round: played, outcome });
 }
