@@ -4,11 +4,14 @@ import hashlib
 import posixpath
 import re
 from base64 import b64encode
+from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import tree_sitter_javascript
 from rcssmin import cssmin
-from rjsmin import jsmin
+from tree_sitter import Language, Node, Parser
 
 _STATIC_IMPORT = re.compile(r'^(?:import|export)\s(?:[^";]*\sfrom\s)?"(\.[^"]+)";', re.MULTILINE)
 _TYPES = {
@@ -19,7 +22,10 @@ _TYPES = {
     ".png": "image/png",
     ".webmanifest": "application/manifest+json",
 }
-_MINIFIERS = {".js": jsmin, ".css": cssmin}  # comments are a quarter of the page's weight
+_JAVASCRIPT = Language(tree_sitter_javascript.language())
+_LITERALS = ("string", "template_string", "regex")  # each is one token, which is never changed
+# Two tokens need a space between them if they would read as one, as in `let x` and `a - -b`.
+_WOULD_JOIN = re.compile(rb"[\w$]{2}|\+\+|--|//")
 # The page's addresses are relative, so it works at /puzzle/ and not at /puzzle. A proxy that strips
 # that prefix sends the same request for both, so only the browser can tell which it is at.
 _ADD_SLASH = 'if (!location.pathname.endsWith("/")) location.pathname += "/";'
@@ -37,7 +43,23 @@ class File(NamedTuple):
     media_type: str
 
 
-def read_page() -> tuple[bytes, dict[str, File]]:
+class Files(Mapping[str, File]):
+    """By path. Each is minified when it is first asked for, so that the server starts sooner."""
+
+    def __init__(self, sources: dict[str, bytes]) -> None:
+        self._sources = sources
+
+    def __getitem__(self, path: str) -> File:
+        return _served(Path(path).suffix, self._sources[path])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._sources)
+
+    def __len__(self) -> int:
+        return len(self._sources)
+
+
+def read_page() -> tuple[bytes, Files]:
     """Gives the page itself, and its files by their paths.
 
     The files lie under a hash of them all. So a browser may keep them for ever, and can never run
@@ -56,13 +78,35 @@ def read_page() -> tuple[bytes, dict[str, File]]:
         f'<link rel="modulepreload" href="./{path}">' for path in _imported_by("main.js", sources)
     )
     index = sources.pop("index.html").decode().replace("<!-- modules -->", scripts)
-    return index.replace('="./', f'="{prefix}').encode(), {
-        prefix + path: _served(Path(path).suffix, source) for path, source in sources.items()
-    }
+    files = Files({prefix + path: source for path, source in sources.items()})
+    return index.replace('="./', f'="{prefix}').encode(), files
 
 
+@cache
 def _served(suffix: str, source: bytes) -> File:
-    return File(_MINIFIERS.get(suffix, bytes)(source), _TYPES[suffix])
+    minify = {".js": minified, ".css": cssmin}.get(suffix, bytes)
+    return File(minify(source), _TYPES[suffix])
+
+
+def minified(script: bytes) -> bytes:
+    """Without its comments and spacing, which are a quarter of the page's weight.
+
+    Line breaks go too, so the script must have its semicolons. The formatter sees to that.
+    """
+    text = bytearray()
+    for token in _tokens(Parser(_JAVASCRIPT).parse(script).root_node):
+        if _WOULD_JOIN.match(text[-1:] + token[:1]):
+            text += b" "
+        text += token
+    return bytes(text)
+
+
+def _tokens(node: Node) -> Iterator[bytes]:
+    if node.child_count and node.type not in _LITERALS:
+        for child in node.children:
+            yield from _tokens(child)
+    elif node.text and node.type != "comment":
+        yield node.text
 
 
 def _imported_by(entry: str, files: dict[str, bytes]) -> list[str]:
