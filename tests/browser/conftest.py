@@ -1,9 +1,12 @@
+from contextlib import AsyncExitStack
+
 import pytest
 from playwright.async_api import async_playwright, expect
 
 from harness.processes import program
 from harness.waiting import PATIENCE_S
-from tests.support.phone import PHONE, Phone
+from tests.support.devices import Devices
+from tests.support.phone import Phone
 from tests.support.wire import BOARD
 
 expect.set_options(timeout=PATIENCE_S * 1000)
@@ -14,15 +17,19 @@ RESOLVER = "--host-resolver-rules=MAP tilerace.test 127.0.0.1, MAP * ~NOTFOUND, 
 SKIP_SETTLING = """new MutationObserver((changes) => {
   for (const { target } of changes) target.removeAttribute("data-settling");
 }).observe(document, { subtree: true, attributeFilter: ["data-settling"] });"""
+# A race's clock draws the page every 50 ms, which takes a quarter of a core without a GPU.
+SLOW_TICKS = """{
+  const later = setTimeout;
+  window.setTimeout = (action, ms, ...rest) => later(action, ms === 50 ? 300 : ms, ...rest);
+}"""
 
 
 @pytest.fixture(scope="session")
 async def chromium():
     path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(
-            executable_path=path, args=[RESOLVER, "--no-proxy-server"]
-        )
+        flags = [RESOLVER, "--no-proxy-server"]
+        yield Devices(await playwright.chromium.launch(executable_path=path, args=flags))
 
 
 @pytest.fixture
@@ -31,32 +38,44 @@ async def browse(chromium, request):
 
     Animations cost a quarter of a test's CPU time, so only tests marked `animated` have them.
     """
-    contexts, faults = [], []
-    motion = "no-preference" if request.node.get_closest_marker("animated") else "reduce"
-    usual = {"locale": "en-GB", "reduced_motion": motion, **PHONE}
+    animated, faults = bool(request.node.get_closest_marker("animated")), []
+
+    def note_error(error):
+        faults.append(error)
+
+    def note_refusal(line):
+        if "Security Policy" in line.text:
+            faults.append(line.text)
 
     async def open_page(url, beside=None, script=None, settling=False, **device):
-        if not beside:
-            contexts.append(await chromium.new_context(**usual | device))
-        page = await (beside.page.context if beside else contexts[-1]).new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        if not settling:
-            await page.add_init_script(SKIP_SETTLING)
-        if script:
-            await page.add_init_script(script)
+        if animated:
+            device["reduced_motion"] = "no-preference"
+        if beside:
+            page = await beside.page.context.new_page()
+        else:
+            page = await stack.enter_async_context(chromium.lend(url, device))
+        for event, listener in (("pageerror", note_error), ("console", note_refusal)):
+            page.on(event, listener)
+            stack.callback(page.remove_listener, event, listener)
+        for each in (not settling and SKIP_SETTLING, not animated and SLOW_TICKS, script):
+            if each:
+                stack.push_async_callback(remove_script, page, await page.add_init_script(each))
         await page.goto(url)
         return Phone(page)
 
-    yield open_page
-    for context in contexts:
-        await context.close()
+    async with AsyncExitStack() as stack:
+        yield open_page
     assert not faults
 
 
+async def remove_script(page, script):
+    if not page.is_closed():
+        await script.close()
+
+
 @pytest.fixture
-async def site(start_site, redis):
-    return await start_site(redis=redis.url)
+async def site(start_site, redis, chromium):
+    return await start_site(redis=redis.url, port=chromium.port)
 
 
 @pytest.fixture

@@ -50,6 +50,7 @@ async def replay_boards(phone):
     )
 
 
+@pytest.mark.full
 @pytest.mark.animated
 async def test_race_replay_and_ghost_at_a_sub_path_behind_tls(site, browse, tmp_path):
     (tmp_path / "Caddyfile").write_text(SUB_PATH)

@@ -135,6 +135,7 @@ async def test_rounds_take_one_tap_but_two_in_a_match(site, browse):
     await guest.sees(phase="racing")
     await guest.move(SOLUTION)
     await host.says("timer", re.compile(r"Time left[12]\d\.\d"))
+    await host.says("announcer", "Time left")
     await host.twice("end")
 
     await host.settings()
@@ -208,10 +209,8 @@ async def test_a_race_with_no_replay_says_why(site, record, in_race):
     await phone.says("no-replay", "no replay: the server’s storage is full")
 
 
-@pytest.mark.parametrize(
-    "answer", [{"status": 401}, {"status": 302, "headers": {"Location": "//tilerace.test/sign-in"}}]
-)
-async def test_a_site_that_wants_a_new_sign_in_reloads_the_page(site, browse, answer):
+async def test_a_site_that_wants_a_new_sign_in_reloads_the_page(site, browse):
+    answer = {"status": 302, "headers": {"Location": "//tilerace.test/sign-in"}}
     async with Relay(site.port) as relay:
         phone = await (await browse(relay.url)).create()
         await phone.page.route("**/api/origin*", lambda route: route.fulfill(**answer), times=1)

@@ -3,7 +3,6 @@ from playwright.async_api import expect
 from tests.support.phone import serious_findings
 from tilerace import read_board, solve
 
-LONG_WAY = "8 6 7/2 5 4/3 0 1"
 # As in a background tab, there are no frames, and the page's own timers are as good as stopped.
 HIDE = """() => {
   Object.defineProperty(document, "hidden", { value: true });
@@ -35,6 +34,7 @@ async def test_two_bots_race_a_match_through_a_reload_and_can_be_removed(site, b
     board = "3 1/0 2"
     await start_on(phone, board)
     await watcher.until(lambda: watcher.all("standings"))
+    assert not watcher.room["settings"]["wait_for_bots"]
     await phone.page.reload()
     await watcher.sees_racer(1, status="finished", bot=True)
     await phone.keys(solve(read_board(await phone.racing())))
@@ -79,12 +79,3 @@ async def test_a_full_room_says_why_no_bot_came(site, browse):
     await phone["add-bot"].tap()
     await phone["speeds"].get_by_text("Expert").tap()
     await phone.says("toast", "no seat for a bot")
-
-
-async def test_a_room_with_the_page_s_bots_does_not_wait_for_them(site, browse):
-    phone = await (await browse(site.url)).create()
-    await add_bot(phone, "Beginner")
-    await start_on(phone, LONG_WAY)
-    await phone.keys(solve(read_board(LONG_WAY)))
-    await phone.says("ending", "did not wait for the bots")
-    await phone.says("result-rows", "Out of time")

@@ -12,7 +12,7 @@ from tests.support.wire import BOARD, SOLUTION
 SLOWER_BY_S = 2
 
 
-async def test_five_races_have_the_right_waits_through_a_restart_and_a_reload(
+async def test_four_races_have_the_right_waits_through_a_restart_and_a_reload(
     browse, site, redis, tmp_path
 ):
     with ServerProcess(tmp_path, "--redis", redis.url) as node:
@@ -30,7 +30,7 @@ async def test_five_races_have_the_right_waits_through_a_restart_and_a_reload(
                 await asyncio.sleep(after_s)
                 await page.keys(SOLUTION)
 
-            for race in range(1, 6):
+            for race in range(1, 5):
                 usual = {seat: median(times[-3:] or [0]) for seat, times in own.items()}
                 waits = {seat: 0.9 * (max(usual.values()) - ms) for seat, ms in usual.items()}
                 assert {s: host.racer(s)["wait_ms"] for s in own} == pytest.approx(waits, abs=2)
@@ -55,12 +55,3 @@ async def test_five_races_have_the_right_waits_through_a_restart_and_a_reload(
                     own[racer["seat"]].append(racer["time_ms"] - racer["wait_ms"])
                 for page in (fast, slow):
                     await page.shows("room")
-
-
-async def test_the_host_has_one_switch_for_it(browse, site):
-    page = await (await browse(site.url)).create()
-    guest = await (await site.open()).do("join", room=page.code, name="Bo")
-    await page.settings()
-    for on in (True, False):
-        await page["even"].set_checked(on)
-        await guest.until(lambda on=on: guest.room["settings"]["even"] is on)

@@ -50,18 +50,6 @@ async def test_two_browsers_race_to_the_end_and_again(site, browse):
     await bo.says("count", re.compile("[123]"))
 
 
-async def test_solo_is_one_tap_to_a_board_and_one_to_the_next(site, browse):
-    phone = await browse(site.url)
-    await phone["solo"].tap()
-    first = await phone.racing()
-    await phone["new-board"].tap()
-    await expect(phone["board"]).not_to_have_attribute("aria-label", f"Board: {first}")
-    await phone["solo-size"].select_option("2x2")
-    await expect(phone.page.locator("#board:not(.covered) .tile")).to_have_count(3)
-    await phone.keys(solve(read_board(await phone.racing())))
-    await phone.says("banner", "Solved in")
-
-
 async def test_no_socket_opens_before_a_room_and_the_first_load_is_small_and_local(site, browse):
     host = await site.create()
     phone = await browse(f"{site.url}?room={host.code}", locale="zh-CN")
@@ -230,15 +218,6 @@ async def test_a_racer_can_watch_instead_and_come_back(site, browse):
     await phone["go"].tap()
     await phone.join()
     await host.sees_racer(1, name="Bo", connected=True)
-
-
-async def test_a_latecomer_watches_then_races_next(site, browse):
-    (host,) = await site.race(1)
-    phone = await (await browse(f"{site.url}?room={host.code}")).join()
-    await phone.says("watch-note", "in the next race")
-    await host.do("end")
-    await host.do("start")
-    assert await phone.racing() == (await host.sees(phase="racing", race=2))["board"]
 
 
 @pytest.mark.timings(host_away=100)

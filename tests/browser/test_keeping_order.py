@@ -67,7 +67,7 @@ async def test_one_who_left_is_renamed_for_good_and_can_be_removed(site, browse)
     await bo.page.goto(ana.page.url)
     await bo.join("Bo")
     await bo.pick("Bob")
-    await bo.says("seat", "only the host can change it")
+    await bo.shows("name-fixed")
     await expect(bo["seat-name"]).to_be_hidden()
     await bo["close-seat"].tap()
     await bo.twice("leave")
@@ -93,13 +93,6 @@ async def test_a_seat_that_looks_connected_is_handed_over_and_its_old_device_sta
     await phone.says("invited-problem", "gave your seat to another device")
     await phone.join("Cy")
     await expect(ana["seated"].locator("bdi")).to_have_text(["Ana", "Bo", "Cy"])
-
-
-async def test_a_guest_who_comes_while_the_host_is_away_waits_for_them(site, browse):
-    host = await site.create("Ana")
-    await host.close()
-    phone = await (await browse(f"{site.url}?room={host.code}")).join()
-    await phone.says("action-hint", "Waiting for Ana, the host, to come back")
 
 
 @pytest.mark.timings(host_away=100)

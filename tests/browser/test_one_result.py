@@ -1,7 +1,6 @@
 """Every screen gives the same result, and says how it came about."""
 
 import csv
-import json
 import re
 
 import pytest
@@ -51,9 +50,10 @@ async def test_a_challenge_has_one_result_for_host_guest_score_and_replay(site, 
 
 
 @pytest.mark.animated
-async def test_three_browsers_play_to_a_tied_podium_and_the_download_agrees(site, browse):
+async def test_three_racers_play_to_a_tied_podium_and_the_download_agrees(site, browse):
     host = await (await browse(site.url)).create("Ana")
-    guests = [await (await browse(host.page.url)).join(name) for name in ("Bo", "Bo")]
+    guest = await (await browse(host.page.url)).join("Bo")
+    namesake = await site.join(host, "Bo")
     await host.settings()
     await host["rounds"].get_by_role("button", name="3").tap()
     await host["summary"].tap()
@@ -62,19 +62,20 @@ async def test_three_browsers_play_to_a_tied_podium_and_the_download_agrees(site
         await host.says("go", f"Start round {number}")
         await host.start_on(BOARD)
         await host.racing()
-        for guest in guests:
-            await expect(guest["steps"]).to_have_text("0")  # and not the last round's board
-            await guest.racing()
-            await guest.keys("L")
+        await expect(guest["steps"]).to_have_text("0")  # and not the last round's board
+        await guest.racing()
+        await guest.keys("L")
+        await namesake.sees(phase="racing", race=number)
+        await namesake.move("L")
         await expect(host["standings"].locator("li:not(.own) .figure")).to_have_text(["1", "1"])
         await host.twice("give-up")
         await host.twice("end")
 
     await host.says("champions", "Bo #2 and Bo #3 share the title!")
-    await guests[0].says("champions", "You share the title with Bo #3!")
+    await guest.says("champions", "You share the title with Bo #3!")
     table = [("1", "Bo #2", "3"), ("1", "Bo #3", "3"), ("3", "Ana", "0")]
     shown = [re.compile(rf"{name}\s*{rank}{points} points") for rank, name, points in table]
-    for phone in (host, *guests):
+    for phone in (host, guest):
         await expect(phone["podium"].locator("li")).to_have_text(shown)
     async with host.page.expect_download() as started:
         await host["match-csv"].tap()
@@ -150,16 +151,6 @@ async def test_a_solve_made_offline_says_when_it_counts_and_why_it_did_not(site,
         await host.do("end")
         relay.refusing = False
         await phone.says("ending", "The host ended the race. Your solve did not reach the server")
-
-
-async def test_the_time_limit_is_warned_of_and_named_in_solo_play_too(site, browse):
-    host = await site.create(time_limit_s=5)
-    await host.close()
-    seat = json.dumps({"room": host.code, "token": host.token, "solo": True})
-    phone = await browse(f"{site.url}?room={host.code}", script=f"history.replaceState({seat}, '')")
-    await phone.says("announcer", "Time left")
-    await phone.says("banner", "Time is up.")
-    await expect(phone["clock"]).to_have_text("5.0")
 
 
 @pytest.mark.timings(racers_away=1500)

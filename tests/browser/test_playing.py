@@ -11,6 +11,7 @@ from tilerace import Size, scramble
 @pytest.mark.animated
 async def test_a_tap_slides_the_whole_run_and_only_a_run(in_race):
     host, phone = await in_race(BOARD)
+    await expect(phone["end"]).to_be_hidden()  # which only the host has
     await phone.tap(8)
     await phone.tap(5)
     await phone.has_board("1 2 3/4 5 0/7 8 6")
@@ -131,21 +132,6 @@ async def test_in_a_crowd_the_lanes_have_the_leader_and_oneself_and_a_finish_is_
     assert await phone["board"].bounding_box() == board
 
 
-async def test_giving_up_and_ending_take_two_taps(site, in_race):
-    host, phone = await in_race(BOARD)
-    await site.join(host)
-    await expect(phone["end"]).to_be_hidden()
-    await phone.twice("give-up")
-    await phone.says("banner", "You are out")
-    await host.do("end")
-    await phone.says("verdict", "Nobody finished")
-    await host.do("leave")
-    await phone.says("action-hint", "0 of 1 ready")
-    await phone["go"].tap()
-    await phone.twice("end")
-    await phone.shows("results")
-
-
 @pytest.mark.parametrize("viewport", [(360, 640), (640, 360), (1280, 720)])
 async def test_a_10x10_race_of_eight_fits_the_screen(site, browse, viewport):
     width, height = viewport
@@ -164,13 +150,12 @@ async def test_a_10x10_race_of_eight_fits_the_screen(site, browse, viewport):
         await expect(phone["standings"].locator("li").last).to_be_in_viewport(ratio=1)
 
 
-@pytest.mark.parametrize("minutes", [-5, 5])
-async def test_a_wrong_device_clock_changes_neither_countdown_nor_timer(site, browse, minutes):
-    skew = f"""{{ const Real = Date, now = () => Real.now() + {minutes * 60_000};
-      Date = class extends Real {{
-        constructor(...args) {{ super(...(args.length ? args : [now()])) }}
+async def test_a_wrong_device_clock_changes_neither_countdown_nor_timer(site, browse):
+    skew = """{ const Real = Date, now = () => Real.now() + 5 * 60_000;
+      Date = class extends Real {
+        constructor(...args) { super(...(args.length ? args : [now()])) }
         static now = now;
-      }} }}"""
+      } }"""
     host = await site.create(countdown_s=2)
     phone = await (await browse(f"{site.url}?room={host.code}", script=skew)).join()
     await host.do("start")

@@ -12,13 +12,20 @@ async def test_the_host_s_settings_reach_the_room_and_a_bad_board_holds_the_star
     await phone["time-limit"].select_option("120")
     await phone["countdown"].select_option("0")
     await phone["corner"].check()
+    await phone["even"].check()
     await phone["max-racers"].fill("5")
     await phone["summary"].tap()
     await phone["go"].tap()
     await expect(phone["pasted"]).to_be_focused()
     await phone.says("board-problem", "多出：9。缺少：6。")
     await expect(phone["board-problem"]).to_be_in_viewport(ratio=1)
-    expected = {"size": "4x2", "blank": "corner", "time_limit_s": 120, "max_racers": 5}
+    expected = {
+        "size": "4x2",
+        "blank": "corner",
+        "time_limit_s": 120,
+        "max_racers": 5,
+        "even": True,
+    }
     await guest.until(lambda: expected.items() <= guest.room["settings"].items())
     assert guest.room["phase"] == "lobby"
     await phone["pasted"].fill(" 1  2  3\n    4  5\n 7  8  6")

@@ -115,6 +115,14 @@ test("the summary is a sentence, and promises a blank in the corner only where i
   assert.match(line({ blank: "corner", choice: "seed" }), /the blank in the corner/);
 });
 
+test("a switch is turned off by an empty value", async (t) => {
+  const [server, { draft }] = hosting(t);
+  for (const value of ["true", ""]) {
+    draft.edit("even", value);
+    assert.deepEqual((await server.answer()).settings, { even: Boolean(value) });
+  }
+});
+
 test("a number typed in full-width digits is that number", async (t) => {
   const [server, { draft }] = hosting(t);
   draft.edit("max_racers", "４");
