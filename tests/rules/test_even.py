@@ -5,8 +5,9 @@ import pytest
 
 from tests.support.evening import Evening
 from tilerace import messages as m
+from tilerace_server.export import sheets
 from tilerace_server.net import preview
-from tilerace_server.rules import records, sheets
+from tilerace_server.rules import records
 from tilerace_server.rules.commands import SeatCommand, decide
 from tilerace_server.rules.races import Draw
 

@@ -10,8 +10,8 @@ import pytest
 
 from tests.support.evening import Evening
 from tilerace import messages as m
+from tilerace_server.export import sheets
 from tilerace_server.net import preview
-from tilerace_server.rules import sheets
 from tilerace_server.rules.refusal import Refusal
 
 NAMES = ("Ana", "Bo", "Cy")

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.evening import Evening
-from tilerace_server.rules import sheets
+from tilerace_server.export import sheets
 
 
 def sheets_with(name):

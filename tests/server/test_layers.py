@@ -32,7 +32,7 @@ def test_no_module_imports_itself_by_way_of_others():
 
 
 def test_each_layer_imports_only_those_below_it():
-    layers = ["rules", "store", "node", "net"]
+    layers = ["rules", "export", "store", "node", "net"]
     for index, layer in enumerate(layers):
         above = tuple(f"tilerace_server.{name}" for name in layers[index + 1 :])
         assert [name for name in imported_by(layer) if name.startswith(above)] == []
@@ -43,6 +43,7 @@ def test_the_server_imports_neither_the_client_nor_the_commands():
     assert [name for name in names if name.startswith(("tilerace_client", "tilerace_comm"))] == []
 
 
-def test_rules_import_no_clock_no_chance_and_no_io():
+def test_rules_and_exports_import_no_clock_no_chance_and_no_io():
     impure = {"asyncio", "logging", "os", "pathlib", "random", "secrets", "socket", "time"}
-    assert imported_by("rules") & {*impure, "tilerace_server.logs"} == set()
+    imported = imported_by("rules") | imported_by("export")
+    assert imported & {*impure, "tilerace_server.logs"} == set()

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from harness.waiting import eventually
 from tests.support.rooms import a_race, a_result
-from tilerace_server.rules import move_log, records
+from tilerace_server.export import move_log
+from tilerace_server.rules import records
 from tilerace_server.rules.state import Connection, MoveRun, NodePresence, Room, Seat
 from tilerace_server.store.choice import open_store
 from tilerace_server.store.contract import Append, Batch, RaceEnd, RoomWrite, StoreDown

@@ -7,7 +7,8 @@ import msgspec
 
 from tests.support.rooms import TIMINGS, moved
 from tilerace import messages as m
-from tilerace_server.rules import presence, races, results, score, sheets, standings
+from tilerace_server.export import sheets
+from tilerace_server.rules import presence, races, results, score, standings
 from tilerace_server.rules.commands import EntryCommand, SeatCommand, decide
 from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.records import Head

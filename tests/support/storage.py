@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tests.support.wire import BOARD, SOLUTION
 from tilerace_server.config import flag_for
-from tilerace_server.rules import move_log
+from tilerace_server.export import move_log
 from tilerace_server.rules.state import MoveRun
 from tilerace_server.store.contract import Append, Batch
 

@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from tilerace_server.export.sheets import match_sheet
 from tilerace_server.jobs import Jobs, compute
 from tilerace_server.node.services import Services
-from tilerace_server.rules.sheets import match_sheet
 from tilerace_server.rules.state import Room
 
 _MOST_AT_ONCE = 100

@@ -12,16 +12,17 @@ from weakref import WeakValueDictionary
 from starlette.requests import Request
 from starlette.responses import Response
 
+from tilerace_server.export import move_log
+from tilerace_server.export.record_json import as_json
+from tilerace_server.export.sheets import race_sheet, race_sheet_name
 from tilerace_server.jobs import Busy, Jobs, compute
 from tilerace_server.net import responses
 from tilerace_server.net.par import Pars
 from tilerace_server.net.responses import CSV, GZIP_BITS, REVALIDATE, PackedBody, PackedResponse
 from tilerace_server.node.rate_limits import RateLimit
 from tilerace_server.node.services import Services
-from tilerace_server.rules import move_log
-from tilerace_server.rules.records import Head, as_json
+from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.sheets import race_sheet, race_sheet_name
 from tilerace_server.store.shards import RACE_ID
 
 _Writer = Callable[[Head, Mapping[int, Sequence[int]]], Iterator[bytes]]

@@ -15,6 +15,7 @@ from starlette.routing import Route
 from tilerace import InputError
 from tilerace.links import read_link
 from tilerace_server.config import Config
+from tilerace_server.export import sheets
 from tilerace_server.jobs import Busy, Jobs, compute
 from tilerace_server.logs import warn_sparingly
 from tilerace_server.net import preview
@@ -34,7 +35,7 @@ from tilerace_server.net.responses import (
 )
 from tilerace_server.node.node import Node
 from tilerace_server.node.rate_limits import RateLimit
-from tilerace_server.rules import seats, sheets
+from tilerace_server.rules import seats
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.store.contract import StoreDown, StoreFull, Unreadable
 from tilerace_server.store.shards import RACE_ID

@@ -17,7 +17,8 @@ from msgspec.json import decode
 from msgspec.structs import replace
 
 from tilerace import read_board
-from tilerace_server.rules import even, move_log, standings
+from tilerace_server.export import move_log
+from tilerace_server.rules import even, standings
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.results import with_score
 from tilerace_server.rules.score import Score

@@ -16,7 +16,7 @@ from msgspec.json import decode
 from msgspec.structs import replace
 
 from tilerace_server.config import Timings
-from tilerace_server.rules.move_log import MOVE_BYTES
+from tilerace_server.export.move_log import MOVE_BYTES
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import MoveRun, Room

@@ -6,9 +6,9 @@ from tilerace import Board, IllegalMove, read_size
 from tilerace.messages import FREE_STEPS, STEPS_PER_S, ErrorCode, Move
 from tilerace.notation import MAX_STEPS
 from tilerace_server.config import flag_for
+from tilerace_server.export import move_log
 from tilerace_server.node.peer import Member
 from tilerace_server.node.room.replica import RoomReplica, SeatProgress
-from tilerace_server.rules import move_log
 from tilerace_server.rules.races import not_racing
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.rules.state import MoveRun, Race

@@ -9,7 +9,7 @@ import asyncio
 from collections.abc import Callable
 
 from tilerace import Board, read_board
-from tilerace_server.rules import move_log
+from tilerace_server.export import move_log
 from tilerace_server.rules.state import MoveRun, Room
 from tilerace_server.store.contract import Store, Unreadable, Update
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from tilerace import messages as m
 from tilerace import read_size
+from tilerace_server.export import move_log
 from tilerace_server.jobs import Busy, Jobs
 from tilerace_server.logs import log
 from tilerace_server.node.peer import Close, Member
@@ -18,7 +19,7 @@ from tilerace_server.node.room.moves import MoveBuffer
 from tilerace_server.node.room.replica import RoomReplica
 from tilerace_server.node.room.requests import RequestQueue
 from tilerace_server.node.services import Services
-from tilerace_server.rules import move_log, races, records, score
+from tilerace_server.rules import races, records, score
 from tilerace_server.rules.commands import EntryCommand, Rule, SeatCommand
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal, refusing, unavailable

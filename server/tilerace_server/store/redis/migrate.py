@@ -10,8 +10,8 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 
 from tilerace_server.config import FOR_EVER, MINUTE
+from tilerace_server.export.move_log import MOVE_BYTES
 from tilerace_server.jobs import compute
-from tilerace_server.rules.move_log import MOVE_BYTES
 from tilerace_server.store import formats
 from tilerace_server.store.contract import SavedRecord, SavedRoom, Unreadable
 from tilerace_server.store.formats import Fields

@@ -8,7 +8,9 @@ import struct
 from array import array
 from collections.abc import Iterable, Sequence
 
-MOVE_BYTES = 4
+from tilerace_server.rules import records
+
+MOVE_BYTES = records.MOVE_BYTES
 
 _LETTERS = "UDLR"
 _CODES = {letter: code for code, letter in enumerate(_LETTERS)}
