@@ -1,4 +1,4 @@
-"""Long work, such as making a download or finding par, done so that no race waits for it."""
+"""Long work, such as making a download or greeting a crowd, done so that no race waits for it."""
 
 import asyncio
 import multiprocessing
@@ -14,6 +14,7 @@ from typing import Generic, TypeVar, TypeVarTuple
 
 _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
+_REST_S = 0.001
 
 
 class Busy(Exception):
@@ -53,6 +54,22 @@ class Jobs(Generic[_Result]):
             if not job.waiting:
                 job.task.cancel()
                 del self._jobs[key]
+
+
+class Pacer:
+    """For work that needs its socket, and so cannot go to another process.
+
+    It comes in small pieces, with a `wait` before each. However many are waiting, only `at_once`
+    of them run before the loop serves the other sockets. That is a count and not a time, so that
+    the work still gets its turns when the races keep the loop busy.
+    """
+
+    def __init__(self, at_once: int) -> None:
+        self._turns = asyncio.Semaphore(at_once)
+
+    async def wait(self) -> None:
+        await self._turns.acquire()
+        asyncio.get_running_loop().call_later(_REST_S, self._turns.release)
 
 
 async def compute(

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from tilerace import InputError
 from tilerace_server.config import Config
 from tilerace_server.jobs import stop_workers
-from tilerace_server.net.invitation import lan_url, own_url
+from tilerace_server.net.addresses import lan_url, own_url
 from tilerace_server.net.listener import MOST_HTTP, NEWCOMERS_AT_ONCE, Listener
 from tilerace_server.net.routes import Routes
 from tilerace_server.node.node import Node

@@ -7,7 +7,7 @@ from starlette.datastructures import Headers
 
 from tilerace_server import logs
 from tilerace_server.config import Config
-from tilerace_server.net.clients import is_from_outside, limited_address
+from tilerace_server.net.addresses import is_from_outside, limited_address
 
 PROXY = "10.0.0.1"
 NEAREST = Config(trusts_nearest_proxy=True)

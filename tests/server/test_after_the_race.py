@@ -5,7 +5,7 @@ import io
 from tests.support.boards import solves
 from tests.support.wire import BOARD, SOLUTION
 from tilerace import read_board, solve
-from tilerace_server.net import par
+from tilerace_server.net import downloads
 
 
 async def rematch(host, *finishers, **settings):
@@ -56,13 +56,13 @@ async def test_the_score_runs_across_rematches_by_size_without_growing_room(site
 
 
 async def test_par_is_worked_out_once_and_only_after_the_race(site, monkeypatch):
-    solved, real = [], par.compute
+    solved, real = [], downloads.compute
 
     def noted(function, board, slow):
         solved.append(board)
         return real(function, board, slow=slow)
 
-    monkeypatch.setattr(par, "compute", noted)
+    monkeypatch.setattr(downloads, "compute", noted)
     (host,) = await site.race(1)
     path = f"api/races/{site.nodes[0].rooms[host.code].replica.room.race_id}"
     assert [(await site.get(path + part)).status for part in ("", "/par")] == [404, 404]
@@ -88,8 +88,8 @@ async def test_the_solver_s_queue_is_bounded(start_site, monkeypatch):
         await released.wait()
         return SOLUTION
 
-    monkeypatch.setattr(par, "compute", held)
-    monkeypatch.setattr(par, "_MOST_WAITING", 2)
+    monkeypatch.setattr(downloads, "compute", held)
+    monkeypatch.setattr(downloads, "_MOST_PARS", 2)
     node = await start_site(memory=True)
     host = await node.create()
     records = [(await rematch(host, host, board=BOARD))["record"] for _ in range(3)]

@@ -12,6 +12,10 @@ from tilerace_server.net import listener
 from tilerace_server.net.connection import HttpConnection
 
 HEALTH = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"
+UPGRADE = (
+    b"GET /ws HTTP/1.1\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+)
 OK = b"\r\n\r\nok\n"
 
 
@@ -41,11 +45,23 @@ async def test_one_connection_serves_request_after_request_and_then_a_websocket(
         writer.write(HEALTH * 2)
         await reader.readuntil(OK)
         await reader.readuntil(OK)
-    writer.write(
-        b"GET /ws HTTP/1.1\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
-        b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
-    )
+    writer.write(UPGRADE)
     assert await reader.readline() == b"HTTP/1.1 101 Switching Protocols\r\n"
+
+
+@pytest.mark.parametrize(
+    ("start", "status"),
+    [
+        (b"GET /ws?room=K7QF2M HTTP/1.1\r\nCookie: \xe9" + b"x" * 9000 + b"\r\nEmpty:", b"101"),
+        (b"GET http://localhost/ws HTTP/1.1", b"101"),
+        (b"GET /elsewhere HTTP/1.1", b"404"),
+        (b"DELETE /ws HTTP/1.1", b"405"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+async def test_a_websocket_opens_only_at_its_path_whatever_its_headers(connect, start, status):
+    reader, _ = await connect(UPGRADE.replace(b"GET /ws HTTP/1.1", start))
+    assert (await reader.readline()).split()[1] == status
 
 
 async def test_a_websocket_leaves_nothing_of_its_request_for_the_garbage_collector(node):

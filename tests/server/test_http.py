@@ -9,8 +9,8 @@ from pygments.token import Comment, Text
 from harness.processes import ROOT
 from tilerace_server import logs
 from tilerace_server.config import Config
-from tilerace_server.net import invitation
-from tilerace_server.net.clients import is_local
+from tilerace_server.net import addresses
+from tilerace_server.net.addresses import is_local
 from tilerace_server.net.page import read_page
 
 
@@ -124,12 +124,12 @@ def test_other_hosts(host):
 
 
 def test_invitations_have_the_default_routes_address_unless_in_a_container(monkeypatch):
-    monkeypatch.setattr(invitation, "_adapter_address", lambda: "192.168.56.1")
-    monkeypatch.setattr(invitation, "_default_route_address", lambda: "10.0.0.7")
-    assert invitation.lan_url(Config(host="0.0.0.0"), 80) == "http://10.0.0.7:80/"
-    assert invitation.lan_url(Config(host="0.0.0.0", container=True), 80) is None
-    monkeypatch.setattr(invitation, "_default_route_address", lambda: None)
-    assert invitation.lan_url(Config(host="0.0.0.0"), 80) == "http://192.168.56.1:80/"
+    monkeypatch.setattr(addresses, "_adapter_address", lambda: "192.168.56.1")
+    monkeypatch.setattr(addresses, "_default_route_address", lambda: "10.0.0.7")
+    assert addresses.lan_url(Config(host="0.0.0.0"), 80) == "http://10.0.0.7:80/"
+    assert addresses.lan_url(Config(host="0.0.0.0", container=True), 80) is None
+    monkeypatch.setattr(addresses, "_default_route_address", lambda: None)
+    assert addresses.lan_url(Config(host="0.0.0.0"), 80) == "http://192.168.56.1:80/"
 
 
 @pytest.mark.parametrize(

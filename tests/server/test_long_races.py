@@ -10,8 +10,8 @@ from harness.waiting import eventually
 from tests.support.storage import add_steps, json_body, long_record, request, solo_race
 from tests.support.wire import BOARD
 from tilerace.proof import faults, read_record
-from tilerace_server.net import races, routes
 from tilerace_server.node.room import requests
+from tilerace_server.net import downloads
 
 
 @pytest.fixture
@@ -95,7 +95,7 @@ async def test_work_on_a_record_stops_when_all_its_readers_have_hung_up(node, he
 
 
 async def test_the_large_records_in_memory_are_bounded(node, held_log, monkeypatch):
-    monkeypatch.setattr(races, "_MOST_LARGE", 1)
+    monkeypatch.setattr(downloads, "_MOST_LARGE", 1)
     record = await long_record(node)
     events, released = held_log(node, record)
     reader, _ = await request(node, f"api/races/{record}")
@@ -112,7 +112,7 @@ async def test_the_large_records_in_memory_are_bounded(node, held_log, monkeypat
 
 @pytest.mark.timings(allowance=10**9)
 async def test_an_address_s_downloads_are_limited_by_what_they_cost(start_site, monkeypatch):
-    monkeypatch.setattr(routes, "_WORK_MS", 50)
+    monkeypatch.setattr(downloads, "_WORK_MS", 50)
     node = await start_site(memory=True)
     large, small = await long_record(node), (await solo_race(node))["record"]
 

@@ -1,17 +1,24 @@
-"""An HTTP connection. uvicorn speaks the protocol, and this adds the bounds that it lacks."""
+"""A connection until it is a websocket. uvicorn speaks HTTP, and this adds the bounds it lacks."""
 
 import asyncio
 import re
 from collections.abc import Callable
 from email.utils import formatdate
 from time import monotonic
+from typing import cast
 
 import uvicorn
+from starlette.datastructures import Headers
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.server import ServerState
+from websockets import datastructures
+from websockets.http11 import Request, Response
+from websockets.server import ServerProtocol
 
-from tilerace_server.config import Timings
+from tilerace_server.config import Config, Timings, flag_for
+from tilerace_server.net.addresses import may_open_socket
+from tilerace_server.net.password import Password
 
 # Of one request. Cookies belong to a host, not a port, so another program's may be large.
 _MOST_BYTES, _MOST_LINES = 64 * 1024, 256
@@ -19,11 +26,11 @@ _KEPT_OPEN_S = 5  # between requests
 _WHOLE_URL = re.compile(rb"https?://([^/?]+)/?(.*)", re.IGNORECASE)
 
 
-def uvicorn_config(app: ASGIApp) -> uvicorn.Config:
-    """Proxies and websockets are left to us. Its warnings are off, since any client causes them."""
+def uvicorn_config(app: ASGIApp, handshake: Callable[..., "Handshake"]) -> uvicorn.Config:
+    """Proxies are left to us. Its warnings are off, since any client causes them."""
     return uvicorn.Config(
         app,
-        ws="none",
+        ws=cast(type[asyncio.Protocol], handshake),
         proxy_headers=False,
         timeout_keep_alive=_KEPT_OPEN_S,
         log_config=None,
@@ -33,25 +40,18 @@ def uvicorn_config(app: ASGIApp) -> uvicorn.Config:
 
 
 class HttpConnection(HttpToolsProtocol):
-    """`wants_socket` is called for a websocket at `/ws`, and then has the transport to itself."""
-
     def __init__(
         self,
         config: uvicorn.Config,
         timings: Timings,
         made: Callable[["HttpConnection"], None],
-        wants_socket: Callable[["HttpConnection"], None],
         lost: Callable[["HttpConnection"], None],
     ) -> None:
         super().__init__(config, ServerState(), {})  # a state of its own, so `tasks` are its own
         self._timings = timings
-        self._made, self._wants_socket, self._lost = made, wants_socket, lost
+        self._made, self._lost = made, lost
         self._unparsed = b""
         self._expect_request()
-
-    @property
-    def peer(self) -> str:
-        return self.client[0] if self.client else "unknown"
 
     # What the transport calls
 
@@ -102,16 +102,11 @@ class HttpConnection(HttpToolsProtocol):
         self._expect_request()
         self._parse()
 
-    def _should_upgrade_to_ws(self) -> bool:
-        return self.url.partition(b"?")[0] == b"/ws"
-
     def handle_websocket_upgrade(self) -> None:
-        # Nothing may lead back to this object, or it would wait for the garbage collector.
-        self.connections.clear()
-        del self.parser
+        self._lost(self)
+        super().handle_websocket_upgrade()
+        del self.parser  # it leads back to this object, which would wait for the garbage collector
         self._unparsed = b""  # a client sends nothing more until it is answered
-        self.transport.pause_reading()
-        self._wants_socket(self)
 
     # What the listener calls
 
@@ -147,3 +142,53 @@ class HttpConnection(HttpToolsProtocol):
     def _abort_if_unanswered(self) -> None:
         if self.cycle and not self.cycle.response_started:
             self.abort()
+
+
+class Handshake(asyncio.Protocol):
+    """uvicorn gives it a connection that asks for a websocket, and then that request, whole."""
+
+    def __init__(
+        self,
+        timings: Timings,
+        asked: Callable[["Handshake"], None],
+        lost: Callable[["Handshake"], None],
+    ) -> None:
+        self._asked, self._lost = asked, lost
+        self._drop_at = monotonic() + timings.request / 1000
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        self.transport = transport
+        transport.pause_reading()
+
+    def data_received(self, data: bytes) -> None:
+        """uvicorn has checked it. The parser of `websockets` would refuse a long cookie."""
+        first, *lines = data.split(b"\r\n")[:-2]
+        self._method, self.target, _ = first.decode("latin-1").split(" ")
+        self.headers = Headers(raw=[line.partition(b": ")[::2] for line in lines])
+        self._asked(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._lost(self)
+
+    def sweep(self, now: float) -> None:
+        if now >= self._drop_at:
+            self.abort()
+
+    def abort(self) -> None:
+        self.transport.abort()
+
+    def answer(self, address: str | None, password: Password, config: Config) -> Response:
+        wire, headers = ServerProtocol(), self.headers
+        if refusal := password.refusal(headers, address):
+            response = wire.reject(refusal.status_code, "This site needs its password.\n")
+            response.headers["WWW-Authenticate"] = "Form"
+            return response
+        if self.target.partition("?")[0] != "/ws":
+            return wire.reject(404, "The websocket is at /ws.\n")
+        if not may_open_socket(headers.getlist("Origin"), headers, config):
+            setting = flag_for("allowed_origins")
+            return wire.reject(403, f"This Origin is not allowed ({setting}).\n")
+        parsed = datastructures.Headers()
+        for name, value in headers.items():
+            parsed.set_insecure(name, value)  # none is sent on
+        return wire.accept(Request("/ws", parsed, self._method))

@@ -2,20 +2,19 @@
 
 import asyncio
 import re
+from collections import Counter
 from http import HTTPStatus
 from time import monotonic
+from typing import Generic, TypeVar
 
 from starlette.datastructures import Headers
 
 from tilerace.links import CODE_ALPHABET, CODE_LENGTH
 from tilerace_server.config import Config, Limits, flag_for
+from tilerace_server.jobs import Pacer
 from tilerace_server.logs import log
-from tilerace_server.net.clients import ConnectionCount, limited_address
-from tilerace_server.net.connection import HttpConnection, uvicorn_config
-from tilerace_server.net.front import Front
-from tilerace_server.net.handshake import answer_handshake
-from tilerace_server.net.pacing import Pacer
-from tilerace_server.net.password import Password
+from tilerace_server.net.addresses import limited_address
+from tilerace_server.net.connection import Handshake, HttpConnection, uvicorn_config
 from tilerace_server.net.routes import Routes
 from tilerace_server.net.websocket import WebSocket
 from tilerace_server.node.node import Node
@@ -29,18 +28,50 @@ _HINT = re.compile(rf"[?&]room=([{CODE_ALPHABET}]{{{CODE_LENGTH}}})(?:&|$)")
 # Kept back for the port, the workers' pipes and the log, and each partition's connections to Redis.
 _SPARE_FILES, _FILES_PER_PARTITION = 52, 16
 
+_Connection = TypeVar("_Connection")
+
 
 def files_wanted(limits: Limits) -> int:
     return limits.max_sockets + MOST_HTTP + _SPARE_FILES + _FILES_PER_PARTITION * len(SHARDS)
+
+
+class ConnectionCount(Generic[_Connection]):
+    """Open connections, counted by address. An exempt client's address is None."""
+
+    def __init__(self) -> None:
+        self._addresses: dict[_Connection, str | None] = {}
+        self._counts: Counter[str] = Counter()
+
+    def __len__(self) -> int:
+        return len(self._addresses)
+
+    def all(self) -> list[_Connection]:
+        return list(self._addresses)
+
+    def add(self, connection: _Connection, address: str | None) -> int:
+        """Gives how many that address now has."""
+        self._addresses[connection] = address
+        if not address:
+            return 0
+        self._counts[address] += 1
+        return self._counts[address]
+
+    def remove(self, connection: _Connection) -> None:
+        if address := self._addresses.pop(connection, None):
+            self._counts[address] -= 1
+            if not self._counts[address]:
+                del self._counts[address]
 
 
 class Listener:
     def __init__(self, config: Config, node: Node, routes: Routes) -> None:
         self._config = config
         self._node = node
-        self._password = Password(config, node.services)
-        self._uvicorn = uvicorn_config(Front(routes.app(), config, self._password))
-        self._http: ConnectionCount[HttpConnection] = ConnectionCount()
+        self._password = routes.password
+        self._http: ConnectionCount[HttpConnection | Handshake] = ConnectionCount()
+        self._uvicorn = uvicorn_config(
+            routes, lambda **_: Handshake(config.timings, self._wants_socket, self._http.remove)
+        )
         self._sockets: ConnectionCount[WebSocket] = ConnectionCount()
         # Apart, so that a crowd of newcomers and the racers' own large reads do not wait in line.
         self._handshakes, self._reads = Pacer(NEWCOMERS_AT_ONCE), Pacer(at_once=1)
@@ -56,9 +87,7 @@ class Listener:
         node.services.metrics.sockets.set_function(lambda: len(self._sockets))
 
     def accept(self) -> HttpConnection:
-        return HttpConnection(
-            self._uvicorn, self._config.timings, self._made, self._wants_socket, self._http.remove
-        )
+        return HttpConnection(self._uvicorn, self._config.timings, self._made, self._http.remove)
 
     async def sweep(self) -> None:
         """One loop looks after all deadlines, which is cheaper than a timer for each."""
@@ -86,11 +115,11 @@ class Listener:
         for connection in self._connections():
             connection.abort()
 
-    def _connections(self) -> list[HttpConnection | WebSocket]:
+    def _connections(self) -> list[HttpConnection | Handshake | WebSocket]:
         return [*self._http.all(), *self._sockets.all()]
 
     def _made(self, connection: HttpConnection) -> None:
-        address = limited_address(connection.peer, None, self._config)
+        address = self._address(connection.transport, None)
         most = _HTTP_PER_SOCKET * self._config.limits.max_sockets_per_address
         most_in_all = min(MOST_HTTP, self._most_connections - len(self._sockets))
         count = self._http.add(connection, address)
@@ -99,22 +128,26 @@ class Listener:
         elif count > most / 2 or len(self._http) > most_in_all / 2:
             connection.retire(0)  # it closes after one answer, so that idle ones keep nobody out
 
-    def _wants_socket(self, connection: HttpConnection) -> None:
-        self._node.services.spawn(self._shake_hands(connection))
+    def _address(self, transport: asyncio.Transport, headers: Headers | None) -> str | None:
+        peer = transport.get_extra_info("peername")
+        return limited_address(peer[0] if peer else "unknown", headers, self._config)
 
-    async def _shake_hands(self, connection: HttpConnection) -> None:
+    def _wants_socket(self, handshake: Handshake) -> None:
+        self._http.add(handshake, self._address(handshake.transport, None))
+        self._node.services.spawn(self._shake_hands(handshake))
+
+    async def _shake_hands(self, handshake: Handshake) -> None:
         """Hundreds of sockets may come at once, as they do when another node stops."""
         await self._handshakes.wait()
-        transport, method = connection.transport, connection.scope["method"]
+        transport = handshake.transport
         if transport.is_closing():
             return
-        headers = Headers(raw=connection.headers)
-        address = limited_address(connection.peer, headers, self._config)
-        response = answer_handshake(method, headers, address, self._password, self._config)
+        address = self._address(transport, handshake.headers)
+        response = handshake.answer(address, self._password, self._config)
         transport.write(response.serialize())
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
-            self._http.remove(connection)
-            hint = _HINT.search(connection.url.decode())
+            self._http.remove(handshake)
+            hint = _HINT.search(handshake.target)
             self._open_socket(transport, address, hint[1] if hint else None)
         else:
             transport.close()

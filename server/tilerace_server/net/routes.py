@@ -1,54 +1,62 @@
-"""The HTTP routes."""
+"""HTTP: what every request passes on the way in and out, and the routes."""
 
 import asyncio
 import re
 from contextlib import suppress
-from functools import partial
 from urllib.parse import quote
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
+from starlette.datastructures import MutableHeaders
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
+from starlette.types import Message, Receive, Scope, Send
 
 from tilerace import InputError
 from tilerace.links import read_link
 from tilerace_server.config import Config
-from tilerace_server.export import sheets
-from tilerace_server.jobs import Busy, Jobs, compute
+from tilerace_server.jobs import Busy, Pacer
 from tilerace_server.logs import warn_sparingly
 from tilerace_server.net import preview
-from tilerace_server.net.clients import is_forwarded, is_local, may_open_socket
-from tilerace_server.net.invitation import lan_url, page_url, qr_svg
-from tilerace_server.net.match import MatchSheets
-from tilerace_server.net.page import read_page
-from tilerace_server.net.races import Races
-from tilerace_server.net.responses import (
-    CSV,
-    FOREVER,
-    REVALIDATE,
-    cached,
-    line,
-    not_found,
-    saved_as,
+from tilerace_server.net.addresses import (
+    is_forwarded,
+    is_from_outside,
+    is_local,
+    lan_url,
+    limited_address,
+    may_open_socket,
+    page_url,
 )
+from tilerace_server.net.downloads import Downloads
+from tilerace_server.net.page import POLICY, read_page
+from tilerace_server.net.password import Password
+from tilerace_server.net.responses import FOREVER, REVALIDATE, cached, line, not_found
 from tilerace_server.node.node import Node
-from tilerace_server.node.rate_limits import RateLimit
 from tilerace_server.rules import seats
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.store.contract import StoreDown, StoreFull, Unreadable
 from tilerace_server.store.shards import RACE_ID
 
-_INVITATION = re.compile(r"https?://[!-~]{1,200}\?room=[0-9A-Z]{6}(&[!-~]{1,60})?")
+_UNLESS_SET = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": POLICY,
+    "Referrer-Policy": "no-referrer",
+    "Vary": "Accept-Encoding",
+    "X-Content-Type-Options": "nosniff",
+}
+# Monitors have no cookie, and browsers send none for the manifest and its icons.
+_OPEN = re.compile(r"/(healthz|readyz|static/[0-9a-f]+/[a-z-]+\.(webmanifest|png|svg))")
+_WORTH_PACKING = 256  # bytes
+_GZIP_WANTED = re.compile(r"gzip(?! *; *q=0\.?0* *(,|$))", re.IGNORECASE)
 _STATUSES = {"no_such_room": 404, "no_such_race": 404, "rate_limited": 429}
-# The milliseconds of work that one address may ask for in ten minutes, and what some of it costs.
-_WORK_MS, _QR_MS, _MATCH_MS = 120_000, 10, 20
-_MOST_QR_CODES = 256  # that are being drawn
 _PREVIEW_S = 1  # that the page may wait for a record
 
 
 class Routes:
+    """An ASGI application. Limits count against the address in `request.state.address`."""
+
     def __init__(self, config: Config, port: int, node: Node) -> None:
         self._config = config
         self._port = port
@@ -56,12 +64,9 @@ class Routes:
         self._services = node.services
         self._index_page, self._files = read_page()
         self._picture = next((path for path in self._files if path.endswith("/preview.png")), "")
-        self._work = RateLimit("downloads and QR codes", None, _WORK_MS, config.timings.allowance)
-        self._match_sheets = MatchSheets(node.services)
-        self._qr_codes: Jobs[bytes] = Jobs(_MOST_QR_CODES)
-
-    def app(self) -> Starlette:
-        races = Races(self._services, self._work)
+        self.password = Password(config, node.services)
+        self._pacer = Pacer(at_once=2)
+        downloads = Downloads(node)
         routes = [
             Route("/", self._index),
             Route("/static/{rest:path}", self._file),
@@ -71,17 +76,59 @@ class Routes:
             Route("/metrics", self._metrics),
             Route("/api/address", self._address),
             Route("/api/origin", self._origin),
-            Route("/api/qr", self._qr),
+            Route("/api/qr", downloads.qr_code),
             Route("/api/rooms/{code}", self._room),
-            Route("/api/rooms/{code}/match.csv", self._match),
-            Route("/api/races/{id}", races.record),
-            Route("/api/races/{id}/results.csv", races.results),
-            Route("/api/races/{id}/par", races.par),
+            Route("/api/rooms/{code}/match.csv", downloads.match),
+            Route("/api/races/{id}", downloads.record),
+            Route("/api/races/{id}/results.csv", downloads.results),
+            Route("/api/races/{id}/par", downloads.par),
             Route("/api/{rest:path}", _nothing),
             Route("/{rest:path}", _way_home),
         ]
         failures = (Refusal, Busy, StoreDown, Unreadable, Exception)
-        return Starlette(routes=routes, exception_handlers=dict.fromkeys(failures, _failure))
+        router = Starlette(routes=routes, exception_handlers=dict.fromkeys(failures, _failure))
+        self._router = GZipMiddleware(router, _WORTH_PACKING, compresslevel=6)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with suppress(asyncio.CancelledError):  # its connection cancels it if the client goes
+            await self._pacer.wait()
+            await self._answer(scope, receive, send)
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # The path is not decoded, so a proxy that hides one spelling of it has hidden them all.
+        scope["path"] = scope["raw_path"].decode()
+        # Starlette takes any mention of gzip for a wish, even `gzip;q=0`.
+        headers = MutableHeaders(scope=scope)
+        wanted = _GZIP_WANTED.search(",".join(headers.getlist("Accept-Encoding")))
+        headers["Accept-Encoding"] = "gzip" if wanted else "identity"
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                sent = MutableHeaders(scope=message)
+                for name, value in _UNLESS_SET.items():
+                    sent.setdefault(name, value)
+            await send(message)
+            if message.get("more_body"):
+                await self._pacer.wait()
+
+        answer = await self._intercept(Request(scope, receive)) or self._router
+        await answer(scope, receive, send_with_headers)
+
+    async def _intercept(self, request: Request) -> Response | None:
+        """The answer to a request that does not go on to its route."""
+        path, headers = request.scope["path"], request.headers
+        peer = request.client.host if request.client else "unknown"
+        address = request.state.address = limited_address(peer, headers, self._config)
+        if request.method == "POST" and self._config.password:
+            return await self.password.sign_in(request)
+        if request.method not in ("GET", "HEAD"):
+            return PlainTextResponse("Only GET and HEAD are served.\n", 405, {"Allow": "GET, HEAD"})
+        if path == "/metrics":
+            if address is None or not is_from_outside(peer, headers):
+                return None
+            if not self._config.password:
+                return not_found()
+        return None if _OPEN.fullmatch(path) else self.password.refusal(headers, address)
 
     async def _index(self, request: Request) -> Response:
         picture_url = page_url(request.headers, self._config) + self._picture
@@ -138,14 +185,6 @@ class Routes:
         origins = [request.query_params.get("origin", "")]
         return JSONResponse({"allowed": may_open_socket(origins, request.headers, self._config)})
 
-    async def _qr(self, request: Request) -> Response:
-        self._work.spend(request.state.address, _QR_MS)
-        link = request.query_params.get("link", "")
-        if not _INVITATION.fullmatch(link):
-            return line(400, "`link` must be an invitation, like https://host/?room=K7QF2M.")
-        drawing = await self._qr_codes.run(link, partial(compute, qr_svg, link))
-        return cached(request, drawing, "image/svg+xml", FOREVER)
-
     async def _room(self, request: Request) -> Response:
         room = await self._node.look_up(request.path_params["code"], request.state.address)
         heartbeat = self._services.partition(room.code).heartbeat
@@ -166,13 +205,6 @@ class Routes:
                 ],
             }
         )
-
-    async def _match(self, request: Request) -> Response:
-        room = await self._node.look_up(request.path_params["code"], request.state.address)
-        self._work.spend(request.state.address, _MATCH_MS)
-        if sheet := await self._match_sheets.of(room):
-            return Response(sheet, 200, saved_as(sheets.match_sheet_name(room)), CSV)
-        return line(404, "This room has not played a round of a match.")
 
 
 async def _way_home(request: Request) -> Response:

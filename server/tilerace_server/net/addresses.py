@@ -1,11 +1,12 @@
-"""Who is at the other end of a connection, and whether their page may use this server."""
+"""Whose request it is, whether their page may use this server, and where others find the server."""
 
 import re
-from collections import Counter
+import socket
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
-from typing import Generic, TypeVar
 from urllib.parse import urlsplit
 
+import ifaddr
 from starlette.datastructures import Headers
 
 from tilerace_server.config import Config, Networks, flag_for
@@ -16,37 +17,10 @@ _LONGEST_LOGGED = 200
 _PORTS = {"http": 80, "https": 443}
 # Some proxies add the client's port: 198.51.100.7:50123, or [2001:db8::7]:50123.
 _WITH_PORT = re.compile(r"(?P<v4>[0-9.]+):[0-9]+|\[(?P<v6>.+)\](?::[0-9]+)?")
+_VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet")
+_ANY_FAR_ADDRESS = ("192.0.2.1", 9)  # kept for examples, so only a default route leads to it
 
 _Address = IPv4Address | IPv6Address
-_Connection = TypeVar("_Connection")
-
-
-class ConnectionCount(Generic[_Connection]):
-    """Open connections, counted by address. An exempt client's address is None."""
-
-    def __init__(self) -> None:
-        self._addresses: dict[_Connection, str | None] = {}
-        self._counts: Counter[str] = Counter()
-
-    def __len__(self) -> int:
-        return len(self._addresses)
-
-    def all(self) -> list[_Connection]:
-        return list(self._addresses)
-
-    def add(self, connection: _Connection, address: str | None) -> int:
-        """Gives how many that address now has."""
-        self._addresses[connection] = address
-        if not address:
-            return 0
-        self._counts[address] += 1
-        return self._counts[address]
-
-    def remove(self, connection: _Connection) -> None:
-        if address := self._addresses.pop(connection, None):
-            self._counts[address] -= 1
-            if not self._counts[address]:
-                del self._counts[address]
 
 
 def limited_address(peer: str, headers: Headers | None, config: Config) -> str | None:
@@ -105,11 +79,6 @@ def is_forwarded(headers: Headers) -> bool:
     return any(name in headers for name in _FORWARDING)
 
 
-def is_https(headers: Headers) -> bool:
-    """A node has no TLS of its own, so only a proxy can say so."""
-    return headers.get("X-Forwarded-Proto", "").startswith("https")
-
-
 def is_local(host: str) -> bool:
     """Whether a host's name or address, with or without a port, means this very machine."""
     try:
@@ -161,3 +130,48 @@ def _parse(text: str) -> _Address | None:
 
 def _within(address: _Address, networks: Networks) -> bool:
     return any(address in network for network in networks)
+
+
+def own_url(host: str, port: int) -> str:
+    """Where a browser on this machine finds the server."""
+    host = "127.0.0.1" if host == "0.0.0.0" else "::1" if host == "::" else host
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+def lan_url(config: Config, port: int) -> str | None:
+    """Where other devices find the server, if it listens for them and can know that."""
+    host: str | None = config.host
+    if host in ("0.0.0.0", "::"):
+        host = None if config.container else _default_route_address() or _adapter_address()
+    return own_url(host, port) if host and not is_local(host) else None
+
+
+def page_url(headers: Headers, config: Config) -> str:
+    """Where the sender of a request finds the page."""
+    # A node has no TLS of its own, so only a proxy can say that there is some.
+    scheme = "https" if headers.get("X-Forwarded-Proto", "").startswith("https") else "http"
+    host = headers.get("Host", "localhost")
+    prefix = headers.get("X-Forwarded-Prefix", "").strip("/")
+    return config.public_url or f"{scheme}://{host}/{prefix}".rstrip("/") + "/"
+
+
+def _default_route_address() -> str | None:
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(_ANY_FAR_ADDRESS)  # which picks a route, and sends nothing
+        return str(probe.getsockname()[0])
+    return None
+
+
+def _adapter_address() -> str | None:
+    """For a network with no way out, such as a laptop's own hotspot."""
+    found = [
+        ip_address(entry.ip)
+        for adapter in ifaddr.get_adapters()
+        if not adapter.nice_name.startswith(_VIRTUAL_ADAPTERS)
+        for entry in adapter.ips
+        if isinstance(entry.ip, str)
+    ]
+    usable = [each for each in found if not each.is_loopback and not each.is_link_local]
+    # Homes use 192.168; the other private ranges are as often a VPN's.
+    usable.sort(key=lambda each: (not str(each).startswith("192.168."), not each.is_private))
+    return str(usable[0]) if usable else None
