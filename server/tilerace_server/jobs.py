@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections import deque
 from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -59,17 +60,33 @@ class Jobs(Generic[_Result]):
 class Pacer:
     """For work that needs its socket, and so cannot go to another process.
 
-    It comes in small pieces, with a `wait` before each. However many are waiting, only `at_once`
+    It comes in small pieces, which take turns. However many are waiting, only `at_once`
     of them run before the loop serves the other sockets. That is a count and not a time, so that
     the work still gets its turns when the races keep the loop busy.
     """
 
     def __init__(self, at_once: int) -> None:
-        self._turns = asyncio.Semaphore(at_once)
+        self._free = at_once
+        self._line: deque[Callable[[], object]] = deque()
+
+    def call(self, piece: Callable[[], object]) -> None:
+        """Calls it in its turn, which may be now. Until then it costs far less than a task."""
+        if self._free:
+            self._free -= 1
+            asyncio.get_running_loop().call_later(_REST_S, self._end_turn)
+            piece()
+        else:
+            self._line.append(piece)
 
     async def wait(self) -> None:
-        await self._turns.acquire()
-        asyncio.get_running_loop().call_later(_REST_S, self._turns.release)
+        turn = asyncio.Event()
+        self.call(turn.set)
+        await turn.wait()
+
+    def _end_turn(self) -> None:
+        self._free += 1
+        if self._line:
+            self.call(self._line.popleft())
 
 
 async def compute(

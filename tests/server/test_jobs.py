@@ -3,6 +3,7 @@ import os
 import signal
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from harness.processes import ServerProcess
 from harness.waiting import eventually
 from tests.support.storage import request, solo_race
 from tests.support.wire import Site
-from tilerace_server.jobs import Busy, Jobs, compute
+from tilerace_server.jobs import Busy, Jobs, Pacer, compute
 
 
 class Work:
@@ -55,6 +56,15 @@ async def test_a_job_past_the_bound_is_refused_until_one_that_nobody_waits_for_i
     caller.cancel()
     await eventually(lambda: work.events == ["began", "dropped"])
     assert await jobs.run("other", other) == "result"
+
+
+async def test_a_pacer_runs_a_few_pieces_at_once_and_the_rest_later_in_order():
+    pacer, done = Pacer(at_once=2), []
+    for piece in range(7):
+        pacer.call(partial(done.append, piece))
+    assert done == [0, 1]
+    await pacer.wait()
+    assert done == list(range(7))
 
 
 async def test_a_quick_call_does_not_wait_for_a_slow_one_and_a_dropped_one_is_never_made(tmp_path):

@@ -17,6 +17,7 @@ from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
 from tilerace_server.config import Config, Timings, flag_for
+from tilerace_server.jobs import Pacer
 from tilerace_server.net.addresses import may_open_socket
 from tilerace_server.net.password import Password
 
@@ -44,12 +45,14 @@ class HttpConnection(HttpToolsProtocol):
         self,
         config: uvicorn.Config,
         timings: Timings,
+        pacer: Pacer,
         made: Callable[["HttpConnection"], None],
         lost: Callable[["HttpConnection"], None],
     ) -> None:
         super().__init__(config, ServerState(), {})  # a state of its own, so `tasks` are its own
         self._timings = timings
         self._made, self._lost = made, lost
+        self._pacer, self._in_line = pacer, False
         self._unparsed = b""
         self._expect_request()
 
@@ -60,15 +63,15 @@ class HttpConnection(HttpToolsProtocol):
         self._made(self)
 
     def data_received(self, data: bytes) -> None:
-        self.server_state.default_headers = [(b"date", formatdate(usegmt=True).encode())]
         self._bytes += len(data)
         self._lines += data.count(b"\n")
         if self._bytes <= _MOST_BYTES and self._lines <= _MOST_LINES:
             self._unparsed += data
-            self._parse()
+            self._get_in_line()
         elif self._answering:
             self.abort()
         else:
+            self._set_date()
             self.send_400_response("This request is too large.\n")
 
     def eof_received(self) -> bool:  # type: ignore[override]
@@ -78,8 +81,12 @@ class HttpConnection(HttpToolsProtocol):
         """
         if self._answering:
             self.shutdown()  # after this answer
-            self.loop.call_later(self._timings.half_closed / 1000, self._abort_if_unanswered)
-        return self._answering
+        elif self._in_line:
+            self.retire(0)  # after the next
+        else:
+            return False
+        self.loop.call_later(self._timings.half_closed / 1000, self._abort_if_unanswered)
+        return True
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(None)  # given an error, it would leave its timer running
@@ -100,7 +107,7 @@ class HttpConnection(HttpToolsProtocol):
     def on_response_complete(self) -> None:
         super().on_response_complete()
         self._expect_request()
-        self._parse()
+        self._get_in_line()
 
     def handle_websocket_upgrade(self) -> None:
         self._lost(self)
@@ -124,23 +131,34 @@ class HttpConnection(HttpToolsProtocol):
     def _answering(self) -> bool:
         return self.cycle is not None and not self.cycle.response_complete
 
+    def _get_in_line(self) -> None:
+        """Thousands of connections may have a request in the same pass of the loop."""
+        if self._unparsed and not self._in_line:
+            self._in_line = True
+            self._pacer.call(self._parse)
+
     def _parse(self) -> None:
         """A line at a time, so as to stop at the end of a request until that is answered.
 
         uvicorn would take in all the requests of a read at once, and make objects for each.
         """
+        self._in_line = False
+        self._set_date()
         while self._unparsed and not self.transport.is_closing():
             if self._answering and not self.cycle.more_body:
                 return
             line, ending, self._unparsed = self._unparsed.partition(b"\n")
             super().data_received(line + ending)
 
+    def _set_date(self) -> None:
+        self.server_state.default_headers = [(b"date", formatdate(usegmt=True).encode())]
+
     def _expect_request(self) -> None:
         self._expected_at = monotonic()
         self._bytes, self._lines = len(self._unparsed), self._unparsed.count(b"\n")
 
     def _abort_if_unanswered(self) -> None:
-        if self.cycle and not self.cycle.response_started:
+        if not (self.cycle and self.cycle.response_started):
             self.abort()
 
 
@@ -158,7 +176,6 @@ class Handshake(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         self.transport = transport
-        transport.pause_reading()
 
     def data_received(self, data: bytes) -> None:
         """uvicorn has checked it. The parser of `websockets` would refuse a long cookie."""

@@ -22,7 +22,7 @@ from tilerace_server.node.peer import Close
 from tilerace_server.store.shards import SHARDS
 
 MOST_HTTP = 4096  # connections that are not, or not yet, websockets
-NEWCOMERS_AT_ONCE = 4  # connections accepted, and handshakes answered, in a pass of the loop
+NEWCOMERS_AT_ONCE = 4  # connections accepted, and requests parsed, in a pass of the loop
 _HTTP_PER_SOCKET = 2  # for one address: a page loads over several connections at once
 _HINT = re.compile(rf"[?&]room=([{CODE_ALPHABET}]{{{CODE_LENGTH}}})(?:&|$)")
 # Kept back for the port, the workers' pipes and the log, and each partition's connections to Redis.
@@ -70,11 +70,11 @@ class Listener:
         self._password = routes.password
         self._http: ConnectionCount[HttpConnection | Handshake] = ConnectionCount()
         self._uvicorn = uvicorn_config(
-            routes, lambda **_: Handshake(config.timings, self._wants_socket, self._http.remove)
+            routes, lambda **_: Handshake(config.timings, self._shake_hands, self._http.remove)
         )
         self._sockets: ConnectionCount[WebSocket] = ConnectionCount()
         # Apart, so that a crowd of newcomers and the racers' own large reads do not wait in line.
-        self._handshakes, self._reads = Pacer(NEWCOMERS_AT_ONCE), Pacer(at_once=1)
+        self._requests, self._reads = Pacer(NEWCOMERS_AT_ONCE), Pacer(at_once=1)
         kept_back = _SPARE_FILES + _FILES_PER_PARTITION * len(node.services.partitions)
         self._most_connections = (config.most_files or files_wanted(config.limits)) - kept_back
         # If files are short, some stay free for the page, and for telling newcomers why not.
@@ -87,7 +87,9 @@ class Listener:
         node.services.metrics.sockets.set_function(lambda: len(self._sockets))
 
     def accept(self) -> HttpConnection:
-        return HttpConnection(self._uvicorn, self._config.timings, self._made, self._http.remove)
+        return HttpConnection(
+            self._uvicorn, self._config.timings, self._requests, self._made, self._http.remove
+        )
 
     async def sweep(self) -> None:
         """One loop looks after all deadlines, which is cheaper than a timer for each."""
@@ -132,17 +134,10 @@ class Listener:
         peer = transport.get_extra_info("peername")
         return limited_address(peer[0] if peer else "unknown", headers, self._config)
 
-    def _wants_socket(self, handshake: Handshake) -> None:
-        self._http.add(handshake, self._address(handshake.transport, None))
-        self._node.services.spawn(self._shake_hands(handshake))
-
-    async def _shake_hands(self, handshake: Handshake) -> None:
-        """Hundreds of sockets may come at once, as they do when another node stops."""
-        await self._handshakes.wait()
+    def _shake_hands(self, handshake: Handshake) -> None:
         transport = handshake.transport
-        if transport.is_closing():
-            return
         address = self._address(transport, handshake.headers)
+        self._http.add(handshake, address)  # a refused one may be slow to close
         response = handshake.answer(address, self._password, self._config)
         transport.write(response.serialize())
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:

@@ -68,7 +68,6 @@ class WebSocket(asyncio.Protocol):
         self._drop_at = 0.0
         self._lag = LagMeter(self._ping, self.send, node.services.timings.lag_probe)
         transport.set_protocol(self)
-        transport.resume_reading()
         transport.set_write_buffer_limits(_MOST_UNSENT_BYTES)
         self._lag.ping()  # so that it is known by the time that a solo racer starts
 
