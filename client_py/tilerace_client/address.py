@@ -4,9 +4,9 @@ import re
 from urllib.parse import urlsplit
 
 from tilerace import InputError
-from tilerace.characters import plain
 from tilerace.errors import quoted
 from tilerace.links import CODE_ALPHABET, CODE_LENGTH, read_link, require_short
+from tilerace.text import plain
 from tilerace_client.credentials import credentials, redacted, without_credentials
 
 _SCHEMES = {"http": "http", "ws": "http", "https": "https", "wss": "https"}

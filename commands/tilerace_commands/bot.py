@@ -7,9 +7,8 @@ from typing import Annotated
 
 import typer
 
-from tilerace.links import read_link
+from tilerace.links import read_code, read_link
 from tilerace.messages import STEPS_PER_S
-from tilerace.text import read_code
 from tilerace_client import Closed, Refused, process
 from tilerace_client.address import find_server, invitation_to, read_server
 from tilerace_client.bot import play

@@ -6,10 +6,11 @@ import sys
 from typing import Annotated
 
 import typer
+from msgspec.json import schema_components
 
 import tilerace
+from tilerace import messages
 from tilerace.notation import MAX_BOARD_TEXT
-from tilerace.schema import message_schema
 from tilerace.scramble import read_blank
 from tilerace.text import decode
 from tilerace_commands.output import complain
@@ -42,4 +43,23 @@ def solve(
 
 def schema() -> None:
     """Print the JSON Schema of the socket's messages, in both directions."""
-    print(json.dumps(message_schema(), indent=2))
+    (sent_by_client,), client_objects = schema_components([messages.ClientMessage])
+    (sent_by_server,), server_objects = schema_components([messages.ServerMessage])
+    for name, definition in server_objects.items():
+        config = getattr(messages, name).__struct_config__
+        if not config.omit_defaults and not config.array_like:
+            definition["required"] = list(definition["properties"])  # even those with a default
+    server_objects["Error"]["title"] = "Refusal"  # a generated type must not hide a language's own
+    whole = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Message",
+        "description": f"A message of Tilerace's protocol, version {messages.PROTOCOL}.",
+        "anyOf": [{"$ref": "#/$defs/ClientMessage"}, {"$ref": "#/$defs/ServerMessage"}],
+        "$defs": {
+            "ClientMessage": {"anyOf": sent_by_client["anyOf"]},
+            "ServerMessage": {"anyOf": sent_by_server["anyOf"]},
+            **client_objects,
+            **server_objects,
+        },
+    }
+    print(json.dumps(whole, indent=2))

@@ -12,10 +12,10 @@ import typer
 from tilerace import InputError
 from tilerace.errors import printable, quoted
 from tilerace.links import read_link
-from tilerace.proof import faults, read_record
+from tilerace.proof import faults, figures, read_record
+from tilerace.standings import placings
 from tilerace_client.address import find_server
 from tilerace_client.credentials import redacted
-from tilerace_server.rules import records, standings
 
 _TIMEOUT_S = 30
 _CHUNK_BYTES = 1 << 20
@@ -36,12 +36,13 @@ def verify(
         raise typer.Exit(1)
     origin = "a chosen board" if record.seed is None else f"from seed {record.seed!r}"
     print(printable(f"The record holds: {record.size}, {origin}."))
-    for place, label, _, result in standings.placings(*records.results_of(record)):
+    for place, label, _, result in placings(list(figures(record)), record.ghosts):
         time = "DNF" if result.time_ms is None else f"{result.time_ms / 1000:.3f} s"
         remark = ", with help" if result.helped else _REMARKS.get(result.dnf_reason or "", "")
         if result.wait_ms:
-            own = f", own time {result.own_ms / 1000:.3f} s" if result.own_ms is not None else ""
-            remark += f", waited {result.wait_ms / 1000:.3f} s{own}"
+            remark += f", waited {result.wait_ms / 1000:.3f} s"
+            if result.time_ms is not None:
+                remark += f", own time {(result.time_ms - result.wait_ms) / 1000:.3f} s"
         steps = f"{result.steps:>6} {'step ' if result.steps == 1 else 'steps'}"
         print(f"{place or '-':>3} {time:>10} {steps}  {printable(label)}{remark}")
 

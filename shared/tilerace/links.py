@@ -7,8 +7,8 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote_plus
 
-from tilerace.characters import plain
-from tilerace.errors import InputError
+from tilerace.errors import InputError, quoted
+from tilerace.text import plain
 
 CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 CODE_LENGTH = 6
@@ -56,6 +56,15 @@ def read_link(text: str) -> Link:
     if replay or challenge:
         return Link(None, replay, challenge)
     return Link(_typed_code(text) or _code_in_sentence(text))
+
+
+def read_code(text: str) -> str:
+    """Reads a room's code as it is typed, or from an invitation."""
+    code = read_link(text).room
+    if not code:
+        message = f"{quoted(text)} is not a room code, which has {CODE_LENGTH} letters and digits."
+        raise InputError(message, "code")
+    return code
 
 
 def require_short(text: str) -> None:

@@ -9,7 +9,7 @@ import msgspec
 from tilerace.board import Board
 from tilerace.errors import IllegalMove, InputError, quoted
 from tilerace.notation import MAX_STEPS, read_board, read_size
-from tilerace.record import FORMAT, Record, Result
+from tilerace.record import FORMAT, Ghost, Record, Result
 from tilerace.scramble import read_blank, scramble
 from tilerace.text import read_json
 
@@ -63,6 +63,17 @@ def faults(record: Record) -> Iterator[str]:
         for fault in (*_move_faults(racer, board.copy()), *_time_faults(racer)):
             yield f"{_who(racer)}: {fault}"
     yield from _place_faults(record.racers)
+
+
+def figures(record: Record) -> Iterator[Ghost]:
+    """How each racer did, in the form that the ghosts have. The record must have no faults."""
+    for racer in record.racers:
+        board = read_board(record.board, read_size(record.size))
+        board.play(racer.moves)
+        slides = len(list(itertools.groupby(racer.moves)))
+        play = racer.place, racer.time_ms, racer.steps, slides, board.distance
+        marks = racer.dnf_reason, racer.helped, racer.wait_ms or 0
+        yield Ghost(racer.seat, racer.name, racer.bot, *play, *marks)
 
 
 def _board_faults(record: Record, board: Board) -> Iterator[str]:

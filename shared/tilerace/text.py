@@ -1,4 +1,4 @@
-"""Names, seeds and room codes, read as people type them."""
+"""Text as people type and save it: its characters, names and seeds, and the bytes of files."""
 
 import codecs
 import json
@@ -7,19 +7,18 @@ import string
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from tilerace.characters import INVISIBLE
-from tilerace.errors import InputError, quoted
-from tilerace.links import CODE_ALPHABET, CODE_LENGTH, read_link
+from tilerace.errors import InputError
 
-__all__ = [
-    "CODE_ALPHABET",
-    "CODE_LENGTH",
-    "decode",
-    "read_code",
-    "read_json",
-    "read_name",
-    "read_seed",
-]
+# Unicode's Default_Ignorable_Code_Point, a property that `unicodedata` does not give.
+_INVISIBLE = re.compile(
+    "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
+    "\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufff8"
+    "\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
+# Every kind of hyphen and dash, and the minus sign.
+_DASH = re.compile("[\u2010-\u2015\u2212]")
+
+_CODE_MARKS = re.compile(r"```[a-z]*$|`", re.MULTILINE)  # from a chat
 
 _MAX_NAME = 24
 _MAX_SEED = 64
@@ -36,9 +35,23 @@ _UNSEEN_CATEGORIES = ("Cf", "Zs", "Mn", "Me")
 _OPENING_FENCE = re.compile(rb"\s*(?:```\w*)?")
 
 
+def plain(text: str) -> str:
+    """Text with nothing invisible, one kind of dash, and ASCII for full-width forms."""
+    if text.isascii():
+        return text
+    # One character at a time, because normalising a run of combining marks takes quadratic time.
+    forms = {ord(char): unicodedata.normalize("NFKC", char) for char in set(text)}
+    return _DASH.sub("-", _INVISIBLE.sub("", text.translate(forms)))
+
+
+def folded(text: str) -> str:
+    """Plain text in lower case, with one kind of line break and no Markdown code marks."""
+    return _CODE_MARKS.sub("", "\n".join(plain(text).lower().splitlines()))
+
+
 def read_name(text: str) -> str:
     name = _normalised(_UNSAFE.sub("", text).strip(), _MAX_NAME)
-    drawn = set(INVISIBLE.sub("", name)) - _EMPTY_SYMBOLS
+    drawn = set(_INVISIBLE.sub("", name)) - _EMPTY_SYMBOLS
     if all(unicodedata.category(char) in _UNSEEN_CATEGORIES for char in drawn):
         raise InputError(f"A name needs 1 to {_MAX_NAME} characters.", "name_length", max=_MAX_NAME)
     return name
@@ -51,15 +64,6 @@ def read_seed(text: str) -> str:
     if any(unicodedata.category(char) == "Cs" for char in seed):
         raise InputError("The seed is not valid Unicode text.", "encoding")
     return seed
-
-
-def read_code(text: str) -> str:
-    """Reads a room's code as it is typed, or from an invitation."""
-    code = read_link(text).room
-    if not code:
-        message = f"{quoted(text)} is not a room code, which has {CODE_LENGTH} letters and digits."
-        raise InputError(message, "code")
-    return code
 
 
 def decode(data: bytes) -> str:

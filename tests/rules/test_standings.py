@@ -6,10 +6,9 @@ from msgspec.structs import replace
 
 from harness.processes import ROOT
 from tests.support.rooms import a_race, a_result
+from tilerace.standings import Standing, in_order, placings
 from tilerace_server.net import preview
-from tilerace_server.rules import standings
 from tilerace_server.rules.records import Head
-from tilerace_server.rules.standings import Standing, in_order
 from tilerace_server.rules.state import Challenge
 
 VECTORS = json.loads((ROOT / "tests/vectors/standings.json").read_text())
@@ -29,7 +28,7 @@ def test_namesakes_bots_and_ghosts_are_told_apart_as_on_the_page(case):
             a_result(racer["seat"], place, place), name=racer["name"], bot=racer["bot"]
         )
         groups[racer["ghost"]].append(result)
-    assert [placing.label for placing in standings.placings(*groups)] == case["labels"]
+    assert [placing.label for placing in placings(*groups)] == case["labels"]
 
 
 def test_a_preview_lists_the_racer_who_came_fourth_behind_three_ghosts():

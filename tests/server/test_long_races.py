@@ -10,8 +10,8 @@ from harness.waiting import eventually
 from tests.support.storage import add_steps, json_body, long_record, request, solo_race
 from tests.support.wire import BOARD
 from tilerace.proof import faults, read_record
-from tilerace_server.node.room import requests
 from tilerace_server.net import downloads
+from tilerace_server.node.room import requests
 
 
 @pytest.fixture

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tilerace import InputError
-from tilerace.links import CODE_ALPHABET, Link, read_link
-from tilerace.text import read_code
+from tilerace.links import CODE_ALPHABET, Link, read_code, read_link
 from tilerace_client.address import find_server, read_invitation
 
 VECTORS = json.loads((Path(__file__).parents[1] / "vectors/links.json").read_text("utf-8"))

@@ -3,7 +3,8 @@ import unicodedata
 import pytest
 
 from tilerace import InputError
-from tilerace.text import decode, read_code, read_json, read_name, read_seed
+from tilerace.links import read_code
+from tilerace.text import decode, read_json, read_name, read_seed
 
 
 @pytest.mark.parametrize(

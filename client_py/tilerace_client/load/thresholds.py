@@ -12,9 +12,9 @@ import msgspec
 from msgspec import inspect
 
 from tilerace import InputError
-from tilerace.characters import plain
 from tilerace.errors import quoted
 from tilerace.messages import ErrorCode
+from tilerace.text import plain
 from tilerace_client.load.report import COUNTS, Outcome
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}

@@ -12,9 +12,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 
 from tilerace import counted
+from tilerace.standings import labels
 from tilerace_server.export import move_log
 from tilerace_server.rules import matches, standings
-from tilerace_server.rules.labels import labels
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.state import Result, Room
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tilerace import InputError
 from tilerace import messages as m
-from tilerace.text import CODE_ALPHABET, CODE_LENGTH, read_code
+from tilerace.links import CODE_ALPHABET, CODE_LENGTH, read_code
 from tilerace_server.config import Timings
 from tilerace_server.logs import log
 from tilerace_server.node.peer import Member, Peer

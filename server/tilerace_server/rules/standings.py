@@ -1,52 +1,17 @@
-"""The order of racers. Messages, the score and records all take it from here.
-
-The page has a counterpart, and `tests/vectors/standings.json` holds both to the same order.
-"""
+"""A room's racers as standings and results. `tilerace.standings` gives their order."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
 
+import tilerace.standings
+from tilerace.messages import Status
 from tilerace.record import DnfReason
-from tilerace_server.rules.labels import labels
+from tilerace.standings import Standing, in_order
+from tilerace.standings import placings as placings
 from tilerace_server.rules.state import MoveRun, Result, Room, Seat
 
-Status = Literal["finished", "racing", "dnf", "waiting"]
-
-_STATUS_ORDER: tuple[Status, ...] = ("finished", "racing", "dnf", "waiting")
-
-
-class Standing(Struct, frozen=True):
-    seat: int
-    status: Status
-    steps: int = 0
-    distance: int | None = None
-    place: int | None = None
-    time_ms: int | None = None
-    ghost: bool = False
-
-
-class Placing(NamedTuple):
-    """A line of a finished race's results, as people see them. `place` counts the ghosts too."""
-
-    place: int | None
-    label: str
-    ghost: bool
-    result: Result
-
-
-def in_order(standings: Iterable[Standing]) -> list[Standing]:
-    """Finishers by time, then the others by distance and steps. A ghost wins any tie."""
-
-    def rank(racer: Standing) -> tuple[int, ...]:
-        group, live = _STATUS_ORDER.index(racer.status), not racer.ghost
-        if racer.status == "finished":
-            return group, racer.time_ms or 0, live, racer.place or 0
-        return group, racer.distance or 0, racer.steps, live, racer.seat
-
-    return sorted(standings, key=rank)
+Placing = tilerace.standings.Placing[Result]
 
 
 def of_room(room: Room, progress: Mapping[int, MoveRun]) -> list[Standing]:
@@ -62,18 +27,6 @@ def results(room: Room, progress: Mapping[int, MoveRun]) -> tuple[Result, ...]:
         for each in of_room(room, progress)
         if each.status != "waiting"
     )
-
-
-def placings(live: Sequence[Result], ghosts: Sequence[Result]) -> list[Placing]:
-    """A finished race's racers and its ghosts, in one order."""
-    everyone: dict[Standing, tuple[str, bool, Result]] = {}
-    for group, ghost in ((live, False), (ghosts, True)):
-        named = labels(((result.seat, result.name, result.bot) for result in group), ghost)
-        everyone |= {of_result(each, ghost): (named[each.seat], ghost, each) for each in group}
-    return [
-        Placing(place if standing.place else None, *everyone[standing])
-        for place, standing in enumerate(in_order(everyone), 1)
-    ]
 
 
 def winner(live: Sequence[Result], ghosts: Sequence[Result]) -> Placing | None:
@@ -104,11 +57,6 @@ def best_results(results: Iterable[Result], merged: Mapping[int, int]) -> dict[i
     """By the seat that each racer has now. Of two seats that were merged, the better stands."""
     strongest_last = sorted(results, key=lambda result: (strength(result), result.steps))
     return {merged.get(result.seat, result.seat): result for result in strongest_last}
-
-
-def of_result(result: Result, ghost: bool = False) -> Standing:
-    figures = result.steps, result.distance, result.place, result.time_ms
-    return Standing(result.seat, "finished" if result.place else "dnf", *figures, ghost)
 
 
 def status(room: Room, seat: Seat, progress: MoveRun | None) -> Status:

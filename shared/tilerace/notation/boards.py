@@ -1,20 +1,29 @@
 """Boards, read in stages: set remarks aside, take off the size, split rows, then read tiles.
 
 The stages can afford to be generous, because what they leave must hold each tile exactly once.
+Where they fail, the `_as_…` functions look for a likelier cause to name.
 """
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 from tilerace.board import SIDES, Board, Size
-from tilerace.errors import InputError
+from tilerace.errors import InputError, quoted
 from tilerace.links import MAX_LINK_TEXT, read_link
-from tilerace.notation.cells import WORD, Rows, not_a_tile, read_tiles, split_rows, tile_of
-from tilerace.notation.mistakes import as_broken_cell, as_indexed, as_link, as_moves
-from tilerace.notation.pairs import halves
-from tilerace.notation.remarks import split_remarks, unboxed
+from tilerace.notation.cells import (
+    WORD,
+    Rows,
+    not_a_tile,
+    read_tiles,
+    split_remarks,
+    split_rows,
+    tile_of,
+    unboxed,
+)
+from tilerace.notation.moves import read_moves
 from tilerace.notation.sizes import SIZE, fitting, read_size, size_of
-from tilerace.notation.typed import folded
+from tilerace.text import folded
 
 MAX_BOARD_TEXT = 16_384
 # These bound the work on any text. The largest board has 100 words, perhaps one to a line.
@@ -23,6 +32,13 @@ _MAX_WORDS, _MAX_LINES = 1_000, 300
 _CANONICAL = re.compile(r"[0-9]{1,2}(?:[ /][0-9]{1,2}){3,99}")
 _FILLED_LINE = re.compile(r"\S.*")
 _SMALL_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?![0-9])")
+
+_MOST_WORDS_BEFORE = 2  # that are numbers and no tiles, such as the two sides of a size
+
+_OUR_LINK = re.compile(r"[?&](?:room|replay|challenge)=|/api/races/")
+_ANY_LINK = re.compile(r"://|\bwww\.")
+_BROKEN_CELL = re.compile(r"#?\bn/a\b|#div/0!")
+_NO_TILES_FOUND = ("board_empty", "size_text", "tile_text")
 
 
 def read_board(text: str, size: Size | None = None) -> Board:
@@ -35,7 +51,7 @@ def read_board(text: str, size: Size | None = None) -> Board:
     except InputError as error:
         if board := _start_before_a_goal(text, size):
             return board
-        raise as_link(text, error) or as_broken_cell(text) or error from None
+        raise _as_link(text, error) or _as_broken_cell(text) or error from None
 
 
 def challenge_in_place_of_board(text: str) -> str | None:
@@ -59,14 +75,14 @@ def _one_board(text: str, size: Size | None) -> Board:
         tiles = read_tiles(rows)
         board = Board(size_of(rows, size, stated, hints), tiles)
     except InputError as error:
-        raise as_moves(lines) or as_indexed(rows, size, stated) or error from None
+        raise _as_moves(lines) or _as_indexed(rows, size, stated) or error from None
     _require_no_row_among(remarks, board.size)
     return board
 
 
 def _start_before_a_goal(text: str, size: Size | None) -> Board | None:
-    """The first of two boards. The second must be our goal."""
-    for first, second in halves(text):
+    """The first of two boards, as many solvers' files have them. The second must be our goal."""
+    for first, second in _halves(text):
         try:
             start = _one_board(first, size)
             goal = _one_board(second, start.size)
@@ -145,3 +161,77 @@ def _require_no_row_among(remarks: list[str], size: Size) -> None:
     for words in map(WORD.findall, remarks):
         if sum(tile_of(word) in next_row for word in set(words)) >= size.width - 1:
             raise not_a_tile(next((word for word in words if tile_of(word) is None), words[0]))
+
+
+def _halves(text: str) -> Iterator[tuple[str, str]]:
+    """Each way to cut the text in two that leaves as many tiles after the cut as before it.
+
+    What stands between the _halves, such as `Goal:` or an arrow, is left out.
+    """
+    tiles = [word for word in WORD.finditer(text) if _holds_tiles(word[0])]
+    for before in range(len(tiles) % 2, min(_MOST_WORDS_BEFORE + 1, len(tiles) - 1), 2):
+        middle = (len(tiles) + before) // 2
+        end, start = tiles[middle - 1].end(), tiles[middle].start()
+        # Where each has its own lines it keeps them whole, with their empty cells and boxes.
+        if "\n" in text[end:start]:
+            end, start = text.index("\n", end), text.rindex("\n", end, start)
+        yield text[:end], text[start:]
+
+
+def _holds_tiles(word: str) -> bool:
+    """A word of digits may be a whole row, like `123`, or a whole board."""
+    return word.isdigit() or tile_of(word) is not None
+
+
+def _as_link(text: str, error: InputError) -> InputError | None:
+    """Another site's link may be the source of a board, whose own `error` then says more."""
+    if _OUR_LINK.search(text) or (_ANY_LINK.search(text) and error.reason in _NO_TILES_FOUND):
+        message = "This is a link, not a board. Write its tiles, like 1 2 3/4 5 6/7 0 8."
+        return InputError(message, "board_link")
+    return None
+
+
+def _as_broken_cell(text: str) -> InputError | None:
+    """Names the whole of `n/a` or `#div/0!`, which would else be cut at the slash, as rows are."""
+    cell = _BROKEN_CELL.search(text)
+    return not_a_tile(cell[0]) if cell else None
+
+
+def _as_moves(lines: list[str]) -> InputError | None:
+    try:
+        read_moves(" ".join(lines))
+    except InputError:
+        return None
+    message = "These are moves, not a board. Write its tiles, like 1 2 3/4 5 6/7 0 8."
+    return InputError(message, "board_moves")
+
+
+def _as_indexed(rows: Rows, given: Size | None, stated: list[Size]) -> InputError | None:
+    """Names an index that alone spoils a board. It is not dropped: it could be mistyped tiles."""
+    cells = sum(map(len, rows))
+    if len(rows) == 1 and fitting(cells) and {*map(tile_of, rows[0])} == {*range(cells)}:
+        return None  # it is a whole board as it stands, and lacks only its size
+    for index, rest in _indexes(rows):
+        with suppress(InputError):
+            Board(size_of(rest, given, stated, ()), read_tiles(rest))
+            text = " ".join(index)
+            message = f"{quoted(text)} looks like an index, not part of the board. Remove it."
+            return InputError(message, "board_index", text=text[:24])
+    return None
+
+
+def _indexes(rows: Rows) -> Iterator[tuple[list[str], Rows]]:
+    """What could number the board, its columns or its rows, each with the rows that it leaves."""
+    first, *others = rows
+    if tile_of(first[0]) is not None:
+        yield first[:1], [row for row in (first[1:], *others) if row]
+    if _counts(first):
+        yield first, others
+    for body in (rows, others):  # with no header, and under one
+        if _counts(column := [row[0] for row in body]):
+            yield column, [row[1:] for row in body]
+
+
+def _counts(words: list[str]) -> bool:
+    numbers, count = list(map(tile_of, words)), len(words)
+    return count > 1 and numbers in (list(range(count)), list(range(1, count + 1)))

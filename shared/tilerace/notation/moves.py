@@ -3,7 +3,7 @@
 import re
 
 from tilerace.errors import InputError, quoted
-from tilerace.notation.typed import folded
+from tilerace.text import folded
 
 MAX_STEPS = 50_000
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from tilerace.board import SIDES, Size
 from tilerace.errors import InputError, quoted
 from tilerace.notation.cells import Rows
-from tilerace.notation.typed import folded
+from tilerace.text import folded
 
 SIZE = re.compile(r"([0-9]{1,3})(?:\s*[x×*]\s*([0-9]{1,3}))?")
 _MAX_SIZE_TEXT = 64
