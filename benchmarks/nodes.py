@@ -17,7 +17,7 @@ from harness.processes import ROOT, TILERACE, Process
 from harness.proxy import SHIPPED_CADDYFILE
 from harness.replicated import RedisCluster
 from harness.waiting import eventually
-from tilerace_client.load import metrics
+from tilerace_load.runner import read_metrics
 
 TPS, RAMP_S, SETTLE_S = 5, 3, 1
 LEAST_PACE = 0.9
@@ -93,7 +93,7 @@ async def measure(case: Case, racers: int, seconds: int) -> Cost:
         groups: list[Processes] = [nodes, masters, replicas, [front]]
 
         def used() -> list[float]:
-            reading = metrics.read(tuple(node.url for node in nodes))
+            reading = read_metrics(tuple(node.url for node in nodes))
             if not reading:
                 raise Void(f"{case.name}: a node gave no metrics in time. Is the machine idle?")
             return [reading.moves, *(cpu.all_threads_s(p.pid for p in each) for each in groups)]

@@ -1,7 +1,6 @@
 """A client for scripts. The names below are public; the modules are not."""
 
-from tilerace_client.client import Client
-from tilerace_client.entering import create, join, resume, watch
+from tilerace_client.client import Client, create, join, resume, watch
 from tilerace_client.errors import Closed, Refused
 
 __all__ = ["Client", "Closed", "Refused", "create", "join", "resume", "watch"]

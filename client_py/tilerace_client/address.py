@@ -1,13 +1,16 @@
-"""Servers' addresses and invitations, read as people paste them."""
+"""Servers' addresses and invitations, read as people paste them.
+
+The `user:password@` in a URL is sent to its server, and shown to nobody.
+"""
 
 import re
-from urllib.parse import urlsplit
+from base64 import b64encode
+from urllib.parse import unquote_to_bytes, urlsplit
 
 from tilerace import InputError
 from tilerace.errors import quoted
 from tilerace.links import CODE_ALPHABET, CODE_LENGTH, read_link, require_short
 from tilerace.text import plain
-from tilerace_client.credentials import credentials, redacted, without_credentials
 
 _SCHEMES = {"http": "http", "ws": "http", "https": "https", "wss": "https"}
 _LINK = re.compile(
@@ -29,6 +32,9 @@ _LINK = re.compile(
 )
 # A / ? or # in a password ends the host early, and leaves the password's @ after it.
 _CUT_PASSWORD = re.compile(r"[^/?#]*:[^/?#]*[/?#].*(?<!/)@")
+
+_CREDENTIALS = re.compile(r"(?<=://)([^/?#]*)@")
+_MAYBE_CREDENTIALS = re.compile(r"^([a-z]+://|(?=.*:)).*@", re.DOTALL)
 
 
 class _Invitation(str):
@@ -79,3 +85,30 @@ def invitation_to(server: str, code: str) -> str:
         link = _Invitation(link)
         link.server = server
     return link
+
+
+def credentials(url: str) -> str:
+    """Gives `user:password` as the URL has it, or nothing."""
+    found = _CREDENTIALS.search(url)
+    return found[1] if found else ""
+
+
+def without_credentials(url: str) -> str:
+    return _CREDENTIALS.sub("", url)
+
+
+def redacted(text: str) -> str:
+    """For text that could not be read as a URL, where anything before an @ may be a password."""
+    return _MAYBE_CREDENTIALS.sub(r"\1…@", text)
+
+
+def authorization(url: str) -> dict[str, str]:
+    """The headers that present the URL's credentials, by HTTP's Basic scheme.
+
+    Over plain HTTP, send them only after a 401: the site may first redirect to HTTPS.
+    """
+    if not credentials(url):
+        return {}
+    user, _, password = credentials(url).partition(":")
+    pair = unquote_to_bytes(f"{user}:{password}")
+    return {"Authorization": f"Basic {b64encode(pair).decode()}"}

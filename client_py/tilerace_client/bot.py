@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from tilerace import Board, solve
 from tilerace.board import OPPOSITE
-from tilerace_client.entering import join
+from tilerace_client.client import join
 from tilerace_client.errors import Closed
 
 _NAMES = ["Comet", "Pebble", "Mochi", "Rocket", "Noodle", "Ziggy", "Maple", "Turbo", "Pixel", "Fig"]

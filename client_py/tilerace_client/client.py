@@ -1,26 +1,32 @@
-"""One racer or watcher in one room."""
+"""One racer or watcher in one room, and the four ways in, which are async context managers.
+
+`patience_s` is how long the client keeps trying while the server or its store is away. At the end
+of the block it waits for its moves to be stored, then frees the seat unless `keep_seat` is set.
+"""
 
 import asyncio
 import itertools
 from collections import deque
 from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from typing import Any
 
 from tilerace import Board
 from tilerace import messages as m
-from tilerace_client.address import invitation_to
+from tilerace_client.address import invitation_to, read_invitation, read_server
 from tilerace_client.errors import Closed, Refused
-from tilerace_client.progress import Progress
-from tilerace_client.run import Run
 from tilerace_client.socket import ReconnectingSocket
+from tilerace_client.view import OwnMoves, RoomView
 
 _EVENTS_KEPT = 1000
 _RETRY_S = 0.25
 _LEAVE_S = 2.0
 
 Listener = Callable[[m.ServerMessage], None]
+Entering = AbstractAsyncContextManager["Client"]
 _Request = m.Command | m.AskScore
+
+_PATIENCE_S = 60.0
 
 
 class Client:
@@ -34,7 +40,7 @@ class Client:
         self.token: str | None = None
         self.lag_ms: int | None = None
         self._socket = ReconnectingSocket(server, entry, patience_s, self._hear, self._dropped)
-        self._progress = Progress(self._socket.send)
+        self._view = RoomView(self._socket.send)
         self._patience_s = patience_s
         self._listeners: list[Listener] = []
         self._waiting: dict[asyncio.Future[m.Room], Callable[[m.Room], object]] = {}
@@ -45,18 +51,18 @@ class Client:
         self._new_socket = True
         self._drops = 0  # the load test does not time moves that waited for one
         # Not a race's number: a store that lost a race in a failover gives that number out again.
-        self._dealt: Run | None = None
+        self._dealt: OwnMoves | None = None
         self._task = asyncio.create_task(self._socket.run())
 
     @property
     def room(self) -> m.Room:
         """The latest `room`, with `steps` and `distance` brought up to date by the standings."""
-        return self._progress.room
+        return self._view.room
 
     @property
     def me(self) -> m.Racer | None:
         """This seat as the store holds it. None for a watcher."""
-        return self._progress.me
+        return self._view.me
 
     @property
     def online(self) -> bool:
@@ -68,7 +74,7 @@ class Client:
 
     def board_of(self, seat: int) -> Board | None:
         """That seat's stored board, if it is in the race."""
-        return self._progress.board_of(seat)
+        return self._view.board_of(seat)
 
     async def until(self, condition: Callable[[m.Room], object]) -> m.Room:
         """Gives the room as soon as the condition holds for it."""
@@ -90,9 +96,9 @@ class Client:
         """Waits for a race that this seat is running, other than the last that this call gave."""
         while True:
             await self.until(lambda _: self._undealt)
-            if run := self._undealt:
-                self._dealt = run
-                return run.board.copy()
+            if own := self._undealt:
+                self._dealt = own
+                return own.board.copy()
 
     def move(self, moves: str, *, helped: bool = False) -> bool:
         """Plays plain letters on the board from `next_board`. False once that race is over for you.
@@ -101,22 +107,21 @@ class Client:
         `helped`, the solve is marked as such, and sets no best.
         """
         self._raise_if_ended()
-        run = self._progress.run
-        if not run or run is not self._dealt or not self._racing or not run.board.distance:
+        own = self._view.own
+        if not own or own is not self._dealt or not self._racing or not own.board.distance:
             return False
-        run.play(moves)
-        run.helped |= helped
-        if run.board.distance:
-            self._progress.flush_soon()
+        own.play(moves)
+        own.helped |= helped
+        if own.board.distance:
+            self._view.flush_soon()
         else:
-            self._progress.flush()
+            self._view.flush()
             self._socket.hurry(True)
         return True
 
     async def stored(self) -> None:
         """Waits until the store holds every move made so far, or the race is over for you."""
-        progress = self._progress
-        await self.until(lambda _: not (self._racing and progress.unacknowledged))
+        await self.until(lambda _: not (self._racing and self._view.unacknowledged))
 
     async def events(self) -> AsyncIterator[m.ServerMessage]:
         """The current `room`, then each message. A slow reader gets the latest 1,000."""
@@ -176,7 +181,7 @@ class Client:
 
     def send(self, message: m.ClientMessage) -> None:
         """For testing a server: sends a message as it is, after any moves, if online."""
-        self._progress.flush()
+        self._view.flush()
         self._socket.send(message)
 
     def drop(self) -> None:
@@ -191,19 +196,19 @@ class Client:
                 with suppress(TimeoutError, Closed, Refused):
                     await asyncio.wait_for(self._ask(m.Leave()), _LEAVE_S)
         finally:
-            self._progress.stop()
+            self._view.stop()
             self._task.cancel()
             await asyncio.gather(self._task, return_exceptions=True)
 
     @property
     def _racing(self) -> bool:
-        me = self._progress.me
+        me = self._view.me
         return me is not None and me.status == "racing"
 
     @property
-    def _undealt(self) -> Run | None:
-        run = self._progress.run
-        return run if self._racing and run is not self._dealt else None
+    def _undealt(self) -> OwnMoves | None:
+        own = self._view.own
+        return own if self._racing and own is not self._dealt else None
 
     def _is_gone(self, seat: int) -> bool:
         return all(racer.left or racer.seat != seat for racer in self.room.racers)
@@ -254,13 +259,13 @@ class Client:
 
     def _hear(self, message: m.ServerMessage) -> None:
         if isinstance(message, m.Standings):
-            self._progress.take_standings(message)
+            self._view.take_standings(message)
         elif isinstance(message, m.Room):
-            self._progress.take_room(message, self.seat, self._new_socket)
+            self._view.take_room(message, self.seat, self._new_socket)
             self._new_socket = False
-            self._socket.hurry(self._progress.holds_a_solve)
+            self._socket.hurry(self._view.holds_a_solve)
         elif isinstance(message, m.EarlyBoard):
-            self._progress.take_board(message)
+            self._view.take_board(message)
         elif isinstance(message, m.Lag):
             self.lag_ms = message.ms
         elif isinstance(message, m.Score):
@@ -268,7 +273,7 @@ class Client:
         elif isinstance(message, m.Welcome):
             self.seat, self.token, self._new_socket = message.seat, message.token, True
         elif isinstance(message, m.Error) and message.request == "move":
-            self._progress.take_refusal(message)
+            self._view.take_refusal(message)
         elif isinstance(message, m.Error) and self._asking:
             self._refusal = message
         elif isinstance(message, m.Pong) and message.id in self._asking:
@@ -280,7 +285,7 @@ class Client:
         for met, condition in self._waiting.items():
             if self._socket.online and not met.done():
                 try:
-                    if condition(self._progress.room):
+                    if condition(self._view.room):
                         met.set_result(self.room)
                 except Exception as error:  # the waiter's fault, so it is the waiter's to see
                     met.set_exception(error)
@@ -289,3 +294,55 @@ class Client:
         asking, self._asking, self._refusal = self._asking, {}, None
         for answer in asking.values():
             answer.set_result(why)
+
+
+def create(
+    server: str,
+    name: str,
+    settings: dict[str, Any] | None = None,
+    *,
+    bot: bool = True,
+    keep_seat: bool = False,
+    patience_s: float = _PATIENCE_S,
+) -> Entering:
+    """Opens a room, as its host."""
+    return _entering(read_server(server), m.Create(name, settings, bot), keep_seat, patience_s)
+
+
+def join(
+    invitation: str,
+    name: str,
+    *,
+    bot: bool = True,
+    keep_seat: bool = False,
+    patience_s: float = _PATIENCE_S,
+) -> Entering:
+    server, code = read_invitation(invitation)
+    return _entering(server, m.Join(code, name, bot=bot), keep_seat, patience_s)
+
+
+def resume(
+    invitation: str, token: str, *, keep_seat: bool = False, patience_s: float = _PATIENCE_S
+) -> Entering:
+    """Takes back the seat of an earlier client."""
+    server, code = read_invitation(invitation)
+    return _entering(server, m.Resume(code, token), keep_seat, patience_s)
+
+
+def watch(invitation: str, *, patience_s: float = _PATIENCE_S) -> Entering:
+    server, code = read_invitation(invitation)
+    return _entering(server, m.Join(code, watch=True), True, patience_s)
+
+
+@asynccontextmanager
+async def _entering(
+    server: str, entry: m.Entry, keep_seat: bool, patience_s: float
+) -> AsyncIterator[Client]:
+    client = Client(server, entry, patience_s)
+    try:
+        await client.until(lambda _: True)
+        yield client
+        if client._view.unacknowledged:
+            await client.stored()
+    finally:
+        await client._leave(keep_seat)

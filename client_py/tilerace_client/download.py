@@ -1,19 +1,17 @@
 """HTTP requests. A password follows a redirect only to the site that it was given for."""
 
-import ssl
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import cache
 
 import httpx
 
 from tilerace.errors import printable
-from tilerace_client.credentials import authorization, credentials, without_credentials
+from tilerace_client.address import authorization, credentials, without_credentials
 from tilerace_client.errors import explain_reply
+from tilerace_client.wire import tls_context
 
 _MOST_REDIRECTS = 5
 _CHUNK_BYTES = 1 << 20
-_tls = cache(ssl.create_default_context)  # the system's certificates, as a socket trusts
 
 
 class DownloadError(ConnectionError):
@@ -41,7 +39,7 @@ def destination(url: str, timeout_s: float, has_token: bool) -> str:
 def _get(url: str, timeout_s: float, direct: bool, has_token: bool) -> Iterator[httpx.Response]:
     """The reply that ends the redirects, with its body still to be read."""
     try:
-        with httpx.Client(verify=_tls(), timeout=timeout_s, trust_env=not direct) as client:
+        with httpx.Client(verify=tls_context(), timeout=timeout_s, trust_env=not direct) as client:
             request = client.build_request("GET", without_credentials(url))  # httpx logs URLs
             for _ in range(1 + _MOST_REDIRECTS):
                 with closing(_send(client, request, authorization(url))) as reply:

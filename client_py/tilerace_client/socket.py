@@ -2,15 +2,17 @@
 
 import asyncio
 import random
+import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
 from time import monotonic
+from urllib.parse import urlencode
 
 from tilerace import messages as m
-from tilerace_client.credentials import authorization
+from tilerace.links import CODE_ALPHABET, CODE_LENGTH
+from tilerace_client.address import authorization
 from tilerace_client.errors import Closed, Refused
-from tilerace_client.hint import hint_for
 from tilerace_client.wire import Wire
 
 _FINAL_CODES = (1008, 1009, 4001, 4002)
@@ -85,7 +87,7 @@ class ReconnectingSocket:
 
     async def _hold_a_socket(self) -> Closed:
         """Follows redirects to another socket's address, but not to some other page."""
-        hint = hint_for(self._entry) if self._hinted else ""
+        hint = _hint_for(self._entry) if self._hinted else ""
         closed, wire = await self._hold(self.server, hint)
         if not HTTPStatus.MULTIPLE_CHOICES <= wire.status < HTTPStatus.BAD_REQUEST:
             return closed
@@ -147,3 +149,15 @@ class ReconnectingSocket:
     @property
     def _out_of_patience(self) -> bool:
         return monotonic() - self._lost_at > self._patience_s
+
+
+def _hint_for(entry: m.Entry) -> str:
+    """The `?room=CODE` in a socket's URL, by which a proxy can keep a room on one node.
+
+    A new room has no code yet, so this proposes one, which the server takes if it is free.
+    """
+    if isinstance(entry, m.Create):
+        code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
+    else:
+        code = entry.room
+    return "?" + urlencode({"room": code})

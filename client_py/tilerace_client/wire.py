@@ -17,7 +17,7 @@ from websockets.uri import parse_uri
 
 from tilerace.frames import FrameReader, client_frame
 from tilerace.messages import ClientMessage, Ping, ServerMessage
-from tilerace_client import credentials
+from tilerace_client.address import without_credentials
 from tilerace_client.errors import Closed, explain_reply
 
 _MAX_MESSAGE_BYTES = 4 * 1024 * 1024
@@ -26,7 +26,7 @@ _decode = msgspec.json.Decoder(ServerMessage).decode
 # Clients in one process and one room get the same standings, so they share the decoding.
 _decode_standings = lru_cache(32)(_decode)
 _STANDINGS = b'{"type":"standings"'
-_tls = cache(ssl.create_default_context)
+tls_context = cache(ssl.create_default_context)  # which trusts the system's certificates
 
 
 class Wire(asyncio.Protocol):
@@ -47,7 +47,7 @@ class Wire(asyncio.Protocol):
         self.ended: asyncio.Future[Closed] = asyncio.get_running_loop().create_future()
         self._heard_at = monotonic()
         self.server = server
-        self.name = credentials.without_credentials(server)
+        self.name = without_credentials(server)
         self.status = 0
         self._headers = headers
         self._first = first
@@ -67,7 +67,7 @@ class Wire(asyncio.Protocol):
         uri, loop = self._protocol.uri, asyncio.get_running_loop()
         try:
             async with asyncio.timeout(timeout_s):
-                tls = _tls() if uri.secure else None
+                tls = tls_context() if uri.secure else None
                 await loop.create_connection(lambda: self, uri.host, uri.port, ssl=tls)
         except OSError as error:
             self.drop(f"Cannot reach {self.name}: {error.strerror or 'no answer'}.")

@@ -10,9 +10,8 @@ import typer
 from tilerace.links import read_code, read_link
 from tilerace.messages import STEPS_PER_S
 from tilerace_client import Closed, Refused, process
-from tilerace_client.address import find_server, invitation_to, read_server
+from tilerace_client.address import find_server, invitation_to, read_server, redacted
 from tilerace_client.bot import play
-from tilerace_client.credentials import redacted
 from tilerace_commands.flags import amount
 from tilerace_commands.output import complain
 from tilerace_server.config import Config

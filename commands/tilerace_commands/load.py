@@ -1,5 +1,8 @@
 """The command that load-tests a server."""
 
+import os
+import sys
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -13,11 +16,10 @@ import typer
 from tilerace import InputError, read_size
 from tilerace.messages import STEPS_PER_S
 from tilerace_client.address import read_server
-from tilerace_client.load import files
-from tilerace_client.load.plan import Plan
-from tilerace_client.load.script import Script
 from tilerace_commands.flags import amount
+from tilerace_load.plan import Plan, Script
 
+_STANDARD_OUTPUT = Path("-")
 _DAY_S = 86_400
 _SEARCH_P99_MS = 200.0
 _MOST_REGRESSION = 20.0  # percent
@@ -71,9 +73,8 @@ def load(
     ] = None,
 ) -> None:
     """Load-test a server of your own. Exit with 1 if a check fails."""
-    from tilerace_client.load import baselines, capacity, local, page, terminal, thresholds
-    from tilerace_client.load.news import StartWorkers
-    from tilerace_client.load.report import CapacityReport, Report
+    from tilerace_load import capacity, criteria, page, runner, summary  # slow to import
+    from tilerace_load.report import CapacityReport, Report
 
     if dask is not None and processes > 1:
         raise InputError("--dask uses each of the cluster's workers, so leave --processes out.")
@@ -83,9 +84,7 @@ def load(
         max_regression = _MOST_REGRESSION
     elif not baseline:
         raise InputError("--max-regression needs a --baseline to compare with.")
-    files.require_apart(
-        {"--json": json, "--html": html}, {"--baseline": baseline, "--script": script}
-    )
+    _require_apart({"--json": json, "--html": html}, {"--baseline": baseline, "--script": script})
     if find_capacity:
         if not tps or max_p99 == 0:
             raise InputError("--find-capacity times moves, so --tps and --max-p99 cannot be 0.")
@@ -107,38 +106,71 @@ def load(
         max_p99_ms=max_p99,
         script=Script.read(script) if script else None,
     )
-    earlier = baseline and baselines.read(baseline, plan, max_racers if find_capacity else None)
+    earlier = baseline and criteria.read_baseline(
+        baseline, plan, max_racers if find_capacity else None
+    )
     kind = CapacityReport if find_capacity else Report
-    bounds = [thresholds.read(text, kind) for text in threshold or ()]
+    bounds = [criteria.read_threshold(text, kind) for text in threshold or ()]
     for path in filter(None, (json, html)):
-        files.require_writable(path)
+        _require_writable(path)
 
     with ExitStack() as stack:
-        start_workers: StartWorkers = local.start_workers
+        start_workers: Callable[[Plan], runner.WorkerPool] = runner.LocalWorkers
         if dask is not None:
-            from tilerace_client.load import cluster
+            from tilerace_load import cluster
 
-            joined = stack.enter_context(cluster.connect(dask))
-            plan, start_workers = (
-                replace(plan, most_processes=len(joined.workers)),
-                joined.start_workers,
-            )
-        report = (
-            capacity.find(
-                plan, max_racers, partial(terminal.run_trial, start_workers=start_workers)
-            )
-            if find_capacity
-            else terminal.run(plan, start_workers)
-        )
+            scheduler = stack.enter_context(cluster.connect(dask))
+            plan = replace(plan, most_processes=len(scheduler.nthreads()))
+            start_workers = partial(cluster.DaskWorkers, scheduler)
+        run = partial(runner.run, start_workers=start_workers)
+        report = capacity.find(plan, max_racers, run) if find_capacity else run(plan)
 
     if earlier:
-        baselines.compare(report, earlier, max_regression)
-    thresholds.check(report, bounds)
+        criteria.compare(report, earlier, max_regression)
+    criteria.check_thresholds(report, bounds)
     try:  # A full disk does not cost the tester the report, and nor does a closed terminal.
         if json:
-            files.write(json, msgspec.json.format(msgspec.json.encode(report)) + b"\n")
+            _write(json, msgspec.json.format(msgspec.json.encode(report)) + b"\n")
         if html:
-            files.write(html, page.render(report).encode())
+            _write(html, page.render(report).encode())
     finally:
-        terminal.show(report, stderr=files.STANDARD_OUTPUT in (json, html))
+        summary.show(report, stderr=_STANDARD_OUTPUT in (json, html))
     raise typer.Exit(0 if report.passed else 1)
+
+
+def _require_apart(reports: dict[str, Path | None], inputs: dict[str, Path | None]) -> None:
+    """Refuses a report that would overwrite another of the test's files. Each is by its flag."""
+    for flag, path in reports.items():
+        for other_flag, other in (inputs | reports).items():
+            if path and other and flag != other_flag and _same_file(path, other):
+                raise InputError(f"{flag} and {other_flag} cannot both be {path}. Give two files.")
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except OSError:  # one is not there yet
+        return os.path.realpath(first) == os.path.realpath(second)
+
+
+def _require_writable(path: Path) -> None:
+    """For before the test, so that none is run for nothing. It leaves no empty file behind."""
+    if path == _STANDARD_OUTPUT:
+        return
+    try:
+        existed = path.exists()
+        path.open("a").close()
+        if not existed:
+            path.resolve().unlink()
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _write(path: Path, data: bytes) -> None:
+    if path == _STANDARD_OUTPUT:
+        sys.stdout.buffer.write(data)
+        return
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

@@ -18,7 +18,7 @@ import typer
 from tilerace import InputError
 from tilerace.errors import number_of, printable, quoted
 from tilerace.links import read_link
-from tilerace_client.credentials import redacted
+from tilerace_client.address import redacted
 from tilerace_commands.bot import read_room_code
 from tilerace_commands.flags import DataDir, RedisUrl
 from tilerace_commands.output import complain, print_json

@@ -14,8 +14,7 @@ from tilerace.errors import printable, quoted
 from tilerace.links import read_link
 from tilerace.proof import faults, figures, read_record
 from tilerace.standings import placings
-from tilerace_client.address import find_server
-from tilerace_client.credentials import redacted
+from tilerace_client.address import find_server, redacted
 
 _TIMEOUT_S = 30
 _CHUNK_BYTES = 1 << 20

@@ -3,8 +3,7 @@ from typer.testing import CliRunner
 
 from harness.processes import free_port
 from tilerace import InputError
-from tilerace_client.address import find_server, read_invitation, read_server
-from tilerace_client.credentials import authorization
+from tilerace_client.address import authorization, find_server, read_invitation, read_server
 from tilerace_commands import app
 
 

@@ -57,11 +57,10 @@ async def test_real_races_over_two_nodes_with_drops_and_illegal_moves(start_site
     assert counts["races_finished"] > 3, "each room has had a rematch"
     assert counts["drops"] == counts["resumes"] > 0
     assert report["joins"]["count"] == 13
-    assert report["starts"]["count"] >= counts["races_finished"]
+    assert report["timers"]["start"]["count"] >= counts["races_finished"]
     assert 0 < report["latency"]["p50"] <= report["latency"]["p99"] <= report["latency"]["max"]
     assert 0 <= stored(site) - counts["moves"] <= 2 * 10 * 31, "but for the last boards' rest"
     assert output.endswith("All checks passed.\n")
-    assert report["checks"]["places are 1, 2, 3…"] == counts["races_checked"]
     assert checks["places"] == {
         "rule": "places are 1, 2, 3…",
         "checked": counts["races_checked"],

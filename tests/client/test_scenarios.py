@@ -13,11 +13,10 @@ from harness.relay import Relay
 from harness.waiting import eventually
 from tilerace import InputError
 from tilerace.messages import Row
-from tilerace_client.load import built_in, scenario, worker
-from tilerace_client.load.plan import Plan
-from tilerace_client.load.report import Versions
-from tilerace_client.load.script import Script
-from tilerace_client.load.tally import Tally
+from tilerace_load import scenario, worker
+from tilerace_load.plan import Plan, Script
+from tilerace_load.report import Versions
+from tilerace_load.totals import Totals
 from tilerace_server.node.room import audience
 from tilerace_server.rules.refusal import Refusal
 
@@ -30,15 +29,15 @@ async def scenario(test):
 
 async def run(url, script=None, **changes):
     plan = replace(PLAN, urls=(url,), script=script, **changes)
-    tally = Tally(plan, Versions("", "", "", None))
+    totals = Totals(plan, Versions("", "", "", None))
 
     def ask(news):
         news.cpu_s = 0  # the server is in this process too
-        tally.add(0, news)
+        totals.add(0, news)
         return True
 
-    await worker.play(plan, 0, script.scenario() if script else built_in.scenario, ask)
-    return tally.report(None)
+    await worker.play(plan, 0, script.scenario() if script else scenario.built_in, ask)
+    return totals.report(None)
 
 
 def in_a_pair(body):
@@ -72,7 +71,7 @@ async def test_when_the_time_is_up_races_finish_unmeasured_and_the_scenario_runs
     """
     report = await run(node.url, in_a_pair(body), size="4x4", tps=5)
     assert report.failures == {"wrong did not hold": 1}
-    assert (report.checks["placed"], report.timers["race"].count) == (1, 0)
+    assert (report.checks_by_id["placed"].checked, report.timers["race"].count) == (1, 0)
     assert 0 < report.counts["moves"] <= 10
 
 
@@ -95,7 +94,7 @@ async def test_a_scenario_that_returns_within_the_ramp_has_not_reached_its_load(
 
 
 async def test_a_racer_stops_waiting_for_a_race_once_the_time_is_up(node, monkeypatch):
-    monkeypatch.setattr("tilerace_client.load.racer._LAST_START_S", 0.05)
+    monkeypatch.setattr("tilerace_load.racer._LAST_START_S", 0.05)
     assert (await run(node.url, in_a_pair("await test.race(b)"))).failures == {}
 
 

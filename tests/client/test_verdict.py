@@ -10,32 +10,28 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tilerace import InputError
-from tilerace_client.load import baselines, capacity, page, summary, thresholds
-from tilerace_client.load.checks import Check
-from tilerace_client.load.durations import Durations
-from tilerace_client.load.news import News
-from tilerace_client.load.plan import Plan
-from tilerace_client.load.report import CapacityReport, Report, ServerCost, Spread, Versions
-from tilerace_client.load.script import Script
-from tilerace_client.load.tally import Tally
-from tilerace_client.load.worker import TooFewFiles
+from tilerace_load import capacity, criteria, page, summary
+from tilerace_load.plan import Plan, Script
+from tilerace_load.report import CapacityReport, Check, Report, ServerCost, Spread, Versions
+from tilerace_load.totals import Durations, News, Totals
+from tilerace_load.worker import TooFewFiles
 
 PLAN = Plan(("http://:sesame@a.test/",), 100, 8, "4x4", 5.0, 0, 1, 0, 1, 0, 0, 200.0)
 MOST = 20_000
 
 
 def measured(plan=PLAN, ms=100, *, moves=None, cost=None, interrupted=False, server=None, **news):
-    tally = Tally(plan, Versions("1", "CPython", "Linux", server))
+    totals = Totals(plan, Versions("1", "CPython", "Linux", server))
     news = {
         "moves": moves or int(plan.racers * plan.tps * plan.seconds),
         "latencies": Counter([10 * ms]),
         "joins": Counter({1: plan.sockets}),
         "checked": news.get("failed", Counter()),
     } | news
-    tally.add(0, News(0, plan.seconds, **news))
+    totals.add(0, News(0, plan.seconds, **news))
     if interrupted:
-        tally.interrupt()
-    return tally.report(cost and ServerCost(0.5, cost, 50))
+        totals.interrupt()
+    return totals.report(cost and ServerCost(0.5, cost, 50))
 
 
 LONG, SCRIPTED = replace(PLAN, seconds=30), replace(PLAN, script=Script("mine.py", ""))
@@ -76,10 +72,10 @@ def test_the_load_is_reached_in_spite_of(report, bottleneck):
 
 
 def test_percentiles_are_those_of_all_workers_moves_together():
-    tally = Tally(replace(PLAN, most_processes=2), Versions("", "", "", None))
-    tally.add(0, News(0, 1, latencies=Counter({100: 980})))
-    tally.add(1, News(0, 1, latencies=Counter({2000: 19, 9000: 1})))
-    spread = msgspec.structs.astuple(tally.report(None).latency)
+    totals = Totals(replace(PLAN, most_processes=2), Versions("", "", "", None))
+    totals.add(0, News(0, 1, latencies=Counter({100: 980})))
+    totals.add(1, News(0, 1, latencies=Counter({2000: 19, 9000: 1})))
+    spread = msgspec.structs.astuple(totals.report(None).latency)
     assert spread == pytest.approx((1000, 10, 10, 200, 900), rel=0.001)
 
 
@@ -100,7 +96,7 @@ def test_percentiles_are_those_of_all_workers_moves_together():
 )
 def test_a_threshold_fails_unless_its_figure_is_known_and_holds(text, failure):
     report = measured(timers={"a.b": Counter([5])})
-    thresholds.check(report, [thresholds.read(text, Report)])
+    criteria.check_thresholds(report, [criteria.read_threshold(text, Report)])
     assert (report.passed, list(report.failures)) == (not failure, [failure] * bool(failure))
 
 
@@ -118,7 +114,7 @@ def test_a_threshold_fails_unless_its_figure_is_known_and_holds(text, failure):
 )
 def test_a_threshold_that_can_never_hold_is_refused_before_the_test(text, kind, cause):
     with pytest.raises(InputError, match=cause):
-        thresholds.read(text, kind)
+        criteria.read_threshold(text, kind)
 
 
 HEALTHY, SLOW = measured(), measured(ms=900)
@@ -140,7 +136,7 @@ def test_the_search_ends_within_a_tenth_or_a_room_of_the_limit_in_twelve_trials(
     report = search(limit)
     assert report.racers_held <= limit < max(1.1 * report.racers_held, report.racers_held + 16)
     assert (report.passed, report.limited_by) == (True, "server")
-    assert report.checks["p99 is within 200 ms"] == len(report.trials) <= 12
+    assert report.checks_by_id["max_p99"].checked == len(report.trials) <= 12
 
 
 @pytest.mark.parametrize(
@@ -234,7 +230,7 @@ def test_only_a_figure_that_is_worse_by_more_than_the_allowance_fails(
     saved, before, now, regressed
 ):
     max_racers = now.plan.get("max_racers")
-    baselines.compare(now, baselines.read(saved(before), PLAN, max_racers), 20)
+    criteria.compare(now, criteria.read_baseline(saved(before), PLAN, max_racers), 20)
     assert [change.figure for change in now.baseline.changes if change.regressed] == regressed
     assert (now.passed, len(now.failures)) == (not regressed, len(regressed))
 
@@ -259,21 +255,21 @@ def test_a_baseline_that_is_not_comparable_is_refused_with_the_cause(
     saved, before, max_racers, cause
 ):
     with pytest.raises(InputError, match=cause):
-        baselines.read(saved(before), PLAN, max_racers)
+        criteria.read_baseline(saved(before), PLAN, max_racers)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
 def test_a_baseline_may_have_been_saved_again_in_another_encoding(saved, encoding):
     path = saved(HEALTHY)
     path.write_text(path.read_text("utf-8"), encoding)
-    assert baselines.read(path, PLAN, None).moves_per_s == 500
+    assert criteria.read_baseline(path, PLAN, None).moves_per_s == 500
 
 
 def test_a_baseline_s_numbers_may_have_become_text(saved):
     path = saved(HEALTHY)
     report = json.loads(path.read_text(), parse_int=str, parse_float=str)
     path.write_text(json.dumps(report))
-    assert baselines.read(path, PLAN, None).moves_per_s == 500
+    assert criteria.read_baseline(path, PLAN, None).moves_per_s == 500
 
 
 @pytest.mark.parametrize(

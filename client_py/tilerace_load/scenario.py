@@ -1,4 +1,4 @@
-"""The `test` that a scenario is given. Its public members stay compatible."""
+"""The `test` that a scenario is given, whose public members stay, and the built-in scenario."""
 
 import asyncio
 import inspect
@@ -8,16 +8,13 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, supp
 from time import monotonic
 from typing import Any
 
-from tilerace_client import entering
+from tilerace_client import create, join, watch
 from tilerace_client.address import invitation_to, read_invitation
-from tilerace_client.client import Client
-from tilerace_client.entering import Entering
+from tilerace_client.client import Client, Entering
 from tilerace_client.errors import Closed, Refused
-from tilerace_client.load.news import histogram, tenths
-from tilerace_client.load.plan import PATIENCE_S
-from tilerace_client.load.racer import Racer
-from tilerace_client.load.state import WorkerState
-from tilerace_client.load.witness import Witnesses
+from tilerace_load.plan import PATIENCE_S
+from tilerace_load.racer import Racer, Witnesses, WorkerState
+from tilerace_load.totals import histogram, tenths
 
 _REPLACED_OR_KICKED = (4001, 4002)
 
@@ -48,14 +45,14 @@ class LoadTest:
         settings = settings or {}
         if not settings.keys() & {"size", "board", "challenge"}:
             settings = settings | {"size": self._worker.plan.size}
-        way_in = entering.create(next(self._urls), name, settings, **_patient(options))
+        way_in = create(next(self._urls), name, settings, **_patient(options))
         return self._measured(way_in)
 
     def join(self, invitation: str, name: str, **options: Any) -> Entering:
-        return self._measured(entering.join(self._link(invitation), name, **_patient(options)))
+        return self._measured(join(self._link(invitation), name, **_patient(options)))
 
     def watch(self, invitation: str, **options: Any) -> Entering:
-        return self._measured(entering.watch(self._link(invitation), **_patient(options)))
+        return self._measured(watch(self._link(invitation), **_patient(options)))
 
     async def race(self, client: Client) -> None:
         """Plays the client's next board on the timetable, until that race is over for it."""
@@ -146,3 +143,27 @@ async def _leave(stack: AsyncExitStack) -> None:
 
 def _patient(options: dict[str, Any]) -> dict[str, Any]:
     return {"patience_s": PATIENCE_S} | options
+
+
+async def built_in(test: LoadTest) -> None:
+    """The scenario that runs without `--script`: a room fills, and races again and again."""
+    async with test.create("load 0", {"countdown_s": 0}) as host, AsyncExitStack() as stack:
+        joining = [test.join(host.invitation, f"load {n}") for n in range(1, test.room_size)]
+        watching = [test.watch(host.invitation) for _ in range(test.watchers)]
+        clients = [host, *await asyncio.gather(*map(stack.enter_async_context, joining + watching))]
+        racers = clients[: test.room_size]
+        while test.running:
+            if not test.tps:
+                await asyncio.sleep(1)
+                continue
+            race = host.room.race + 1
+            with test.timer("start"):
+                await host.start()
+                await _all_see(racers, race, "racing")
+            await asyncio.gather(*map(test.race, racers))
+            await _all_see(clients, race, "finished")
+
+
+async def _all_see(clients: list[Client], race: int, phase: str) -> None:
+    for client in clients:
+        await client.until(lambda room: (room.race, room.phase) == (race, phase))

@@ -10,31 +10,16 @@ from time import monotonic, sleep
 from distributed import Client, Future, Queue
 
 from tilerace import InputError
-from tilerace_client.load.news import SILENCE_S, Lost, WorkerMessage, WorkerPool
-from tilerace_client.load.plan import Plan
-from tilerace_client.load.worker import work
+from tilerace_load.plan import Plan
+from tilerace_load.worker import SILENCE_S, Lost, WorkerMessage, work
 
 _CONNECT_S = 5
 _CHECK_WORKERS_S = 1.0
 _NO_SCHEDULER = (OSError, RuntimeError)  # the second, once Dask's client has given it up
 
 
-class Cluster:
-    def __init__(self, client: Client) -> None:
-        self._client = client
-        self.workers = sorted(client.nthreads())
-
-    @contextmanager
-    def start_workers(self, plan: Plan) -> Iterator[WorkerPool]:
-        tasks = _Tasks(self._client, self.workers[: plan.processes], plan)
-        try:
-            yield tasks
-        finally:
-            tasks.dismiss()
-
-
 @contextmanager
-def connect(address: str) -> Iterator[Cluster]:
+def connect(address: str) -> Iterator[Client]:
     # The report words what goes wrong with the cluster. Dask would add pages of tracebacks.
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
@@ -42,19 +27,19 @@ def connect(address: str) -> Iterator[Cluster]:
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}.") from None
     with client:
-        cluster, ours = Cluster(client), metadata.version("tilerace")
-        if not cluster.workers:
+        ours = metadata.version("tilerace")
+        if not client.nthreads():
             raise InputError(f"The Dask cluster has no workers. Start one: dask worker {address}")
         for worker, theirs in client.run(metadata.version, "tilerace", on_error="return").items():
             if theirs != ours:
                 raise InputError(f"The Dask worker {worker} needs Tilerace {ours} installed.")
-        yield cluster
+        yield client
 
 
-class _Tasks:
-    def __init__(self, client: Client, workers: list[str], plan: Plan) -> None:
+class DaskWorkers:
+    def __init__(self, client: Client, plan: Plan) -> None:
         self._client = client
-        self._workers = workers
+        self._workers = workers = sorted(client.nthreads())[: plan.processes]
         self._messages = Queue(client=client)
         self._answers = [Queue(client=client) for _ in workers]
         self._check_workers_at = 0.0
@@ -82,7 +67,7 @@ class _Tasks:
         with suppress(*_NO_SCHEDULER):  # `hear` will tell
             self._answers[worker].put(go_on)
 
-    def dismiss(self) -> None:
+    def close(self) -> None:
         with suppress(*_NO_SCHEDULER):
             for answers in self._answers:
                 answers.put(False)

@@ -8,19 +8,64 @@ from msgspec.structs import replace
 
 from tilerace import Board, read_board
 from tilerace import messages as m
-from tilerace_client.run import Run
+
+_UNKNOWN = "?"  # a step that another client made from this seat
+_LETTERS_PER_MESSAGE = 500
 
 _APART_S = 0.008
 _PACING_S = 0.1
 _RETRY_S = 0.5
 
 
-class Progress:
+class OwnMoves:
+    """A racer's own moves in one race, with the board that they lead to."""
+
+    def __init__(self, race: int, start: str) -> None:
+        self.race = race
+        self.start = start
+        self.board: Board = read_board(start)
+        self.letters = ""
+        self.sent = 0  # the steps that this socket has been given
+        self.solved_at: float | None = None  # on the monotonic clock
+        self.helped = False
+
+    def play(self, moves: str) -> None:
+        self.letters += moves[: self.board.play(moves)]
+        if not self.board.distance:
+            self.solved_at = monotonic()
+
+    def reconcile(self, steps: int, board: str) -> None:
+        """Keeps the later letters if the earlier ones lead to that board, and adopts it if not."""
+        earlier, later = self.board.copy(), self.letters[steps:]
+        if steps <= len(self.letters) and _UNKNOWN not in later:
+            earlier.undo(later)
+            if str(earlier) == board:
+                return
+        self.adopt(steps, board)
+
+    def adopt(self, steps: int, board: str) -> None:
+        self.letters, self.board, self.sent = _UNKNOWN * steps, read_board(board), steps
+        self.solved_at = None
+
+    def next_message(self, most_steps: int) -> m.Move:
+        """The first of the letters that are not yet sent."""
+        at = self.sent
+        moves = self.letters[at:most_steps][:_LETTERS_PER_MESSAGE]
+        self.sent += len(moves)
+        ago_ms = None  # lets the server give a solve that was made during an outage its own time
+        if self.solved_at is not None and self.sent == len(self.letters):
+            ago_ms = round((monotonic() - self.solved_at) * 1000)
+        return m.Move(self.race, at, moves, ago_ms, self.helped)
+
+
+class RoomView:
+    """The stored room. A rival's moves are only kept, and played when `board_of` asks."""
+
     room: m.Room
 
     def __init__(self, send: Callable[[m.Move], None]) -> None:
         self.me: m.Racer | None = None
-        self.run: Run | None = None
+        self.own: OwnMoves | None = None
         self._send = send
         # By seat: the racer, and the letters since the latest `room`, which its `board` lacks.
         self._racers: dict[int, tuple[m.Racer, list[str]]] = {}
@@ -31,11 +76,11 @@ class Progress:
 
     @property
     def unacknowledged(self) -> int:
-        return len(self.run.letters) - self.me.steps if self.run and self.me else 0
+        return len(self.own.letters) - self.me.steps if self.own and self.me else 0
 
     @property
     def holds_a_solve(self) -> bool:
-        return bool(self.run and self.run.board.solved and self.unacknowledged)
+        return bool(self.own and self.own.board.solved and self.unacknowledged)
 
     def board_of(self, seat: int) -> Board | None:
         racer, since_room = self._racers.get(seat, (None, ()))
@@ -56,14 +101,14 @@ class Progress:
         self._racers = {racer.seat: (racer, []) for racer in room.racers}
         me = self.me = self._racers[seat][0] if seat in self._racers else None
         if not me or not me.board or not room.board:
-            self.run = None
+            self.own = None
             return
-        if not self.run or (self.run.race, self.run.start) != (room.race, room.board):
-            self.run = Run(room.race, room.board)
+        if not self.own or (self.own.race, self.own.start) != (room.race, room.board):
+            self.own = OwnMoves(room.race, room.board)
         if me.status == "dnf":
-            self.run.adopt(me.steps, me.board)
+            self.own.adopt(me.steps, me.board)
         else:
-            self.run.reconcile(me.steps, me.board)
+            self.own.reconcile(me.steps, me.board)
         self.flush()
 
     def take_board(self, early: m.EarlyBoard) -> None:
@@ -79,18 +124,18 @@ class Progress:
                 racer.steps, racer.distance = row.steps, row.distance
 
     def take_refusal(self, error: m.Error) -> None:
-        run = self.run
+        own = self.own
         if error.code == "unavailable":
             self.stop()
             self._resend = True
             self._sending = asyncio.get_running_loop().call_later(_RETRY_S, self.flush)
-        elif run and error.race == run.race and error.board and error.steps is not None:
+        elif own and error.race == own.race and error.board and error.steps is not None:
             if error.code == "too_fast":
-                run.adopt(error.steps, error.board)
+                own.adopt(error.steps, error.board)
             else:
-                run.reconcile(error.steps, error.board)
+                own.reconcile(error.steps, error.board)
             if error.code == "out_of_sync" and not self._resend:
-                run.sent = error.steps
+                own.sent = error.steps
                 self.flush()
 
     def flush_soon(self) -> None:
@@ -106,18 +151,18 @@ class Progress:
         """Sends what the server's limit on pace allows by now, and the rest later."""
         if self._sending:
             self.stop()
-        if not (run := self.run) or not self.me:
+        if not (own := self.own) or not self.me:
             return
         if self._resend:
-            run.sent, self._resend = self.me.steps, False
+            own.sent, self._resend = self.me.steps, False
         now = self._flushed_at = monotonic()
         raced_s = now - self._zero if now > self._zero else 0
         allowed = m.FREE_STEPS + int(raced_s * m.STEPS_PER_S)
-        while run.sent < len(run.letters):
-            if run.sent >= allowed:
+        while own.sent < len(own.letters):
+            if own.sent >= allowed:
                 self._sending = asyncio.get_running_loop().call_later(_PACING_S, self.flush)
                 return
-            self._send(run.next_message(allowed))
+            self._send(own.next_message(allowed))
 
     def stop(self) -> None:
         if self._sending:

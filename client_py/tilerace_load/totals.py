@@ -1,14 +1,18 @@
-"""The workers' news, added up and judged."""
+"""What the workers measure, and how it is added up and judged."""
 
+import math
 from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from tilerace_client.load import checks
-from tilerace_client.load.checks import Check
-from tilerace_client.load.durations import Durations
-from tilerace_client.load.news import News
-from tilerace_client.load.plan import Plan
-from tilerace_client.load.report import Report, Second, ServerCost, Versions
+from ddsketch import DDSketch
+
+from tilerace_load.plan import Plan
+from tilerace_load.report import BY_ID, Check, Report, Second, ServerCost, Spread, Versions
+
+Histogram = dict[int, int]  # how often each duration came, in tenths of a millisecond
+
+_MOST_GATHERED = 50_000
 
 _MOST_LAG_MS = 25.0
 _MOST_CPU = 0.9
@@ -16,7 +20,71 @@ _LEAST_MOVES = 0.9  # of those planned
 _PAUSE_S = 2.0  # between two races, in which no moves are planned
 
 
-class Tally:
+def histogram() -> Histogram:
+    return defaultdict(int)
+
+
+def tenths(seconds: float) -> int:
+    return round(seconds * 10_000)
+
+
+@dataclass
+class News:
+    """What one worker saw between two moments, which are in seconds since the test began.
+
+    `shown` has the latency of every move that showed. `moves`, `latencies` and `lags` have only
+    moves that were due after the ramp: a lag is how late the tool itself sent one.
+    """
+
+    from_s: float
+    until_s: float = 0.0
+    ends_s: float = math.inf  # when its racers stop moving, or did
+    cpu_s: float = 0.0
+    moves: int = 0
+    shown: Histogram = field(default_factory=histogram)
+    latencies: Histogram = field(default_factory=histogram)
+    lags: Histogram = field(default_factory=histogram)
+    joins: Histogram = field(default_factory=histogram)
+    timers: dict[str, Histogram] = field(default_factory=dict)
+    counts: Counter[str] = field(default_factory=Counter)
+    errors: Counter[str] = field(default_factory=Counter)
+    checked: Counter[str] = field(default_factory=Counter)  # by the check's id
+    failed: Counter[str] = field(default_factory=Counter)
+    cut_short: tuple[Check, str] | None = None  # by a breach of this check, for this cause
+    turned_away: str = ""  # why the first room that could not get in could not
+    last: bool = False
+
+
+class Durations:
+    """Histograms merged in a bounded size, and right to within the share `accuracy`."""
+
+    def __init__(self, accuracy: float = 0.0005) -> None:
+        self._sketch = DDSketch(accuracy)
+        self._gathered: Counter[int] = Counter()  # since adding to the sketch costs far more
+
+    def add(self, histogram: Histogram) -> None:
+        self._gathered.update(histogram)
+        if len(self._gathered) > _MOST_GATHERED:
+            self._fold()
+
+    def spread(self) -> Spread:
+        self._fold()
+        return Spread(int(self._sketch.count), *map(self._percentile_ms, (50, 95, 99, 100)))
+
+    def _fold(self) -> None:
+        while self._gathered:
+            self._sketch.add(*self._gathered.popitem())
+
+    def _percentile_ms(self, percent: int) -> float:
+        # The sketch rounds a rank down, which would hide the slowest of a few durations.
+        count = self._sketch.count or 1
+        tenths = self._sketch.get_quantile_value(math.ceil(count * percent / 100) / count)
+        return round((tenths or 0) / 10, 1)
+
+
+class Totals:
+    """All the news so far, from which a report can be made at any moment."""
+
     def __init__(self, plan: Plan, versions: Versions) -> None:
         self.plan = plan
         self.timeline: list[Second] = []
@@ -86,7 +154,6 @@ class Tally:
             moves_per_s=round(moves / measured_s, 1) if measured_s else 0,
             latency=self._latency.spread(),
             joins=self._joins.spread(),
-            starts=self._timers.get("start", Durations()).spread(),  # its released name
             send_lag=lag,
             timers={id: durations.spread() for id, durations in sorted(self._timers.items())},
             tool_cpu_share=cpu_share,
@@ -109,8 +176,8 @@ class Tally:
         if not self.cut_short:
             report.judge(Check.LOAD_REACHED, self._shortfall(report))
             report.judge(Check.CLIENTS_GET_IN, self._left_out())
-        for id in sorted(self._checked, key=lambda id: (id not in checks.BY_ID, id)):
-            known = checks.BY_ID.get(id)
+        for id in sorted(self._checked, key=lambda id: (id not in BY_ID, id)):
+            known = BY_ID.get(id)
             rule, breach = (known.rule, known.breach) if known else (id, f"{id} did not hold")
             report.count(id, rule, self._checked[id], breach, self.failed[id])
         if plan.max_p99_ms is not None:

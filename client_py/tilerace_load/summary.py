@@ -1,10 +1,19 @@
-"""A report in words and tables, for the terminal and the HTML page alike."""
+"""A report in words and tables, which the terminal shows here and the HTML page shares."""
 
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
+from rich.box import SIMPLE_HEAD
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+from rich.table import Column, Table
+
 from tilerace.errors import number_of, printable
-from tilerace_client.load.checks import INCOMPLETE
-from tilerace_client.load.report import CapacityReport, Comparison, Outcome, Report, Versions
+from tilerace_load.plan import Plan
+from tilerace_load.report import INCOMPLETE, CapacityReport, Comparison, Outcome, Report, Versions
+from tilerace_load.totals import Totals
 
 _LIMITS = {
     "server": "The server gave out.",
@@ -13,9 +22,12 @@ _LIMITS = {
     None: "The search did not finish.",
 }
 
+_SECONDS_PER_LINE = 5  # where the progress goes to a file
+_PLOT_LIMIT = 30  # columns
 
-class Table(NamedTuple):
-    """One with heads holds numbers, and one without holds a sentence for each name."""
+
+class Grid(NamedTuple):
+    """A table's text. With heads it holds numbers, and without, a sentence for each name."""
 
     rows: list[tuple[str, ...]]
     heads: tuple[str, ...] = ()
@@ -52,7 +64,7 @@ def finding(report: CapacityReport) -> tuple[str, str]:
     )
 
 
-def tables(report: Outcome) -> list[Table]:
+def tables(report: Outcome) -> list[Grid]:
     found = []
     if isinstance(report, CapacityReport):
         found.append(_trials(report))
@@ -64,9 +76,9 @@ def tables(report: Outcome) -> list[Table]:
         (each.rule, f"{each.checked:,}", f"{each.failed:,}")
         for each in report.checks_by_id.values()
     ]
-    found += [Table(checks, ("Checked", "times", "failed")), _origin(report.date, report.versions)]
+    found += [Grid(checks, ("Checked", "times", "failed")), _origin(report.date, report.versions)]
     return [
-        Table([tuple(map(printable, row)) for row in rows], tuple(map(printable, heads)))
+        Grid([tuple(map(printable, row)) for row in rows], tuple(map(printable, heads)))
         for rows, heads in found
         if rows
     ]
@@ -99,13 +111,13 @@ def verdict(report: Outcome) -> list[str]:
     ]
 
 
-def trial_result(trial: Report) -> str:
+def _trial_result(trial: Report) -> str:
     if trial.interrupted:
         return "interrupted"
     return "held" if trial.passed else "not held"
 
 
-def _trials(report: CapacityReport) -> Table:
+def _trials(report: CapacityReport) -> Grid:
     rows: list[tuple[str, ...]] = [
         (
             f"{trial.plan['racers']:,}",
@@ -117,15 +129,15 @@ def _trials(report: CapacityReport) -> Table:
             f"{trial.server.cpu_share:.0%}" if trial.server else "?",
             f"{trial.tool_cpu_share:.0%}",
             f"{trial.send_lag.p99:,.0f}",
-            trial_result(trial),
+            _trial_result(trial),
         )
         for trial in sorted(report.trials, key=lambda trial: trial.plan["racers"])
     ]
     heads = ("Racers", "moves/s", "p50 ms", "p99 ms", "server CPU", "tool CPU", "tool lag", "")
-    return Table(rows, heads)
+    return Grid(rows, heads)
 
 
-def _timings(report: Report) -> Table:
+def _timings(report: Report) -> Grid:
     spreads = {
         "Move, due to shown": report.latency,
         "Join": report.joins,
@@ -140,10 +152,10 @@ def _timings(report: Report) -> Table:
         )
         for name, each in spreads.items()
     ]
-    return Table(rows, ("ms", "count", "p50", "p95", "p99", "max"))
+    return Grid(rows, ("ms", "count", "p50", "p95", "p99", "max"))
 
 
-def _figures(report: Report) -> Table:
+def _figures(report: Report) -> Grid:
     counts, plan = report.counts, report.plan
     errors = ", ".join(f"{code} × {count:,}" for code, count in sorted(report.errors.items()))
     planned = "" if plan["script"] else f" of {plan['racers'] * plan['tps']:,.0f}"
@@ -158,14 +170,14 @@ def _figures(report: Report) -> Table:
     if server := report.server:
         each = _a_move(server.cpu_us_per_move)
         rows.append(("Server", f"{server.cpu_share:.0%} of a core{each}, {server.memory_mb:g} MB"))
-    return Table(rows)
+    return Grid(rows)
 
 
 def _a_move(cpu_us: float | None) -> str:
     return f", {cpu_us:g} µs a move" if cpu_us else ""
 
 
-def _changes(comparison: Comparison) -> Table:
+def _changes(comparison: Comparison) -> Grid:
     rows: list[tuple[str, ...]] = [
         (
             change.figure,
@@ -175,15 +187,92 @@ def _changes(comparison: Comparison) -> Table:
         for change in comparison.changes
     ]
     name = f"Baseline of {comparison.date[:10]}" if comparison.date else "Baseline"
-    return Table(rows, (name, "then", "now", "change"))
+    return Grid(rows, (name, "then", "now", "change"))
 
 
-def _origin(date: str, versions: Versions) -> Table:
+def _origin(date: str, versions: Versions) -> Grid:
     unknown = "not known: /metrics is hidden, or does not say"
-    return Table(
+    return Grid(
         [
             ("Date", date),
             ("Server's version", ", ".join(versions.server) if versions.server else unknown),
             ("This tool's version", f"{versions.tool}, on {versions.python}, {versions.system}"),
         ]
     )
+
+
+@contextmanager
+def progress_bar(plan: Plan) -> Iterator[Callable[[float, Totals], None]]:
+    """Gives a function to call with the seconds that have passed, and the totals so far."""
+    console = Console(stderr=True, markup=False, highlight=False)
+    columns = BarColumn(16), TextColumn("{task.description}", markup=False)
+    lines = 0
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Starting", total=plan.ramp_s + plan.seconds)
+
+        def progress(elapsed: float, totals: Totals) -> None:
+            nonlocal lines
+            line = f"{elapsed:3.0f} s  {totals.joined:,} in"
+            # After the planned time nobody moves, and a rate of 0 would look like a stall.
+            if totals.timeline and elapsed <= plan.ramp_s + plan.seconds:
+                last = totals.timeline[-1]
+                line += f"  {last.moves:,} moves/s"
+                line += f"  p99 {last.p99_ms:.0f} ms" if last.moves else ""
+            line += f"  {totals.errors.total() + totals.failed.total()} errors"
+            bar.update(task, completed=elapsed, description=line)
+            if not console.is_terminal and elapsed >= (lines + 1) * _SECONDS_PER_LINE:
+                lines += 1
+                console.print(line)
+
+        yield progress
+
+
+def trial_line(trial: Report) -> str:
+    p99 = f", p99 {trial.latency.p99:,.0f} ms" if trial.latency.count else ""
+    return f"{number_of(trial.plan['racers'], 'racer')}: {_trial_result(trial)}{p99}"
+
+
+def show(report: Outcome, stderr: bool) -> None:
+    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    if warning := incomplete(report):
+        console.print(warning, style="bold red", soft_wrap=True)
+    console.print(title(report), style="bold", soft_wrap=True, end="\n\n")
+    for table in tables(report):
+        console.print(_table(table), "")
+    if isinstance(report, CapacityReport):
+        answer, limit = finding(report)
+        if (plot := _plot(report)).rows:
+            console.print(plot, "")
+        console.print(answer, style="bold", soft_wrap=True)
+        console.print(limit, soft_wrap=True)
+    for line in warnings(report):
+        console.print(line, style="yellow", soft_wrap=True)
+    for line in verdict(report):
+        console.print(line, style="green" if report.passed else "bold red", soft_wrap=True)
+
+
+def _table(table: Grid) -> Table:
+    if table.heads:
+        first, *rest = table.heads
+        numbers = (Column(head, justify="right") for head in rest)
+        drawn = Table(first, *numbers, box=SIMPLE_HEAD, show_edge=False, collapse_padding=True)
+    else:
+        drawn = Table(box=None, show_header=False)
+    for row in table.rows:
+        drawn.add_row(*row)
+    return drawn
+
+
+def _plot(report: CapacityReport) -> Table:
+    """A bar for each load's p99, with a mark at the limit. A bar ends at twice the limit."""
+    limit = report.plan["max_p99_ms"]
+    plot = Table(Column("Racers", justify="right"), f"p99, with | at {limit:g} ms", box=None)
+    for trial in sorted(report.trials, key=lambda trial: trial.plan["racers"]):
+        if trial.latency.count:
+            length = min(math.ceil(_PLOT_LIMIT * trial.latency.p99 / limit), 2 * _PLOT_LIMIT)
+            bar = ("#" * length).ljust(_PLOT_LIMIT)
+            marked = f"{bar[:_PLOT_LIMIT]}|{bar[_PLOT_LIMIT:]}"
+            plot.add_row(f"{trial.plan['racers']:,}", marked, style="" if trial.passed else "red")
+    return plot

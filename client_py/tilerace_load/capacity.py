@@ -1,19 +1,26 @@
 """The search for the most racers that a server holds: double the load, then halve the gap."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 
 from tilerace.errors import number_of
-from tilerace_client.load.checks import EXCUSED_BY_LOAD, Check
-from tilerace_client.load.plan import Plan
-from tilerace_client.load.report import CapacityReport, Limit, Report
-from tilerace_client.load.worker import TooFewFiles
+from tilerace_load.plan import Plan
+from tilerace_load.report import EXCUSED_BY_LOAD, CapacityReport, Check, Limit, Report
+from tilerace_load.summary import trial_line
+from tilerace_load.worker import TooFewFiles
 
 _PRECISION = 0.1  # of the answer
 
 
 def find(plan: Plan, max_racers: int, run: Callable[[Plan], Report]) -> CapacityReport:
     """Starts at the plan's racers. `run` makes one trial."""
+
+    def try_load(plan: Plan) -> Report:
+        trial = run(plan)
+        print(trial_line(trial), file=sys.stderr)
+        return trial
+
     trials: list[Report] = []
     held, too_many = 0, None
     limited_by: Limit | None = None
@@ -21,7 +28,7 @@ def find(plan: Plan, max_racers: int, run: Callable[[Plan], Report]) -> Capacity
     racers: int | None = plan.racers
     while racers:
         try:
-            trial = run(replace(plan, racers=racers))
+            trial = try_load(replace(plan, racers=racers))
         except TooFewFiles as error:
             if not trials:
                 raise
@@ -42,7 +49,7 @@ def find(plan: Plan, max_racers: int, run: Callable[[Plan], Report]) -> Capacity
 
     if limited_by and Check.RAN_TO_THE_END.id in trials[-1].failed():
         # Too much load may cut a trial short, and so may a server's death. One more room tells.
-        probe = run(replace(plan, racers=plan.room_size, chosen_ramp_s=0, seconds=1))
+        probe = try_load(replace(plan, racers=plan.room_size, chosen_ramp_s=0, seconds=1))
         if ending := _ending(probe):
             trials.append(probe)
             limited_by, reason = None, ending

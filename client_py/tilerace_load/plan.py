@@ -1,17 +1,22 @@
-"""A tester's file with a scenario in it. It travels to the workers as text."""
+"""What a load test is to do: its flags, and the script that it may run."""
 
 import inspect
+import math
 import sys
 import traceback
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, BinaryIO
 
 from tilerace import InputError
 from tilerace.text import decode
-from tilerace_client.load import files
+from tilerace_client.address import without_credentials
+
+PATIENCE_S = 10.0  # that a server may stay away
+_ROOMS_PER_S = 50  # the default ramp
 
 Scenario = Callable[[Any], Awaitable[object]]
 
@@ -20,13 +25,59 @@ _LONGEST_MESSAGE = 300
 
 
 @dataclass(frozen=True)
+class Plan:
+    urls: tuple[str, ...]
+    racers: int
+    room_size: int
+    size: str
+    tps: float
+    chosen_ramp_s: float | None
+    seconds: float
+    watchers: int  # in each room
+    most_processes: int
+    drop_share: float
+    illegal_share: float
+    max_p99_ms: float | None
+    script: "Script | None" = None
+
+    @property
+    def rooms(self) -> int:
+        return -(-self.racers // self.room_size)
+
+    @property
+    def sockets(self) -> int:
+        return self.racers + self.rooms * self.watchers
+
+    @property
+    def processes(self) -> int:
+        return min(self.most_processes, self.rooms)
+
+    @property
+    def ramp_s(self) -> float:
+        if self.chosen_ramp_s is None:
+            return math.ceil(self.rooms / _ROOMS_PER_S) + 1
+        return self.chosen_ramp_s
+
+    def described(self) -> dict[str, Any]:
+        """For a report, so without passwords."""
+        fields = asdict(self)
+        del fields["chosen_ramp_s"], fields["most_processes"]
+        fields["script"] = self.script.name if self.script else None
+        urls = [without_credentials(url) for url in self.urls]
+        derived = {"ramp_s": self.ramp_s, "rooms": self.rooms, "processes": self.processes}
+        return fields | {"urls": urls} | derived
+
+
+@dataclass(frozen=True)
 class Script:
+    """A tester's file with a scenario in it. It travels to the workers as text."""
+
     name: str
     source: str
 
     @classmethod
     def read(cls, path: Path) -> "Script":
-        with files.reading(path) as file:
+        with reading(path) as file:
             if len(data := file.read((_MOST_MB << 20) + 1)) > _MOST_MB << 20:
                 raise InputError(f"It is larger than {_MOST_MB} MB.")
             return cls(path.name, decode(data))
@@ -68,3 +119,15 @@ def causes(error: BaseException) -> list[BaseException]:
     """The error and, if a task group raised it, the first within it, and so on."""
     within = causes(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else []
     return [error, *within]
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[BinaryIO]:
+    """Any refusal of what is in the file names the file."""
+    try:
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except InputError as error:
+        raise InputError(f"Cannot read {path}. {error}") from None

@@ -1,22 +1,109 @@
-"""One racer of a load test. It moves by a timetable, whatever the server does."""
+"""A load test's racers. They move by a timetable, whatever the server does, and check it."""
 
 import asyncio
+import math
 import random
 from collections import deque
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import lru_cache, partial
 from time import monotonic
+from typing import Any
+from weakref import WeakSet
 
 from tilerace import Board, read_board, solve
 from tilerace import messages as m
 from tilerace_client.client import Client, Listener
 from tilerace_client.errors import Closed, Refused
-from tilerace_client.load.checks import Check
-from tilerace_client.load.news import tenths
-from tilerace_client.load.state import WorkerState
+from tilerace_load.plan import Plan
+from tilerace_load.report import BY_ID, Check
+from tilerace_load.totals import News, tenths
+
+_MOST_IDS, _LONGEST_ID = 100, 80
 
 _STEPS_PER_ILLEGAL_MOVE = 10
 _LAST_START_S = 2.0  # that a racer waits for a race, once the time is up
+
+_ACCOUNTS_KEPT = 100
+
+
+class Timetable:
+    """All that is due in one millisecond shares one of the loop's timers, which are no finer."""
+
+    def __init__(self) -> None:
+        self._due: dict[int, list[Callable[[], None]]] = {}
+
+    def call_at(self, moment: float, action: Callable[[], None]) -> None:
+        """`moment` is on the monotonic clock."""
+        millisecond = math.ceil(moment * 1000)
+        if actions := self._due.get(millisecond):
+            actions.append(action)
+        else:
+            self._due[millisecond] = [action]
+            wait_s = millisecond / 1000 - monotonic()
+            asyncio.get_running_loop().call_later(wait_s, self._run, millisecond)
+
+    def _run(self, millisecond: int) -> None:
+        for action in self._due.pop(millisecond):
+            action()
+
+
+class WorkerState:
+    """What all of one worker's rooms and racers share. Times are on its monotonic clock."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.began = monotonic()
+        self.measured_from = self.began + plan.ramp_s
+        self.ends = self.measured_from + plan.seconds
+        self.news = News(0)
+        self.timetable = Timetable()
+        self.racing: set[Racer] = set()
+        self.got_in = False  # whether any client has, so that the server is known to be there
+        self.entry_errors: WeakSet[BaseException] = WeakSet()  # how it has kept others out
+        self.finishing = False  # the time is up, and the last measured moves have shown
+        self.stopped: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self.tasks: set[asyncio.Task[None]] = set()
+        self._own_ids: set[str] = set()
+
+    @property
+    def running(self) -> bool:
+        return monotonic() < self.ends
+
+    def stop(self) -> None:
+        """Ends the test before its time."""
+        self.ends = min(self.ends, monotonic())
+        if not self.stopped.done():
+            self.stopped.set_result(None)
+
+    def cut_short(self, cause: str, check: Check = Check.RAN_TO_THE_END) -> None:
+        """Only the first cause is told, since every room is likely to meet the same."""
+        if not self.stopped.done():
+            self.news.cut_short = check, cause
+            self.stop()
+
+    def check(self, id: str, held: bool) -> None:
+        self.news.checked[id] += 1
+        if not held:
+            self.news.failed[id] += 1
+
+    def own_id(self, id: object) -> str:
+        """Refuses what cannot name a scenario's check or timer."""
+        if not isinstance(id, str) or not id.isprintable() or not 0 < len(id) <= _LONGEST_ID:
+            raise ValueError(f"an id is a text of 1 to {_LONGEST_ID} printable characters")
+        if id in BY_ID:
+            raise ValueError(f"the id {id} is taken by a built-in check")
+        self._own_ids.add(id)
+        if len(self._own_ids) > _MOST_IDS:
+            raise ValueError(f"a scenario may have {_MOST_IDS} ids for its checks and timers")
+        return id
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Runs work for which the worker waits a little at its end."""
+        task = asyncio.create_task(work)
+        self.tasks.add(task)
+        task.add_done_callback(self.tasks.discard)
+        return task
 
 
 class Racer:
@@ -190,3 +277,51 @@ def _solution(board: str) -> str:
 def _among(number: int, share: float) -> bool:
     """Picks that share of all numbers, evenly spread."""
     return int((number + 1) * share) > int(number * share)
+
+
+class Witnesses:
+    """Checks that a room's clients are all told the same, and that its results make sense.
+
+    The first to hear of a board or a result sets what is true.
+    """
+
+    def __init__(self, worker: WorkerState) -> None:
+        self._worker = worker
+        self._accounts: dict[tuple[Check, str, int], object] = {}
+
+    def listener(self) -> Listener:
+        """For one client's messages, of which it needs only `room`."""
+        racing = 0  # the race that this client has seen running, until it sees the end
+
+        def hear(room: m.ServerMessage) -> None:
+            nonlocal racing
+            if type(room) is not m.Room:
+                return
+            if room.phase == "racing" and room.race != racing:
+                racing = room.race
+                self._compare(Check.SAME_BOARD, room, room.board)
+            elif room.phase == "finished" and room.race == racing:
+                racing = 0
+                self._take_results(room)
+
+        return hear
+
+    def _take_results(self, room: m.Room) -> None:
+        worker = self._worker
+        racers = [racer for racer in room.racers if racer.status != "waiting"]
+        results = [(racer.seat, racer.place, racer.time_ms, racer.steps) for racer in racers]
+        if self._compare(Check.SAME_RESULTS, room, (room.board, results)):
+            places = [racer.place for racer in racers if racer.place is not None]
+            solvers = sum(racer.distance == 0 for racer in racers)
+            worker.check(Check.PLACES.id, places == list(range(1, solvers + 1)))
+            worker.news.counts["races_finished"] += worker.running and solvers == len(racers)
+            worker.news.counts["races_checked"] += 1
+
+    def _compare(self, check: Check, room: m.Room, account: object) -> bool:
+        """True if this is the first account of it."""
+        accounts, about = self._accounts, (check, room.room, room.race)
+        first = about not in accounts
+        self._worker.check(check.id, accounts.setdefault(about, account) == account)
+        if len(accounts) > _ACCOUNTS_KEPT:
+            del accounts[next(iter(accounts))]
+        return first

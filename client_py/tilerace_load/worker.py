@@ -1,21 +1,27 @@
-"""A worker plays its share of the rooms, in a local process or on a Dask cluster."""
+"""A worker plays its share of the rooms, in a local process or on a Dask cluster.
+
+A worker speaks, and waits for the answer: whether to go on. It first says `Ready`, or gives the
+`InputError` that keeps it from starting. Then it sends `News` a few times a second. So a worker
+whose test has gone away stops, and one that falls silent is missed.
+"""
 
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from time import monotonic, process_time
 from typing import Any
 
 from tilerace import InputError
 from tilerace_client import process
 from tilerace_client.errors import Closed, Refused
-from tilerace_client.load import built_in
-from tilerace_client.load.checks import Check
-from tilerace_client.load.news import News, Ready, WorkerMessage
-from tilerace_client.load.plan import Plan
-from tilerace_client.load.scenario import LoadTest
-from tilerace_client.load.script import Scenario, causes
-from tilerace_client.load.state import WorkerState
+from tilerace_load.plan import Plan, Scenario, causes
+from tilerace_load.racer import WorkerState
+from tilerace_load.report import Check
+from tilerace_load.scenario import LoadTest, built_in
+from tilerace_load.totals import News
+
+SILENCE_S = 30.0  # after which either side gives the other up
 
 _SPARE_FILES = 100
 _FILES_FOR_SCRIPTS = 10_000  # which may open more sockets than the plan counts
@@ -26,6 +32,19 @@ _FINISHES_PER_S = 500  # all at once, they would overload the server
 _GRACE_S = 30.0  # for scenarios to return. At the server's fastest pace, a 10x10 board takes 22 s.
 _REFUSED_FOR_LOAD = ("unavailable", "rate_limited")  # any other refusal is a script's mistake
 
+
+class Ready:
+    pass
+
+
+@dataclass
+class Lost:
+    """Stands in for the messages of a worker that is gone."""
+
+    cause: str
+
+
+WorkerMessage = Ready | InputError | News | Lost
 Ask = Callable[[WorkerMessage], bool]
 
 
@@ -37,7 +56,7 @@ def work(plan: Plan, index: int, ask: Ask) -> None:
     """`ask` sends a message, and waits for the answer: whether to go on."""
     try:
         _require_files(plan)
-        scenario = plan.script.scenario() if plan.script else built_in.scenario
+        scenario = plan.script.scenario() if plan.script else built_in
     except InputError as error:
         ask(error)
         return
