@@ -7,6 +7,7 @@ from redis import Redis
 
 from harness.processes import TILERACE, tilerace
 from harness.waiting import PATIENCE_S
+from tests.support import in_process
 from tests.support.boards import solves
 from tilerace import Size, scramble
 from tilerace_client import create
@@ -47,7 +48,7 @@ async def test_a_wrong_room_gets_one_line(node):
     code, _, errors = await asyncio.to_thread(tilerace, "bot", link, "--count", "3")
     assert (code, errors.count("\n")) == (1, 1)
     assert "no room ZZZZZZ" in errors
-    assert (await asyncio.to_thread(tilerace, "bot", "nonsense"))[0] == 2
+    assert in_process.tilerace("bot", "nonsense")[0] == 2
 
 
 @pytest.mark.parametrize("same_board", [False, True])

@@ -1,10 +1,8 @@
 import pytest
-from typer.testing import CliRunner
 
 from harness.processes import free_port
-from tilerace import InputError
+from tests.support.in_process import tilerace
 from tilerace_client.address import authorization, find_server, read_invitation, read_server
-from tilerace_commands import app
 
 
 @pytest.mark.parametrize(
@@ -47,6 +45,5 @@ def test_a_mistyped_address_is_refused_without_showing_its_password(command, sta
     link = start.format(host=f"127.0.0.1:{free_port()}")
     # With no scheme and no host to be found, `bot` would take a room's code to its default server.
     link += "/?room=K7QF2M&replay=abc" if "://" in link else ""
-    result = CliRunner().invoke(app, [command, link])
-    assert isinstance(result.exception, InputError)
-    assert "sesame" not in f"{result.exception} {result.output}"
+    code, output, errors = tilerace(command, link)
+    assert (code, "sesame" in output + errors) == (2, False)

@@ -5,6 +5,8 @@ import json
 import re
 import subprocess
 
+import pytest
+
 from harness.processes import ROOT
 from harness.programs import program
 
@@ -17,6 +19,7 @@ async def run(*command):
     return done.stdout
 
 
+@pytest.mark.full
 async def test_the_k6_script_finishes_a_race_for_each_user_and_times_each_move(node, tmp_path):
     offline = ["--no-usage-report", "--address="]
     settings = ["--env", f"URL=ws{node.url[4:]}ws", "--env", "TPS=50", "--vus=2", "--iterations=2"]

@@ -9,12 +9,14 @@ import sys
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from importlib.metadata import version
+from pathlib import Path
 
 import psutil
 import pytest
 
 from harness.processes import ROOT, TILERACE, Process, free_port, tilerace
 from harness.waiting import eventually
+from tests.support import in_process
 
 SMALL = ["--racers", "4", "--size", "3", "--tps", "40", "--ramp", "0"]
 
@@ -118,6 +120,7 @@ async def test_a_killed_worker_is_named_and_the_figures_are_kept(node):
     assert f"a worker was lost: process {killed[0].pid} was killed by signal 9" in output
 
 
+@pytest.mark.full
 async def test_two_dask_workers_run_a_script_to_one_report_and_what_dies_is_missed(node, tmp_path):
     def dask(*command, port):
         flags = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -184,3 +187,29 @@ def test_a_file_limit_that_cannot_be_raised_is_explained_and_no_report_is_left(t
     flags = ["--racers", "1000", "--json", tmp_path / "report.json"]
     code, _, errors = tilerace("load", f"127.0.0.1:{free_port()}", *flags, preexec_fn=lower)
     assert (code, "ulimit -n 1100" in errors, list(tmp_path.iterdir())) == (2, True, [])
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--max-regression 0", "needs a --baseline"),
+        ("--max-regression 20", "needs a --baseline"),
+        ("--baseline old --json old", "--json and --baseline"),
+        ("--baseline old --html folder/../old", "--html and --baseline"),
+        ("--baseline old --json soft", "--json and --baseline"),
+        ("--baseline hard --json old", "--json and --baseline"),
+        ("--script old --json hard", "--json and --script"),
+        ("--json new --html folder/../new", "--json and --html"),
+        ("--json - --html -", "--json and --html"),
+    ],
+)
+def test_load_refuses_to_compare_with_nothing_or_to_overwrite_its_own_files(
+    tmp_path, monkeypatch, flags, cause
+):
+    monkeypatch.chdir(tmp_path)
+    Path("folder").mkdir()
+    Path("old").write_text("kept")
+    Path("soft").symlink_to("old")
+    Path("hard").hardlink_to("old")
+    code, _, errors = in_process.tilerace("load", f"127.0.0.1:{free_port()}", *flags.split())
+    assert (code, cause in errors, Path("old").read_text()) == (2, True, "kept")

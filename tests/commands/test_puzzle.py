@@ -1,6 +1,6 @@
 import pytest
 
-from harness.processes import tilerace
+from tests.support.in_process import tilerace
 from tilerace import read_board
 
 

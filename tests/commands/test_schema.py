@@ -3,7 +3,7 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
-from harness.processes import tilerace
+from tests.support.in_process import tilerace
 from tests.support.wire import SOLUTION
 from tilerace_server.node import inbound
 

@@ -1,7 +1,9 @@
 import asyncio
 import json
 
-from harness.processes import ROOT, tilerace
+from harness import processes
+from harness.processes import ROOT
+from tests.support.in_process import tilerace
 from tests.support.wire import BOARD, SOLUTION
 
 SAVED = ROOT / "tests/fixtures/format-1/record.json"
@@ -15,7 +17,9 @@ def test_a_file_and_standard_input():
 
 
 def test_a_console_without_chinese_is_no_obstacle():
-    code, output, _ = tilerace("verify", SAVED, env={"PYTHONIOENCODING": "ascii"})
+    code, output, _ = processes.tilerace(
+        "verify", "-", stdin=SAVED.read_bytes(), env={"PYTHONIOENCODING": "ascii"}
+    )
     assert (code, r"\u5c0f\u660e" in output) == (0, True)
 
 
