@@ -30,7 +30,7 @@ from tilerace_load.report import (
     Spread,
 )
 
-_MOST_MIB, _MOST_VALUES = 64, 2_500_000  # a report has four values for each second
+_BASELINE_MIB, _BASELINE_VALUES = 64, 2_500_000  # a report has four values for each second
 # What shapes the load, by its flag. Addresses, durations and the tool's processes may differ.
 _SHAPE = {
     "script": "--script",
@@ -46,7 +46,7 @@ _RACERS_HELD, _MOVES_PER_S = "Racers held", "Moves per second"
 _MORE_IS_BETTER = (_RACERS_HELD, _MOVES_PER_S)
 
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_FORM = re.compile(r"([^<>]+)([<>]=?)\s*(-?(?:\d+\.?\d*|\.\d+))")
+_THRESHOLD = re.compile(r"([^<>]+)([<>]=?)\s*(-?(?:\d+\.?\d*|\.\d+))")
 _CLOSE_CODE = "[14][0-9][0-9][0-9]"
 # Their names are known, so that a misspelt one is refused, and not taken for a count of 0.
 _COUNTERS = {"counts": COUNTS, "errors": (*get_args(ErrorCode), _CLOSE_CODE)}
@@ -80,7 +80,7 @@ class Baseline(Struct):
 def read_baseline(path: Path, plan: Plan, max_racers: int | None) -> Baseline:
     """Refuses one that a test of this plan cannot be compared with. A search has `max_racers`."""
     with reading(path) as file:
-        text = read_json(iter(partial(file.read, 1 << 20), b""), _MOST_MIB, _MOST_VALUES)
+        text = read_json(iter(partial(file.read, 1 << 20), b""), _BASELINE_MIB, _BASELINE_VALUES)
     try:
         baseline = msgspec.json.decode(text, type=Baseline, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
@@ -149,7 +149,7 @@ class Threshold:
 
 def read_threshold(text: str, kind: type[Outcome]) -> Threshold:
     """Refuses one that names no figure of that kind of report."""
-    if not (parts := _FORM.fullmatch(plain(text).strip())):
+    if not (parts := _THRESHOLD.fullmatch(plain(text).strip())):
         raise InputError(f"{quoted(text)} is not a threshold, like 'latency.p99<200' in quotes.")
     threshold = Threshold(parts[1].strip(), parts[2], parts[3])
     paths = list(_paths(inspect.type_info(kind)))
@@ -162,7 +162,7 @@ def read_threshold(text: str, kind: type[Outcome]) -> Threshold:
 
 def check_thresholds(report: Outcome, thresholds: list[Threshold]) -> None:
     """Adds each to the report's checks, with itself for an id. An unknown figure fails."""
-    figures = dict(_figures(msgspec.to_builtins(report)))
+    figures = dict(_numbers_in(msgspec.to_builtins(report)))
     for each in thresholds:
         figure = figures.get(each.path, 0 if each.path.split(".")[0] in _COUNTERS else None)
         held = figure is not None and _COMPARISONS[each.comparison](figure, float(each.bound))
@@ -186,11 +186,11 @@ def _paths(kind: inspect.Type, path: str = "") -> Iterator[str]:
         yield path.removeprefix(".")
 
 
-def _figures(value: object, path: str = "") -> Iterator[tuple[str, float]]:
+def _numbers_in(value: object, path: str = "") -> Iterator[tuple[str, float]]:
     if isinstance(value, dict):
         # No durations have no percentiles, though the report gives those as 0.
         known = {"count": 0} if value.get("count") == 0 else value
         for name, inner in known.items():
-            yield from _figures(inner, f"{path}.{name}")
+            yield from _numbers_in(inner, f"{path}.{name}")
     elif isinstance(value, int | float):
         yield path.removeprefix("."), value

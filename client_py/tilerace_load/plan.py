@@ -20,7 +20,7 @@ _ROOMS_PER_S = 50  # the default ramp
 
 Scenario = Callable[[Any], Awaitable[object]]
 
-_MOST_MB = 1
+_SCRIPT_MB = 1
 _LONGEST_MESSAGE = 300
 
 
@@ -78,8 +78,8 @@ class Script:
     @classmethod
     def read(cls, path: Path) -> "Script":
         with reading(path) as file:
-            if len(data := file.read((_MOST_MB << 20) + 1)) > _MOST_MB << 20:
-                raise InputError(f"It is larger than {_MOST_MB} MB.")
+            if len(data := file.read((_SCRIPT_MB << 20) + 1)) > _SCRIPT_MB << 20:
+                raise InputError(f"It is larger than {_SCRIPT_MB} MB.")
             return cls(path.name, decode(data))
 
     def scenario(self) -> Scenario:

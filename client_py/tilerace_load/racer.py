@@ -16,7 +16,7 @@ from tilerace import messages as m
 from tilerace_client.client import Client, Listener
 from tilerace_client.errors import Closed, Refused
 from tilerace_load.plan import Plan
-from tilerace_load.report import BY_ID, Check
+from tilerace_load.report import CHECKS_BY_ID, Check
 from tilerace_load.totals import News, tenths
 
 _MOST_IDS, _LONGEST_ID = 100, 80
@@ -91,7 +91,7 @@ class WorkerState:
         """Refuses what cannot name a scenario's check or timer."""
         if not isinstance(id, str) or not id.isprintable() or not 0 < len(id) <= _LONGEST_ID:
             raise ValueError(f"an id is a text of 1 to {_LONGEST_ID} printable characters")
-        if id in BY_ID:
+        if id in CHECKS_BY_ID:
             raise ValueError(f"the id {id} is taken by a built-in check")
         self._own_ids.add(id)
         if len(self._own_ids) > _MOST_IDS:

@@ -46,7 +46,7 @@ class Check(Enum):
         self.breach = breach
 
 
-BY_ID = {check.id: check for check in Check}
+CHECKS_BY_ID = {check.id: check for check in Check}
 
 # After a breach of one of these, the figures are not those of the test that was asked for.
 INCOMPLETE = {

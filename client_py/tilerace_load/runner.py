@@ -31,8 +31,12 @@ _LOOK_S = 0.1
 _LAST_READING_S = 0.4
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
-_NAMES = ("process_cpu_seconds_total", "tilerace_moves_total", "process_resident_memory_bytes")
-_TIMEOUT_S = 2
+_COST_METRICS = (
+    "process_cpu_seconds_total",
+    "tilerace_moves_total",
+    "process_resident_memory_bytes",
+)
+_SCRAPE_TIMEOUT_S = 2
 _LONGEST_VERSION = 40
 
 
@@ -74,7 +78,7 @@ def run(plan: Plan, start_workers: Callable[[Plan], WorkerPool]) -> Report:
                 pool.answer(worker, not totals.cut_short)
             progress(min(elapsed, ends), totals)
         own_cpu_share = (process_time() - cpu_s) / max(monotonic() - began, _LOOK_S)
-    server = server_cost(*(each.result() for each in readings)) if len(readings) == 2 else None
+    server = _server_cost(*(each.result() for each in readings)) if len(readings) == 2 else None
     return totals.report(server, own_cpu_share)
 
 
@@ -120,11 +124,13 @@ class _Supervisor:
 
 
 def _versions(plan: Plan) -> Versions:
+    builds = _scrape(plan.urls, "tilerace_build_info")
+    nodes = {build.labels.get("version", "")[:_LONGEST_VERSION] for (build,) in builds}
     return Versions(
         tool=metadata.version("tilerace"),
         python=f"{platform.python_implementation()} {platform.python_version()}",
         system=f"{platform.system()} {platform.machine()}",
-        server=_server_versions(plan.urls),
+        server=sorted(nodes) or None,
     )
 
 
@@ -203,22 +209,15 @@ class Reading:
     memory: float
 
 
-def _server_versions(urls: tuple[str, ...]) -> list[str] | None:
-    builds = _scrape(urls, "tilerace_build_info")
-    if not builds:
-        return None
-    return sorted({build.labels.get("version", "")[:_LONGEST_VERSION] for (build,) in builds})
-
-
 def read_metrics(urls: tuple[str, ...]) -> Reading | None:
-    nodes = _scrape(urls, *_NAMES)
+    nodes = _scrape(urls, *_COST_METRICS)
     if not nodes:
         return None
     totals = (sum(sample.value for sample in samples) for samples in zip(*nodes, strict=True))
     return Reading(monotonic(), *totals)
 
 
-def server_cost(first: Reading | None, last: Reading | None) -> ServerCost | None:
+def _server_cost(first: Reading | None, last: Reading | None) -> ServerCost | None:
     if not first or not last or last.cpu_s < first.cpu_s:
         return None
     cpu_s, moves = last.cpu_s - first.cpu_s, last.moves - first.moves
@@ -229,15 +228,15 @@ def server_cost(first: Reading | None, last: Reading | None) -> ServerCost | Non
     )
 
 
-def _scrape(urls: tuple[str, ...], *names: str) -> list[list[Sample]] | None:
-    """Those samples from each node, or None unless every node gives them all."""
+def _scrape(urls: tuple[str, ...], *names: str) -> list[list[Sample]]:
+    """Those samples from each node, or none unless every node gives them all."""
     nodes = []
     try:
         for url in set(urls):
-            text = next(download(f"{url}metrics", _TIMEOUT_S, direct=True), b"").decode()
+            text = next(download(f"{url}metrics", _SCRAPE_TIMEOUT_S, direct=True), b"").decode()
             families = text_string_to_metric_families(text)
             samples = {sample.name: sample for family in families for sample in family.samples}
             nodes.append([samples[name] for name in names])
     except (OSError, ValueError, KeyError):
-        return None
+        return []
     return nodes

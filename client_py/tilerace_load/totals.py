@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from ddsketch import DDSketch
 
 from tilerace_load.plan import Plan
-from tilerace_load.report import BY_ID, Check, Report, Second, ServerCost, Spread, Versions
+from tilerace_load.report import CHECKS_BY_ID, Check, Report, Second, ServerCost, Spread, Versions
 
 Histogram = dict[int, int]  # how often each duration came, in tenths of a millisecond
 
@@ -176,8 +176,8 @@ class Totals:
         if not self.cut_short:
             report.judge(Check.LOAD_REACHED, self._shortfall(report))
             report.judge(Check.CLIENTS_GET_IN, self._left_out())
-        for id in sorted(self._checked, key=lambda id: (id not in BY_ID, id)):
-            known = BY_ID.get(id)
+        for id in sorted(self._checked, key=lambda id: (id not in CHECKS_BY_ID, id)):
+            known = CHECKS_BY_ID.get(id)
             rule, breach = (known.rule, known.breach) if known else (id, f"{id} did not hold")
             report.count(id, rule, self._checked[id], breach, self.failed[id])
         if plan.max_p99_ms is not None:
