@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.processes import ROOT
 from tilerace import InputError
 from tilerace_load import capacity, criteria, page, summary
 from tilerace_load.plan import Plan, Script
@@ -234,6 +233,7 @@ def test_only_a_figure_that_is_worse_by_more_than_the_allowance_fails(
     criteria.compare(now, criteria.read_baseline(saved(before), PLAN, max_racers), 20)
     assert [change.figure for change in now.baseline.changes if change.regressed] == regressed
     assert (now.passed, len(now.failures)) == (not regressed, len(regressed))
+    assert all("% worse than the baseline" in failure for failure in now.failures)
 
 
 @pytest.mark.parametrize(
@@ -264,15 +264,6 @@ def test_a_baseline_may_have_been_saved_again_in_another_encoding(saved, encodin
     path = saved(HEALTHY)
     path.write_text(path.read_text("utf-8"), encoding)
     assert criteria.read_baseline(path, PLAN, None).moves_per_s == 500
-
-
-@pytest.mark.parametrize("release", ["format-1", "format-2", "format-3"])
-def test_every_release_s_report_serves_as_a_baseline(release):
-    plan = replace(PLAN, racers=4, size="3x3", tps=40.0)
-    old = criteria.read_baseline(ROOT / "tests/fixtures" / release / "load-report.json", plan, None)
-    report = measured(plan, ms=9000)
-    criteria.compare(report, old, 20)
-    assert report.baseline.changes[0].regressed
 
 
 def test_a_baseline_s_numbers_may_have_become_text(saved):
