@@ -12,7 +12,7 @@ from tilerace import messages as m
 from tilerace_server.node.session import Malformed, read_message
 from tilerace_server.rules.commands import EntryCommand, SeatCommand, decide
 from tilerace_server.rules.settings import NAMES
-from tilerace_server.rules.state import Connection, Room
+from tilerace_server.rules.state import Connection, RoomState
 from tilerace_server.rules.view import view
 from tilerace_server.store.formats import read_room
 
@@ -76,7 +76,7 @@ def test_any_text_gives_a_documented_refusal_or_a_room_that_can_be_stored(text, 
         rule = sent_by(seat, message)
         if isinstance(message, m.Entry):
             rule = EntryCommand(message, Connection("new", "here", 0), "new hash", 1)
-            room = Room(room.code) if isinstance(message, m.Create) else room
+            room = RoomState(room.code) if isinstance(message, m.Create) else room
         room, (refusal,) = decide(room, [rule], facts)
     if refusal:
         assert refusal.code in DOCUMENTED_CODES

@@ -3,7 +3,7 @@ from tests.support.rooms import a_result, a_room, a_seat
 from tilerace import messages as m
 from tilerace_server.rules import matches, results
 from tilerace_server.rules.score import Score
-from tilerace_server.rules.state import Match
+from tilerace_server.rules.state import MatchState
 
 
 def test_a_racer_scores_one_for_each_racer_beaten_and_one_for_solving():
@@ -122,7 +122,7 @@ def test_the_room_s_table_is_bounded_and_keeps_everyone_who_is_seated():
         return matches.Round("3x3", raced, matches.points(raced), seats[0])
 
     rounds = tuple(a_round(range(first, first + 100)) for first in (0, 100, 200))
-    room = a_room(*map(a_seat, range(200, 300)), match=Match(25, 3))
+    room = a_room(*map(a_seat, range(200, 300)), match=MatchState(25, 3))
     listed = {line.seat for line in results.with_score(room, Score(rounds=rounds)).match.table}
     assert listed == {*range(50), *range(100, 150), *range(200, 300)}
 

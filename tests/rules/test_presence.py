@@ -3,7 +3,7 @@ import pytest
 from tests.support.rooms import TIMINGS, a_room, a_seat, at
 from tilerace_server.rules.presence import Leases, LocalSockets, add_watcher, reconcile
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Away, NodePresence, Room
+from tilerace_server.rules.state import Away, NodePresence, RoomState
 
 NOW, LEASES_READ = 5000, 4000
 
@@ -50,7 +50,7 @@ def test_a_node_with_only_watchers_stays_in_the_room():
 
 
 def test_a_room_that_does_not_exist_gains_no_node():
-    assert reconciled(Room("K7QF2M"), watchers=1).nodes == {}
+    assert reconciled(RoomState("K7QF2M"), watchers=1).nodes == {}
 
 
 def test_watchers_are_bounded_over_all_nodes():

@@ -20,21 +20,21 @@ from tilerace import Size, scramble
 from tilerace import messages as m
 from tilerace_server.rules import races
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Settings
+from tilerace_server.rules.state import RoomSettings
 
 
 def test_start_sets_the_deadlines_and_scrambles_the_drawn_seed():
-    room = a_room(a_seat(0), settings=Settings(countdown_s=5, time_limit_s=60))
+    room = a_room(a_seat(0), settings=RoomSettings(countdown_s=5, time_limit_s=60))
     race = races.start(room, DRAW, 0, at(1000)).race
     assert (race.phase, race.starts_at, race.closes_at) == ("countdown", 6000, 66_000)
     assert (race.id, race.board) == (DRAW.race_id, str(scramble(Size(4, 4), DRAW.seed)))
 
 
 def test_start_uses_a_chosen_board_once_and_names_its_blank_truly():
-    room = a_room(a_seat(0), settings=Settings("3x3", "corner", board=BOARD))
+    room = a_room(a_seat(0), settings=RoomSettings("3x3", "corner", board=BOARD))
     room = races.start(room, DRAW, 0, at(0))
     assert (room.race.board, room.race.blank, room.race.seed) == (BOARD, "anywhere", None)
-    assert room.settings == Settings("3x3", "corner")
+    assert room.settings == RoomSettings("3x3", "corner")
 
 
 def test_start_forgets_those_who_left_and_the_last_race_s_marks():
@@ -95,7 +95,7 @@ def test_time_away_in_a_race_does_not_count_toward_freeing_the_seat():
 
 @pytest.mark.parametrize(("countdown_s", "starts_at"), [(0, 1300), (3, 4000)])
 def test_with_no_countdown_the_clock_starts_one_lag_after_the_start(countdown_s, starts_at):
-    room = a_room(a_seat(0), settings=Settings(countdown_s=countdown_s))
+    room = a_room(a_seat(0), settings=RoomSettings(countdown_s=countdown_s))
     assert races.start(room, DRAW, 300, at(1000)).race.starts_at == starts_at
 
 

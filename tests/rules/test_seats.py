@@ -4,14 +4,14 @@ from msgspec.structs import replace
 from tests.support.rooms import TIMINGS, a_race, a_room, a_seat, at
 from tilerace_server.rules import seats
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Connection, Settings
+from tilerace_server.rules.state import Connection, RoomSettings
 
 NEW = Connection("new", "here", 9)
 LATER = at(TIMINGS.seat_yields + 10)
 
 
 def full(*seated, **fields):
-    return a_room(*seated, settings=Settings(max_racers=len(seated)), **fields)
+    return a_room(*seated, settings=RoomSettings(max_racers=len(seated)), **fields)
 
 
 def join(room, facts, token_hash="new hash"):

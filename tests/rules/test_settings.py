@@ -6,14 +6,14 @@ from tests.support.wire import BOARD
 from tilerace_server.config import Timings
 from tilerace_server.rules import settings
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Connection, Room, Seat, Settings
+from tilerace_server.rules.state import Connection, RoomSettings, RoomState, Seat
 
 
 def after(*changes):
     seats = tuple(
         Seat(number, "A", False, "hash", Connection("id", "node", 0)) for number in (0, 1)
     )
-    room = Room("K7QF2M", seats=seats)
+    room = RoomState("K7QF2M", seats=seats)
     for change in changes:
         room = settings.change(room, change)
     return room.settings
@@ -22,17 +22,17 @@ def after(*changes):
 @pytest.mark.parametrize(
     ("changes", "expected"),
     [
-        ([{"board": "123\n045\n786"}], Settings("3x3", board=BOARD)),
-        ([{"board": "1 2 3 4 0 5", "size": "3×2"}], Settings("3x2", board="1 2 3/4 0 5")),
-        ([{"board": BOARD}, {"seed": " x "}], Settings("3x3", seed="x")),
-        ([{"seed": "x"}, {"board": BOARD}], Settings("3x3", board=BOARD)),
-        ([{"board": BOARD}, {"board": None}], Settings("3x3")),
-        ([{"board": BOARD}, {"seed": None}], Settings("3x3", board=BOARD)),
-        ([{"board": BOARD, "seed": None}], Settings("3x3", board=BOARD)),
-        ([{"board": BOARD}, {"size": "3"}], Settings("3x3", board=BOARD)),
-        ([{"board": BOARD}, {"size": "5"}], Settings("5x5")),
-        ([{"seed": "x"}, {"size": "5"}], Settings("5x5", seed="x")),
-        ([{"max_racers": 2}], Settings(max_racers=2)),
+        ([{"board": "123\n045\n786"}], RoomSettings("3x3", board=BOARD)),
+        ([{"board": "1 2 3 4 0 5", "size": "3×2"}], RoomSettings("3x2", board="1 2 3/4 0 5")),
+        ([{"board": BOARD}, {"seed": " x "}], RoomSettings("3x3", seed="x")),
+        ([{"seed": "x"}, {"board": BOARD}], RoomSettings("3x3", board=BOARD)),
+        ([{"board": BOARD}, {"board": None}], RoomSettings("3x3")),
+        ([{"board": BOARD}, {"seed": None}], RoomSettings("3x3", board=BOARD)),
+        ([{"board": BOARD, "seed": None}], RoomSettings("3x3", board=BOARD)),
+        ([{"board": BOARD}, {"size": "3"}], RoomSettings("3x3", board=BOARD)),
+        ([{"board": BOARD}, {"size": "5"}], RoomSettings("5x5")),
+        ([{"seed": "x"}, {"size": "5"}], RoomSettings("5x5", seed="x")),
+        ([{"max_racers": 2}], RoomSettings(max_racers=2)),
     ],
 )
 def test_changes(changes, expected):

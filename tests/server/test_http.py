@@ -49,8 +49,6 @@ async def test_the_page_is_revalidated_and_its_files_are_named_by_their_release(
 
 
 def test_the_minifier_takes_only_comments_and_spacing_from_the_scripts():
-    """It goes by patterns, so a template inside a template, for one, can lose its spaces."""
-
     def tokens(script):
         found = JavascriptLexer().get_tokens(script.decode())
         return [text for kind, text in found if kind not in Comment and kind not in Text]

@@ -12,7 +12,7 @@ from harness.waiting import eventually
 from tests.support.rooms import a_race, a_result
 from tilerace_server.export import move_log
 from tilerace_server.rules import records
-from tilerace_server.rules.state import Connection, MoveRun, NodePresence, Room, Seat
+from tilerace_server.rules.state import Connection, MoveRun, NodePresence, RoomState, Seat
 from tilerace_server.store.choice import open_store
 from tilerace_server.store.contract import Append, Batch, RaceEnd, RoomWrite, StoreDown
 from tilerace_server.store.redis import keys
@@ -69,7 +69,9 @@ async def racing(store, code=CODE, closes_in=60_000, **fields):
     seats = tuple(
         Seat(n, "A", False, "hash", Connection(f"link{n}", "", 0), entered=True) for n in (0, 1)
     )
-    return (await write(store, Room(code, seats=seats, next_seat=2, race=race, **fields))).state
+    return (
+        await write(store, RoomState(code, seats=seats, next_seat=2, race=race, **fields))
+    ).state
 
 
 def append(seat, at, moves, solves=False, connection=None):
@@ -101,7 +103,7 @@ async def logged(store, room):
 
 async def test_a_room_that_does_not_exist_has_version_0(store):
     assert await store.version(CODE) == 0
-    assert (await store.load(CODE)).state == Room(CODE)
+    assert (await store.load(CODE)).state == RoomState(CODE)
     assert (await store.heartbeat([CODE])).versions == [0]
 
 
@@ -115,7 +117,7 @@ async def test_a_write_needs_the_current_revision(store):
 async def test_a_write_that_comes_too_late_is_refused(store):
     await store.heartbeat([])
     with pytest.raises(StoreDown, match="too late"):
-        await store.write(RoomWrite(Room(CODE, next_seat=1), 0, 1))
+        await store.write(RoomWrite(RoomState(CODE, next_seat=1), 0, 1))
     assert await store.version(CODE) == 0
 
 
@@ -295,15 +297,15 @@ async def test_a_race_s_end_is_not_written_after_an_outage_that_its_node_has_not
 async def test_a_heartbeat_hands_out_an_overdue_room_once_and_no_room_before_its_time(store):
     now = (await store.heartbeat([])).now
     for code, due_at in zip(NEIGHBOURS, (now - 5000, now + 60_000, now - 5000), strict=False):
-        await write(store, Room(code, next_seat=1), due_at=due_at)
-    await write(store, Room(NEIGHBOURS[2], next_seat=1))
+        await write(store, RoomState(code, next_seat=1), due_at=due_at)
+    await write(store, RoomState(NEIGHBOURS[2], next_seat=1))
     assert [(await store.heartbeat([])).overdue for _ in range(2)] == [NEIGHBOURS[:1], []]
 
 
 async def test_a_room_expires_unless_a_heartbeat_names_it(store):
     for code in NEIGHBOURS[:2]:
-        await write(store, Room(code, next_seat=1), kept_ms=60_000)
-    await write(store, Room(NEIGHBOURS[1], next_seat=1), kept_ms=1)
+        await write(store, RoomState(code, next_seat=1), kept_ms=60_000)
+    await write(store, RoomState(NEIGHBOURS[1], next_seat=1), kept_ms=1)
     await store.heartbeat(NEIGHBOURS[:1])
 
     async def listed():
@@ -311,21 +313,21 @@ async def test_a_room_expires_unless_a_heartbeat_names_it(store):
 
     await eventually(listed)
     assert (await store.save(NEIGHBOURS[0])).left_ms > 3_600_000
-    assert (await store.load(NEIGHBOURS[1])).state == Room(NEIGHBOURS[1])
+    assert (await store.load(NEIGHBOURS[1])).state == RoomState(NEIGHBOURS[1])
 
 
 async def test_a_room_that_a_host_erased_is_not_restored_even_once_it_has_expired(store):
-    await write(store, Room(CODE, next_seat=1))
+    await write(store, RoomState(CODE, next_seat=1))
     saved, revision = await store.save(CODE), (await store.load(CODE)).revision
-    assert not await store.erase(RoomWrite(Room(CODE, closed=True), revision - 1, NEVER, 1))
-    assert await store.erase(RoomWrite(Room(CODE, closed=True), revision, NEVER, kept_ms=1))
+    assert not await store.erase(RoomWrite(RoomState(CODE, closed=True), revision - 1, NEVER, 1))
+    assert await store.erase(RoomWrite(RoomState(CODE, closed=True), revision, NEVER, kept_ms=1))
 
     async def expired():
         return not await store.version(CODE)
 
     await eventually(expired)
     assert not await store.restore(saved)
-    assert await store.restore(replace(saved, state=Room(NEIGHBOURS[0], next_seat=1)))
+    assert await store.restore(replace(saved, state=RoomState(NEIGHBOURS[0], next_seat=1)))
 
 
 @unsharded

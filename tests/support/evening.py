@@ -12,7 +12,7 @@ from tilerace_server.rules import presence, races, results, score, standings
 from tilerace_server.rules.commands import EntryCommand, SeatCommand, decide
 from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.records import Head
-from tilerace_server.rules.state import Connection, Room
+from tilerace_server.rules.state import Connection, RoomState
 from tilerace_server.rules.view import view
 from tilerace_server.store import formats
 
@@ -21,7 +21,7 @@ class Evening:
     """People are known by their devices, each of which has one token. The first is the creator."""
 
     def __init__(self, *devices, challenged=None, **settings):
-        self.room, self.score = Room("K7QF2M"), score.Score()
+        self.room, self.score = RoomState("K7QF2M"), score.Score()
         self.now, self.progress, self.sockets, self.heads = 1000, {}, {}, []
         self._enter(devices[0], m.Create(devices[0], {"countdown_s": 0, **settings}), challenged)
         for device in devices[1:]:

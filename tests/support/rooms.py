@@ -5,7 +5,7 @@ from tilerace import read_board
 from tilerace_server.config import Timings
 from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.races import Draw
-from tilerace_server.rules.state import Away, Connection, MoveRun, Race, Result, Room, Seat
+from tilerace_server.rules.state import Away, Connection, MoveRun, Race, Result, RoomState, Seat
 
 TIMINGS = Timings()
 DRAW = Draw("race id", "seed")
@@ -43,7 +43,7 @@ def a_race(**fields):
 
 
 def a_room(*seats, **fields):
-    return Room("K7QF2M", seats=seats, **{"next_seat": len(seats), "host": 0} | fields)
+    return RoomState("K7QF2M", seats=seats, **{"next_seat": len(seats), "host": 0} | fields)
 
 
 def racing(count=2, **fields):

@@ -16,7 +16,7 @@ from tilerace.standings import labels
 from tilerace_server.export import move_log
 from tilerace_server.rules import matches, standings
 from tilerace_server.rules.records import Head
-from tilerace_server.rules.state import Result, Room
+from tilerace_server.rules.state import Result, RoomState
 
 _Row = Sequence[str | int | None]
 
@@ -48,7 +48,7 @@ def race_sheet_name(head: Head) -> str:
     return f"tilerace-{_date(head.started_at)}-{head.race.size}-{head.race.id[-6:]}.csv"
 
 
-def match_sheet(room: Room, rounds: Sequence[matches.Round]) -> bytes:
+def match_sheet(room: RoomState, rounds: Sequence[matches.Round]) -> bytes:
     """A row for each line of the table: its totals, then each round."""
     lines = matches.as_named_now(matches.table(rounds, room.merged, room.removed), room)
     listed = [(seat.number, seat.name, seat.bot) for seat in room.seats]
@@ -70,7 +70,7 @@ def match_sheet(room: Room, rounds: Sequence[matches.Round]) -> bytes:
     return BOM_UTF8 + _csv(rows)
 
 
-def match_sheet_name(room: Room) -> str:
+def match_sheet_name(room: RoomState) -> str:
     return f"tilerace-{_date(room.race.starts_at if room.race else 0)}-match-{room.code}.csv"
 
 

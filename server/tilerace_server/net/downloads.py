@@ -39,7 +39,7 @@ from tilerace_server.node.node import Node
 from tilerace_server.node.rate_limits import RateLimit
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Room
+from tilerace_server.rules.state import RoomState
 from tilerace_server.store.contract import StoreDown
 from tilerace_server.store.shards import RACE_ID
 
@@ -181,7 +181,7 @@ class Downloads:
             await self._records(race_id).keep_par(race_id, moves)
         return moves
 
-    async def _make_match_sheet(self, room: Room) -> bytes | None:
+    async def _make_match_sheet(self, room: RoomState) -> bytes | None:
         score = await self._node.services.partition(room.code).store.score(room.code)
         return await compute(match_sheet, room, score.rounds) if score.rounds else None
 

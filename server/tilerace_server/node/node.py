@@ -20,7 +20,7 @@ from tilerace_server.node.services import Partition, Services
 from tilerace_server.rules.commands import CodeTaken
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal, busy, no_such_room
-from tilerace_server.rules.state import Connection, Room
+from tilerace_server.rules.state import Connection, RoomState
 from tilerace_server.store.contract import Update
 from tilerace_server.store.shards import RACE_ID
 
@@ -115,7 +115,7 @@ class Node:
                 self._wrong_codes.spend(address)
             raise
 
-    async def look_up(self, text: str, address: str | None) -> Room:
+    async def look_up(self, text: str, address: str | None) -> RoomState:
         """A room's stored state, for one who is not in it. A miss counts as a wrong code."""
         with self._wrong_codes.charging_refusal(address, "no_such_room"):
             code = _code(text)

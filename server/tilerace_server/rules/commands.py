@@ -10,9 +10,9 @@ from tilerace_server.rules import hosts, presence, races, results, seats, settin
 from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal, no_such_room
-from tilerace_server.rules.state import Connection, Room
+from tilerace_server.rules.state import Connection, RoomState
 
-Rule = Callable[[Room, Facts], Room]
+Rule = Callable[[RoomState, Facts], RoomState]
 
 
 class CodeTaken(Refusal):
@@ -32,7 +32,7 @@ class EntryCommand:
     max_watchers: int
     challenged: Head | None = None  # the record that the message's settings name
 
-    def __call__(self, room: Room, facts: Facts) -> Room:
+    def __call__(self, room: RoomState, facts: Facts) -> RoomState:
         message, connection = self.message, self.connection
         if isinstance(message, m.Create):
             if room.exists or room.closed:
@@ -62,7 +62,7 @@ class SeatCommand:
     lag_ms: int = 0
     challenged: Head | None = None  # the record that the message's settings name
 
-    def __call__(self, room: Room, facts: Facts) -> Room:
+    def __call__(self, room: RoomState, facts: Facts) -> RoomState:
         message = self.message
         seat = next((seat for seat in room.seated if seat.connection == self.connection), None)
         if not seat:
@@ -103,7 +103,9 @@ def refuse_watcher(message: m.Command) -> Refusal:
     return races.not_racing() if isinstance(message, m.GiveUp) else hosts.not_host()
 
 
-def decide(room: Room, rules: Iterable[Rule], facts: Facts) -> tuple[Room, list[Refusal | None]]:
+def decide(
+    room: RoomState, rules: Iterable[Rule], facts: Facts
+) -> tuple[RoomState, list[Refusal | None]]:
     """Applies what time has made due, then the rules in order, and gives each one's outcome.
 
     It stops when the race reaches a new stage, because `facts.progress` may then be out of date,
@@ -112,7 +114,7 @@ def decide(room: Room, rules: Iterable[Rule], facts: Facts) -> tuple[Room, list[
     """
     before, stage = room, room.stage
 
-    def apply_due(room: Room) -> Room:
+    def apply_due(room: RoomState) -> RoomState:
         room = races.drop_record(room, facts)
         if room.stage == stage:
             room = races.advance(room, facts)

@@ -5,7 +5,7 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from tilerace_server.rules.state import Challenge, Race, Result, Room, Seat
+from tilerace_server.rules.state import Challenge, Race, Result, RoomState, Seat
 
 RECENT = 3  # the races that a racer's usual time is taken from
 
@@ -27,13 +27,13 @@ def pace_ms(race: Race, result: Result, usual: int) -> int | None:
     return had if result.steps and had > usual else None
 
 
-def next_waits(room: Room, second: int) -> dict[int, int]:
+def next_waits(room: RoomState, second: int) -> dict[int, int]:
     """By seat. Those who are not racing get theirs too, since they may join in the countdown."""
     wait_for = _waiting_rule(room, second)
     return {seat: wait for seat, usual in room.usual_ms.items() if (wait := wait_for(usual))}
 
 
-def next_challenge(room: Room, second: int) -> Challenge | None:
+def next_challenge(room: RoomState, second: int) -> Challenge | None:
     """A ghost waits as a racer would whose usual time is the ghost's. Nobody waits for a ghost."""
     challenge, wait_for = room.settings.challenge, _waiting_rule(room, second)
 
@@ -46,7 +46,7 @@ def next_challenge(room: Room, second: int) -> Challenge | None:
     return challenge and replace(challenge, ghosts=tuple(map(waiting, challenge.ghosts)))
 
 
-def is_waiting(room: Room, seat: Seat, now: int) -> bool:
+def is_waiting(room: RoomState, seat: Seat, now: int) -> bool:
     """Whether the race has begun, but not yet for this seat."""
     race = room.race
     if not race or race.phase != "racing" or seat.number not in race.waits:
@@ -63,7 +63,7 @@ def won_by_far(results: Sequence[Result]) -> bool:
     return second is None or second >= _WIDE_GAP * (first or 0)
 
 
-def _waiting_rule(room: Room, second: int) -> Callable[[int], int]:
+def _waiting_rule(room: RoomState, second: int) -> Callable[[int], int]:
     """From a usual time to a wait. Without `even` the room has no usual times, so all are 0."""
     racing = (seat.number for seat in room.seated if not seat.sit_out)
     longest = max((room.usual_ms.get(seat, 0) for seat in racing), default=0)

@@ -5,12 +5,12 @@ from msgspec.structs import replace
 from tilerace_server.rules import seats
 from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Away, Room, Seat
+from tilerace_server.rules.state import Away, RoomState, Seat
 
 _KICKS_REMEMBERED = 100
 
 
-def choose_host(room: Room, facts: Facts) -> Room:
+def choose_host(room: RoomState, facts: Facts) -> RoomState:
     """The role passes to the first person who has waited long enough for a host who is away."""
     host = room.seat(room.host) or room.seat(room.creator)
 
@@ -26,7 +26,7 @@ def choose_host(room: Room, facts: Facts) -> Room:
     return room if number == room.host else replace(room, host=number)
 
 
-def kick(room: Room, number: int) -> Room:
+def kick(room: RoomState, number: int) -> RoomState:
     """Takes a racer off the table and the score, even one who has left, and bars their token."""
     seat = room.seat(number)
     returning = any(freed.number == number and freed.may_return for freed in room.freed)
@@ -44,7 +44,7 @@ def kick(room: Room, number: int) -> Room:
     return replace(room, freed=tuple(freed), removed=(*room.removed, number))
 
 
-def rename(room: Room, by: Seat, number: int, name: str) -> Room:
+def rename(room: RoomState, by: Seat, number: int, name: str) -> RoomState:
     """The host may rename anyone. Others may rename themselves, unless the host has done it."""
     own, hosting = number == by.number, by.number == room.host
     if not own and not hosting:
@@ -61,7 +61,7 @@ def rename(room: Room, by: Seat, number: int, name: str) -> Room:
     )
 
 
-def hand_over(room: Room, number: int, to: int, facts: Facts) -> Room:
+def hand_over(room: RoomState, number: int, to: int, facts: Facts) -> RoomState:
     """The token of the seat `to` opens the seat `number` from now on, and its own seat is freed.
 
     The seat is away until then. So both devices' sockets are closed, as for any seat that is gone,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tilerace_server.rules import standings
-from tilerace_server.rules.state import Line, Match, Race, Result, Room, Stored
+from tilerace_server.rules.state import Line, MatchState, Race, Result, RoomState, Stored
 
 
 class Round(Stored, frozen=True):
@@ -83,11 +83,11 @@ def table(
     return sorted(lines, key=lambda line: (line.rank, line.seat))
 
 
-def champions(match: Match) -> list[int]:
+def champions(match: MatchState) -> list[int]:
     return [line.seat for line in match.table if match.over and line.rank == 1 and line.points]
 
 
-def as_named_now(lines: Iterable[Line], room: Room) -> list[Line]:
+def as_named_now(lines: Iterable[Line], room: RoomState) -> list[Line]:
     """A seat may have been renamed since it raced, or handed from a bot to a person."""
     known = room.known
     return [

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from tilerace_server.config import flag_for
 from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Away, NodePresence, Room
+from tilerace_server.rules.state import Away, NodePresence, RoomState
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class Leases:
     read_at: int
 
 
-def reconcile(room: Room, here: LocalSockets, leases: Leases, facts: Facts) -> Room:
+def reconcile(room: RoomState, here: LocalSockets, leases: Leases, facts: Facts) -> RoomState:
     """Forgets dead nodes, and marks away every seat whose node is dead or whose socket is gone."""
     if not room.exists:
         return room
@@ -57,13 +57,13 @@ def reconcile(room: Room, here: LocalSockets, leases: Leases, facts: Facts) -> R
     return room if nodes == room.nodes else replace(room, nodes=nodes)
 
 
-def add_node(room: Room, node: str, now: int, new_watchers: int = 0) -> Room:
+def add_node(room: RoomState, node: str, now: int, new_watchers: int = 0) -> RoomState:
     old = room.nodes.get(node, NodePresence(now))
     presence = NodePresence(old.since, old.watchers + new_watchers)
     return replace(room, nodes={**room.nodes, node: presence})
 
 
-def add_watcher(room: Room, node: str, now: int, most: int) -> Room:
+def add_watcher(room: RoomState, node: str, now: int, most: int) -> RoomState:
     if room.watchers >= most:
         message = f"This room has its {most} watchers ({flag_for('max_watchers')})."
         raise Refusal("room_full", message, reason="watchers")

@@ -13,10 +13,10 @@ from tilerace_server.rules.state import (
     Away,
     EndReason,
     FinishedRace,
-    Match,
+    MatchState,
     MoveRun,
     Race,
-    Room,
+    RoomState,
     Seat,
 )
 
@@ -33,7 +33,7 @@ class Deadline(NamedTuple):
     reason: EndReason | None  # None for the end of a countdown
 
 
-def start(room: Room, draw: Draw, lag_ms: int, facts: Facts) -> Room:
+def start(room: RoomState, draw: Draw, lag_ms: int, facts: Facts) -> RoomState:
     """`lag_ms` is the round trip of whoever starts the race."""
     settings, match, second = room.settings, room.match, facts.timings.second
     if all(seat.sit_out for seat in room.seated):
@@ -68,18 +68,18 @@ def start(room: Room, draw: Draw, lag_ms: int, facts: Facts) -> Room:
         race=race,
         seats=tuple(replace(s, ready=False, entered=False, gave_up=False) for s in room.seated),
         settings=replace(settings, seed=None, board=None, challenge=None),
-        match=Match(match.rounds) if match and match.over else match,
+        match=MatchState(match.rounds) if match and match.over else match,
         challenge_gone=False,
     )
 
 
-def give_up(room: Room, seat: Seat, number: int | None, facts: Facts) -> Room:
+def give_up(room: RoomState, seat: Seat, number: int | None, facts: Facts) -> RoomState:
     if not _current(room, number) or seat not in _solving(room, facts):
         raise not_racing()
     return room.with_seat(seat, gave_up=True)
 
 
-def end(room: Room, number: int | None, facts: Facts) -> Room:
+def end(room: RoomState, number: int | None, facts: Facts) -> RoomState:
     """Only closes the race to moves. Once that is stored its results are final, and it finishes."""
     race = _current(room, number)
     if not race or race.phase != "racing":
@@ -88,7 +88,7 @@ def end(room: Room, number: int | None, facts: Facts) -> Room:
     return replace(room, race=replace(race, closes_at=closes_at, end_reason="host"))
 
 
-def advance(room: Room, facts: Facts) -> Room:
+def advance(room: RoomState, facts: Facts) -> RoomState:
     """Takes the race one stage on, if that is due."""
     room = _note_bots(room, facts)
     race, due = room.race, deadline(room, facts)
@@ -113,21 +113,21 @@ def advance(room: Room, facts: Facts) -> Room:
     return _finish(room, race, due.reason, facts) if facts.now >= due.at else room
 
 
-def payers(room: Room) -> list[Seat]:
+def payers(room: RoomState) -> list[Seat]:
     """Those whose addresses' allowances a race's record draws on: its racers, and its starter."""
     if room.phase == "racing":
         return [seat for seat in room.seats if seat.entered]
     return [seat for seat in room.seats if not seat.sit_out or seat.number == room.host]
 
 
-def drop_record(room: Room, facts: Facts) -> Room:
+def drop_record(room: RoomState, facts: Facts) -> RoomState:
     """When there is no room for a race's record, the race goes on without one."""
     if room.race and room.in_race and room.race.recorded and facts.no_record:
         return replace(room, race=replace(room.race, no_record=facts.no_record))
     return room
 
 
-def deadline(room: Room, facts: Facts) -> Deadline | None:
+def deadline(room: RoomState, facts: Facts) -> Deadline | None:
     """When the clock alone will next change the phase."""
     race = room.race
     if not race or race.phase == "finished":
@@ -157,18 +157,18 @@ def not_racing() -> Refusal:
     return Refusal("not_racing", "You are not racing in that race.")
 
 
-def _current(room: Room, number: int | None) -> Race | None:
+def _current(room: RoomState, number: int | None) -> Race | None:
     return room.race if room.race and number in (None, room.race.number) else None
 
 
-def _solving(room: Room, facts: Facts) -> list[Seat]:
+def _solving(room: RoomState, facts: Facts) -> list[Seat]:
     """Those who may still move."""
     solved = {seat for seat, progress in facts.progress.items() if not progress.distance}
     racing = room.seats if room.phase == "racing" else ()
     return [seat for seat in racing if seat.may_move and seat.number not in solved]
 
 
-def _abandoned_at(room: Room, facts: Facts) -> int | None:
+def _abandoned_at(room: RoomState, facts: Facts) -> int | None:
     """When a race that has a finisher stops waiting for the rest, if all of them are away."""
     solving = _solving(room, facts) if facts.finishes else []
     absences = [seat.away.since for seat in solving if seat.away]
@@ -177,7 +177,7 @@ def _abandoned_at(room: Room, facts: Facts) -> int | None:
     return facts.on_store_clock(max(absences) + facts.timings.racers_away)
 
 
-def _note_bots(room: Room, facts: Facts) -> Room:
+def _note_bots(room: RoomState, facts: Facts) -> RoomState:
     """Notes when only bots began to hold up the race, in a room that does not wait for them."""
     if not room.race or room.phase != "racing" or room.settings.wait_for_bots:
         return room
@@ -193,7 +193,7 @@ def _anyone_moved(progress: Mapping[int, MoveRun]) -> bool:
     return any(each.steps for each in progress.values())
 
 
-def _finish(room: Room, race: Race, reason: EndReason | None, facts: Facts) -> Room:
+def _finish(room: RoomState, race: Race, reason: EndReason | None, facts: Facts) -> RoomState:
     def after_the_race(seat: Seat) -> Seat:
         """One who has left gave up, and time away in the race does not count toward freeing."""
         if seat.left or not seat.away:

@@ -1,13 +1,12 @@
 """A finished race is stored as a head and a log of its moves. Its record is made from both."""
 
-import itertools
 from collections.abc import Container
 
 import msgspec
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
-from tilerace import read_board, record
-from tilerace_server.rules.state import Race, Result, Room
+from tilerace import record
+from tilerace_server.rules.state import Race, Result, RoomState
 
 MOVE_BYTES = 4  # in a record's log
 # About what a record takes in Redis beside its moves: once, and for each racer or ghost.
@@ -39,14 +38,14 @@ def head_bytes(results: int) -> int:
     return _FIXED_BYTES + _RESULT_BYTES * results
 
 
-def offered_by(room: Room) -> set[str]:
+def offered_by(room: RoomState) -> set[str]:
     """The ids of the records that a room offers between races."""
     previous, challenge = room.previous, room.settings.challenge
     offered = {previous.id if previous else "", challenge.race_id if challenge else ""}
     return set() if room.in_race else offered - {""}
 
 
-def withdraw(room: Room, gone: Container[str]) -> Room:
+def withdraw(room: RoomState, gone: Container[str]) -> RoomState:
     """The room no longer offers the records that were forgotten, or have expired."""
     if room.previous and room.previous.id in gone:
         if room.race and room.race.id == room.previous.id:
@@ -60,15 +59,3 @@ def withdraw(room: Room, gone: Container[str]) -> Room:
 
 def ghosts(race: Race) -> list[record.Ghost]:
     return [msgspec.convert(result, record.Ghost, from_attributes=True) for result in race.ghosts]
-
-
-def results_of(finished: record.Record) -> tuple[list[Result], list[Result]]:
-    """The racers' results and the ghosts', from a record whose moves are legal."""
-    results = []
-    for racer in finished.racers:
-        board, slides = read_board(finished.board), len(list(itertools.groupby(racer.moves)))
-        board.play(racer.moves)
-        figures = racer.place, racer.time_ms, racer.steps, slides, board.distance
-        marks = racer.dnf_reason, racer.helped, racer.wait_ms or 0
-        results.append(Result(racer.seat, racer.name, racer.bot, *figures, *marks))
-    return results, [Result(*astuple(ghost)) for ghost in finished.ghosts]

@@ -6,7 +6,7 @@ from typing import Any
 
 from tilerace import InputError
 from tilerace.messages import Error, ErrorCode
-from tilerace_server.rules.state import Room
+from tilerace_server.rules.state import RoomState
 
 
 class Refusal(Exception):
@@ -30,7 +30,7 @@ def refusing(code: ErrorCode) -> Iterator[None]:
         raise Refusal(code, str(error), reason=error.reason, args=error.details) from None
 
 
-def no_such_room(room: Room) -> Refusal:
+def no_such_room(room: RoomState) -> Refusal:
     if room.closed:
         return Refusal("no_such_room", f"Room {room.code} was closed.", reason="closed")
     return Refusal("no_such_room", f"There is no room {room.code}. Check the code.")

@@ -8,27 +8,27 @@ from msgspec.structs import replace
 
 from tilerace_server.rules import matches
 from tilerace_server.rules.score import Score, is_one_sided, usual_times
-from tilerace_server.rules.state import Room
+from tilerace_server.rules.state import RoomState
 
 _MOST_LINES = 200  # twice a full room. Past it, the lowest of those who have left are not shown.
 
 
-def race_has_ended(before: Room, room: Room) -> bool:
+def race_has_ended(before: RoomState, room: RoomState) -> bool:
     return before.phase == "racing" and room.phase == "finished"
 
 
-def is_outdated(before: Room, room: Room) -> bool:
-    def sources(room: Room) -> object:
+def is_outdated(before: RoomState, room: RoomState) -> bool:
+    def sources(room: RoomState) -> object:
         return room.merged, room.removed, room.settings.even and room.settings.size
 
     return sources(before) != sources(room)
 
 
-def with_score(room: Room, score: Score) -> Room:
+def with_score(room: RoomState, score: Score) -> RoomState:
     return _with_table(_with_even_start(_without_unused_seats(room, score), score), score)
 
 
-def _with_even_start(room: Room, score: Score) -> Room:
+def _with_even_start(room: RoomState, score: Score) -> RoomState:
     if room.settings.even:  # a host who has found the switch is never offered it
         return replace(room, usual_ms=usual_times(score, room), even_offered=0)
     if room.even_offered is None and is_one_sided(score):
@@ -36,7 +36,7 @@ def _with_even_start(room: Room, score: Score) -> Room:
     return replace(room, usual_ms={})
 
 
-def _with_table(room: Room, score: Score) -> Room:
+def _with_table(room: RoomState, score: Score) -> RoomState:
     if not room.match:
         return room
     lines = matches.table(score.rounds[: room.match.played], room.merged, room.removed)
@@ -47,7 +47,7 @@ def _with_table(room: Room, score: Score) -> Room:
     return replace(room, match=replace(room.match, table=table))
 
 
-def _without_unused_seats(room: Room, score: Score) -> Room:
+def _without_unused_seats(room: RoomState, score: Score) -> RoomState:
     """Bounds the lists of merged and removed seats, to those that some result still names."""
     named = {seat.number for seat in room.seats}.union(*score.tallies.values())
     named |= {result.seat for each in score.rounds for result in each.results}

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tilerace import messages as m
 from tilerace_server.rules import even, matches, standings
-from tilerace_server.rules.state import Race, Result, Room, Stored
+from tilerace_server.rules.state import Race, Result, RoomState, Stored
 
 _RACES_LISTED = 100
 _AVERAGED = 5
@@ -67,7 +67,7 @@ class Score(Stored, frozen=True, tag_field="format", tag=3):
     rounds: tuple[matches.Round, ...] = ()  # those of the latest match
 
 
-def add(score: Score, room: Room, race: Race, results: tuple[Result, ...]) -> Score:
+def add(score: Score, room: RoomState, race: Race, results: tuple[Result, ...]) -> Score:
     """Counts a race that has just finished."""
     first, winner = standings.winner(results, race.ghosts), None
     if first:
@@ -91,7 +91,7 @@ def add(score: Score, room: Room, race: Race, results: tuple[Result, ...]) -> Sc
     return _as_seated_now(Score(score.tallies | {race.size: tallies}, races, rounds), room)
 
 
-def view(score: Score, room: Room, size: str | None) -> m.Score:
+def view(score: Score, room: RoomState, size: str | None) -> m.Score:
     score = _as_seated_now(score, room)
     size = size or (score.races[0].size if score.races else room.settings.size)
     tallies = score.tallies.get(size, {})
@@ -114,7 +114,7 @@ def view(score: Score, room: Room, size: str | None) -> m.Score:
     return m.Score(size, sorted(score.tallies, key=_sides), racers, races)
 
 
-def usual_times(score: Score, room: Room) -> dict[int, int]:
+def usual_times(score: Score, room: RoomState) -> dict[int, int]:
     """Of each seat that has one, on the next race's size."""
     tallies = _as_seated_now(score, room).tallies.get(room.settings.size, {})
     return {seat: tally.usual_ms for seat, tally in tallies.items() if tally.recent}
@@ -146,7 +146,7 @@ def _tally(race: Race, result: Result, win: bool, usual_ms: int) -> Tally:
     return Tally(1, int(win), result.own_ms, steps, {race.number: result.own_ms}, recent)
 
 
-def _as_seated_now(score: Score, room: Room) -> Score:
+def _as_seated_now(score: Score, room: RoomState) -> Score:
     """Joins the seats that were merged, and drops those that were removed or are forgotten."""
     known, merged = room.known, room.merged
 
@@ -176,7 +176,7 @@ def _as_seated_now(score: Score, room: Room) -> Score:
     return Score(tallies, tuple(map(as_now, score.races)), score.rounds)
 
 
-def _shown(past: PastRace, room: Room) -> m.PastRace:
+def _shown(past: PastRace, room: RoomState) -> m.PastRace:
     gone = room.race and room.race.id == past.id and not room.race.recorded
     race = past.number, None if gone else past.id, past.size, past.chosen
     if not (won := past.winner):

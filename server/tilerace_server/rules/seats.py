@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tilerace.text import read_name
 from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.refusal import Refusal, refusing
-from tilerace_server.rules.state import Connection, FreedSeat, Room, Seat, WhyFreed
+from tilerace_server.rules.state import Connection, FreedSeat, RoomState, Seat, WhyFreed
 
 _REMEMBERED = 100  # freed seats
 _LOST_TOKEN = {
@@ -22,8 +22,8 @@ def hash_token(token: str) -> str:
 
 
 def join(
-    room: Room, name: str, bot: bool, token_hash: str, connection: Connection, facts: Facts
-) -> Room:
+    room: RoomState, name: str, bot: bool, token_hash: str, connection: Connection, facts: Facts
+) -> RoomState:
     """A token that the room knows gets its own seat again, so that nobody is listed twice."""
     name = checked_name(name)
     if seat := holder(room, token_hash):
@@ -40,7 +40,7 @@ def join(
     return _sit(room, seat, facts)
 
 
-def resume(room: Room, token_hash: str, connection: Connection, facts: Facts) -> Room:
+def resume(room: RoomState, token_hash: str, connection: Connection, facts: Facts) -> RoomState:
     if seat := holder(room, token_hash):
         return _reconnect(room, seat.number, connection)
     freed = _freed_seat(room, token_hash)
@@ -49,7 +49,7 @@ def resume(room: Room, token_hash: str, connection: Connection, facts: Facts) ->
     return _sit(room, Seat(**freed.profile, token_hash=token_hash, connection=connection), facts)
 
 
-def free(room: Room, seat: Seat, why: WhyFreed) -> Room:
+def free(room: RoomState, seat: Seat, why: WhyFreed) -> RoomState:
     """One who is in the current race, in this seat or one merged into it, stays listed as left."""
     room = remember(room, seat, why)
     if seat.number == room.creator and why != "absent":
@@ -60,7 +60,7 @@ def free(room: Room, seat: Seat, why: WhyFreed) -> Room:
     return replace(room, seats=tuple(other for other in room.seats if other.number != seat.number))
 
 
-def free_abandoned(room: Room, facts: Facts) -> Room:
+def free_abandoned(room: RoomState, facts: Facts) -> RoomState:
     if not room.in_race:
         for seat in room.seats:
             if seat.away and not seat.left and facts.awake >= seat.away.freed_at:
@@ -68,7 +68,7 @@ def free_abandoned(room: Room, facts: Facts) -> Room:
     return room
 
 
-def add(room: Room, seat: Seat) -> Room:
+def add(room: RoomState, seat: Seat) -> RoomState:
     """If the current race still lists the seat as left, it keeps its result there."""
     if listed := next((other for other in room.seats if other.number == seat.number), None):
         seat = replace(seat, entered=listed.entered, gave_up=listed.gave_up or room.in_race)
@@ -76,7 +76,7 @@ def add(room: Room, seat: Seat) -> Room:
     return replace(room, seats=tuple(sorted([*others, seat], key=lambda each: each.number)))
 
 
-def remember(room: Room, seat: Seat | FreedSeat, why: WhyFreed) -> Room:
+def remember(room: RoomState, seat: Seat | FreedSeat, why: WhyFreed) -> RoomState:
     freed = [*room.freed, FreedSeat(**seat.profile, token_hash=seat.token_hash or "", why=why)]
     if len(freed) > _REMEMBERED:
         # Passers-by must not push out those who are only absent, or whom the host has dealt with.
@@ -84,19 +84,19 @@ def remember(room: Room, seat: Seat | FreedSeat, why: WhyFreed) -> Room:
     return replace(room, freed=tuple(freed))
 
 
-def forget(room: Room, *token_hashes: str | None) -> Room:
+def forget(room: RoomState, *token_hashes: str | None) -> RoomState:
     return replace(room, freed=tuple(s for s in room.freed if s.token_hash not in token_hashes))
 
 
-def holder(room: Room, token_hash: str) -> Seat | None:
+def holder(room: RoomState, token_hash: str) -> Seat | None:
     return next((seat for seat in room.seats if seat.token_hash == token_hash), None)
 
 
-def is_full(room: Room, facts: Facts) -> bool:
+def is_full(room: RoomState, facts: Facts) -> bool:
     return len(room.seated) >= room.settings.max_racers and not _yielding(room, facts)
 
 
-def taken(room: Room, number: int) -> Seat:
+def taken(room: RoomState, number: int) -> Seat:
     if seat := room.seat(number):
         return seat
     raise no_such_seat()
@@ -111,7 +111,7 @@ def checked_name(text: str) -> str:
         return read_name(text)
 
 
-def _sit(room: Room, seat: Seat, facts: Facts) -> Room:
+def _sit(room: RoomState, seat: Seat, facts: Facts) -> RoomState:
     if is_full(room, facts):
         raise Refusal("room_full", "This room is full. You can still watch.")
     room = forget(room, seat.token_hash)
@@ -122,12 +122,12 @@ def _sit(room: Room, seat: Seat, facts: Facts) -> Room:
     return _reconnect(room, seat.number, seat.connection)
 
 
-def _reconnect(room: Room, number: int, connection: Connection) -> Room:
+def _reconnect(room: RoomState, number: int, connection: Connection) -> RoomState:
     room = room.with_seat(taken(room, number), connection=connection, away=None)
     return replace(room, host=number) if number == room.creator else room
 
 
-def _yielding(room: Room, facts: Facts) -> Seat | None:
+def _yielding(room: RoomState, facts: Facts) -> Seat | None:
     """The seat that a full room would give to a newcomer: the one that has been away longest."""
     long_ago, kept = facts.awake - facts.timings.seat_yields, (room.host, room.creator)
     absences = {
@@ -138,7 +138,7 @@ def _yielding(room: Room, facts: Facts) -> Seat | None:
     return min(absences, key=absences.__getitem__, default=None)
 
 
-def _freed_seat(room: Room, token_hash: str) -> FreedSeat | None:
+def _freed_seat(room: RoomState, token_hash: str) -> FreedSeat | None:
     """The seat that this token may come back to. A token that the host took away is refused."""
     freed = next((seat for seat in room.freed if seat.token_hash == token_hash), None)
     if freed and not freed.may_return:

@@ -13,9 +13,9 @@ from tilerace.text import read_seed
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import refusing
 from tilerace_server.rules.standings import as_ghosts
-from tilerace_server.rules.state import Challenge, Match, Room, Settings
+from tilerace_server.rules.state import Challenge, MatchState, RoomSettings, RoomState
 
-NAMES = (*Settings.__struct_fields__, "rounds")
+NAMES = (*RoomSettings.__struct_fields__, "rounds")
 
 _RANGES = {
     "countdown_s": (0, 30),
@@ -29,7 +29,9 @@ _CHOICES = ("seed", "board", "challenge")  # each picks the next board, and so d
 _CLEARABLE = (*_CHOICES, "finish_window_s", "rounds")
 
 
-def change(room: Room, changes: Mapping[str, Any], challenged: Head | None = None) -> Room:
+def change(
+    room: RoomState, changes: Mapping[str, Any], challenged: Head | None = None
+) -> RoomState:
     """`challenged` is the record that the `challenge` setting names, if the store has it."""
     with refusing("bad_settings"):
         for name, value in changes.items():
@@ -41,7 +43,7 @@ def change(room: Room, changes: Mapping[str, Any], challenged: Head | None = Non
             message = f"`max_racers` cannot be below the {seated} who are seated."
             raise InputError(message, "below_seated", seated=seated)
     if "rounds" in changes:
-        room = replace(room, match=Match(changes["rounds"]) if changes["rounds"] else None)
+        room = replace(room, match=MatchState(changes["rounds"]) if changes["rounds"] else None)
     challenge_gone = room.challenge_gone and not settings.chosen
     return replace(room, settings=settings, challenge_gone=challenge_gone)
 
@@ -64,7 +66,7 @@ def _check_kind(name: str, value: object) -> None:
         raise InputError(f"`{name}` must be text.", "setting_type", setting=name)
 
 
-def _merged(old: Settings, changes: dict[str, Any], challenged: Head | None) -> Settings:
+def _merged(old: RoomSettings, changes: dict[str, Any], challenged: Head | None) -> RoomSettings:
     seed, text, challenge = choices = [changes.get(name) for name in _CHOICES]
     if len(choices) - choices.count(None) > 1:
         raise InputError("Choose only one of a seed, a board and a challenge.", "seed_and_board")

@@ -9,17 +9,17 @@ from tilerace.messages import Status
 from tilerace.record import DnfReason
 from tilerace.standings import Standing, in_order
 from tilerace.standings import placings as placings
-from tilerace_server.rules.state import MoveRun, Result, Room, Seat
+from tilerace_server.rules.state import MoveRun, Result, RoomState, Seat
 
 Placing = tilerace.standings.Placing[Result]
 
 
-def of_room(room: Room, progress: Mapping[int, MoveRun]) -> list[Standing]:
+def of_room(room: RoomState, progress: Mapping[int, MoveRun]) -> list[Standing]:
     """Every seat that the room lists, in order."""
     return in_order(_standing(room, seat, progress.get(seat.number)) for seat in room.seats)
 
 
-def results(room: Room, progress: Mapping[int, MoveRun]) -> tuple[Result, ...]:
+def results(room: RoomState, progress: Mapping[int, MoveRun]) -> tuple[Result, ...]:
     """How each racer did in the room's finished race, in order."""
     seats = {seat.number: seat for seat in room.seats}
     return tuple(
@@ -59,7 +59,7 @@ def best_results(results: Iterable[Result], merged: Mapping[int, int]) -> dict[i
     return {merged.get(result.seat, result.seat): result for result in strongest_last}
 
 
-def status(room: Room, seat: Seat, progress: MoveRun | None) -> Status:
+def status(room: RoomState, seat: Seat, progress: MoveRun | None) -> Status:
     if not seat.entered:
         return "waiting"
     if progress and progress.place:
@@ -67,25 +67,25 @@ def status(room: Room, seat: Seat, progress: MoveRun | None) -> Status:
     return "racing" if seat.may_move and room.phase == "racing" else "dnf"
 
 
-def dnf_reason(room: Room, seat: Seat, progress: MoveRun | None) -> DnfReason | None:
+def dnf_reason(room: RoomState, seat: Seat, progress: MoveRun | None) -> DnfReason | None:
     if status(room, seat, progress) != "dnf":
         return None
     return "gave_up" if seat.gave_up or room.phase == "racing" else "out_of_time"
 
 
-def waited_ms(room: Room, seat: Seat, progress: MoveRun) -> int:
+def waited_ms(room: RoomState, seat: Seat, progress: MoveRun) -> int:
     """A node ends a wait and the store times a finish, and their clocks may be a little apart."""
     wait_ms = room.race.waits.get(seat.number, 0) if room.race else 0
     return wait_ms if progress.time_ms is None else min(wait_ms, progress.time_ms)
 
 
-def _result(room: Room, seat: Seat, progress: MoveRun) -> Result:
+def _result(room: RoomState, seat: Seat, progress: MoveRun) -> Result:
     figures = progress.place, progress.time_ms, progress.steps, progress.slides, progress.distance
     marks = dnf_reason(room, seat, progress), progress.helped, waited_ms(room, seat, progress)
     return Result(seat.number, seat.name, seat.bot, *figures, *marks)
 
 
-def _standing(room: Room, seat: Seat, progress: MoveRun | None) -> Standing:
+def _standing(room: RoomState, seat: Seat, progress: MoveRun | None) -> Standing:
     if not progress:
         return Standing(seat.number, status(room, seat, None))
     figures = progress.steps, progress.distance, progress.place, progress.time_ms

@@ -57,7 +57,7 @@ class Challenge(Stored, frozen=True):
     blank: Blank = "anywhere"
 
 
-class Settings(Stored, frozen=True):
+class RoomSettings(Stored, frozen=True):
     size: str = "4x4"
     blank: Blank = "anywhere"
     seed: str | None = None
@@ -197,7 +197,7 @@ class Line(Stored, frozen=True, array_like=True):
     rose: int
 
 
-class Match(Stored, frozen=True):
+class MatchState(Stored, frozen=True):
     """The rounds are too large to keep here, and are in the room's score."""
 
     rounds: int
@@ -217,9 +217,9 @@ class NodePresence(Stored, frozen=True):
     watchers: int = 0
 
 
-class Room(Stored, frozen=True, tag_field="format", tag=3):
+class RoomState(Stored, frozen=True, tag_field="format", tag=3):
     code: str = field(name="room")
-    settings: Settings = Settings()
+    settings: RoomSettings = RoomSettings()
     seats: tuple[Seat, ...] = ()
     next_seat: int = 0
     host: int | None = None
@@ -229,7 +229,7 @@ class Room(Stored, frozen=True, tag_field="format", tag=3):
     nodes: dict[str, NodePresence] = field(name="posts", default_factory=dict)
     kicked: tuple[str, ...] = ()  # the ids of the latest connections that a host removed
     freed: tuple[FreedSeat, ...] = ()  # the latest last
-    match: Match | None = None
+    match: MatchState | None = None
     merged: dict[int, int] = field(default_factory=dict)  # the seat that each was handed, by seat
     removed: tuple[int, ...] = ()  # the seats that a host took off the table and the score
     challenge_gone: bool = False  # whether the next race was a challenge whose record is gone
@@ -282,7 +282,7 @@ class Room(Stored, frozen=True, tag_field="format", tag=3):
         """The seat with this number, unless it was freed."""
         return next((seat for seat in self.seats if seat.number == number and not seat.left), None)
 
-    def with_seat(self, seat: Seat, **changes: Any) -> "Room":
+    def with_seat(self, seat: Seat, **changes: Any) -> "RoomState":
         changed = replace(seat, **changes)
         seats = tuple(changed if old.number == seat.number else old for old in self.seats)
         return replace(self, seats=seats)

@@ -6,16 +6,16 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from tilerace_server.rules.state import Room
+from tilerace_server.rules.state import RoomState
 
 FORGOTTEN = "???"  # stands where a name was
 
 _Value = TypeVar("_Value")
 
 
-def closed(room: Room) -> Room:
+def closed(room: RoomState) -> RoomState:
     """It still lists its nodes, since that is how they hear of it."""
-    return Room(room.code, nodes=room.nodes, closed=True)
+    return RoomState(room.code, nodes=room.nodes, closed=True)
 
 
 def without_names(stored: _Value, picks: Callable[[str], bool]) -> _Value:
@@ -36,7 +36,7 @@ def without_names(stored: _Value, picks: Callable[[str], bool]) -> _Value:
     return result
 
 
-def carried(room: Room, shift_ms: int) -> Room:
+def carried(room: RoomState, shift_ms: int) -> RoomState:
     """The room for a store whose clock is this far ahead, and that has none of its nodes.
 
     Awake times mean nothing in another store, so every absence starts again there.

@@ -8,10 +8,10 @@ from tilerace import Board, read_size
 from tilerace import messages as m
 from tilerace_server.rules import even, matches, races, records, standings
 from tilerace_server.rules.facts import Facts
-from tilerace_server.rules.state import Match, Room, Seat
+from tilerace_server.rules.state import MatchState, RoomState, Seat
 
 
-def view(room: Room, facts: Facts) -> m.Room:
+def view(room: RoomState, facts: Facts) -> m.Room:
     race, previous = room.race, room.previous
     seen = m.Room(
         room=room.code,
@@ -57,7 +57,7 @@ def while_waiting(seen: m.Room, seat: int | None) -> m.Room:
     return replace(seen, board=None, racers=racers)
 
 
-def _settings(room: Room) -> m.Settings:
+def _settings(room: RoomState) -> m.Settings:
     settings, challenge = room.settings, room.settings.challenge
     choices = {"challenge": challenge, "board": settings.board, "seed": settings.seed}
     return m.Settings(
@@ -77,14 +77,14 @@ def _settings(room: Room) -> m.Settings:
     )
 
 
-def _match(match: Match, room: Room) -> m.Match:
+def _match(match: MatchState, room: RoomState) -> m.Match:
     racers = [m.MatchRacer(**asdict(line)) for line in matches.as_named_now(match.table, room)]
     champion = racers[0].seat if match.over and racers else None
     champions = matches.champions(match)
     return m.Match(match.rounds, match.played, champion, racers, champions, match.race)
 
 
-def _racers(room: Room, facts: Facts) -> list[m.Racer]:
+def _racers(room: RoomState, facts: Facts) -> list[m.Racer]:
     """Once a race is over, one who had two seats in it is listed once, with the better result."""
     seats = {seat.number: seat for seat in room.seats}
     raced_in = {number: number for number in seats}
@@ -103,7 +103,9 @@ def _racers(room: Room, facts: Facts) -> list[m.Racer]:
     ]
 
 
-def _racer(room: Room, seat: Seat, raced_in: Seat, waits: dict[int, int], facts: Facts) -> m.Racer:
+def _racer(
+    room: RoomState, seat: Seat, raced_in: Seat, waits: dict[int, int], facts: Facts
+) -> m.Racer:
     takes_part = seat.entered if room.phase == "racing" else not (seat.sit_out or seat.left)
     progress = facts.progress.get(raced_in.number)
     racer = m.Racer(

@@ -18,7 +18,7 @@ from msgspec import Struct
 
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
-from tilerace_server.rules.state import MoveRun, Room
+from tilerace_server.rules.state import MoveRun, RoomState
 from tilerace_server.store.usage import Usage
 
 MOST_OVERDUE = 32  # rooms that one heartbeat hands out
@@ -45,7 +45,7 @@ class Update(Struct, gc=False, forbid_unknown_fields=True):
     code: str
     after: int
     version: int
-    state: Room | None = None
+    state: RoomState | None = None
     runs: list[MoveRun] = []
     fault: str | None = None
 
@@ -53,7 +53,7 @@ class Update(Struct, gc=False, forbid_unknown_fields=True):
 class Snapshot(Struct):
     version: int
     revision: int
-    state: Room
+    state: RoomState
     runs: list[MoveRun]  # the latest of each seat that has moved
 
 
@@ -67,7 +67,7 @@ class Gate(Struct):
     logged: bool = False  # whether moves go into a log, for the record
 
     @classmethod
-    def of(cls, room: Room) -> "Gate":
+    def of(cls, room: RoomState) -> "Gate":
         race = room.race
         if not race or race.phase != "racing":
             return cls(room.race_id)
@@ -98,7 +98,7 @@ class RoomWrite(Struct):
     loses its log. At `due_at` the room needs a node, even if nobody is in it.
     """
 
-    state: Room
+    state: RoomState
     revision: int
     expires_at: int
     kept_ms: int | None = None  # None leaves the room's expiry as it is
@@ -149,7 +149,7 @@ class SavedRoom(Struct):
     """All that a store holds of a room at one moment. `left_ms` is the time until it expires."""
 
     version: int
-    state: Room
+    state: RoomState
     score: Score
     runs: list[MoveRun]
     held: list[tuple[int, int]]  # the seat and time of each solve whose place is held back
@@ -260,7 +260,7 @@ class Store(Protocol):
 
     async def version(self, code: str) -> int: ...
 
-    async def state(self, code: str) -> Room: ...
+    async def state(self, code: str) -> RoomState: ...
 
     async def score(self, code: str) -> Score: ...
 

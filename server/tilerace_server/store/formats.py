@@ -22,7 +22,7 @@ from tilerace_server.rules import even, standings
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.results import with_score
 from tilerace_server.rules.score import Score
-from tilerace_server.rules.state import MoveRun, Race, Result, Room
+from tilerace_server.rules.state import MoveRun, Race, Result, RoomState
 from tilerace_server.store.contract import Gate, SavedRecord, SavedRoom, Unreadable
 from tilerace_server.store.shards import RACE_ID
 
@@ -50,21 +50,21 @@ def as_json(value: object) -> str:
 # One value at a time
 
 
-def read_room(state: bytes | str) -> Room:
+def read_room(state: bytes | str) -> RoomState:
     """See also `lacks_table`."""
     with reading("state"):
         fields = decode(state, type=dict[str, Any])
         if "format" not in fields:
             fields.update(format=2, room=fields.pop("code", None), posts={})
         if fields["format"] != 2:
-            return msgspec.convert(fields, Room, str_keys=True)
+            return msgspec.convert(fields, RoomState, str_keys=True)
         match = fields.get("match") and {**fields["match"], "table": []}
         return _room_of_format_2(
-            msgspec.convert(fields | {"format": 3, "match": match}, Room, str_keys=True)
+            msgspec.convert(fields | {"format": 3, "match": match}, RoomState, str_keys=True)
         )
 
 
-def lacks_table(room: Room) -> bool:
+def lacks_table(room: RoomState) -> bool:
     """Format 2's table could differ from its rounds, so it is dropped, to be worked out anew."""
     return bool(room.match and room.match.played and not room.match.table)
 
@@ -206,7 +206,7 @@ def _has(json: bytes | str, field: str) -> bool:
     return field in decode(json, type=dict[str, msgspec.Raw])
 
 
-def _room_of_format_2(room: Room) -> Room:
+def _room_of_format_2(room: RoomState) -> RoomState:
     """Works out what format 2 did not store."""
     race, match = room.race, room.match
     absent = any(seat.number == 0 and seat.why == "absent" for seat in room.freed)

@@ -19,7 +19,7 @@ from tilerace_server.config import Timings
 from tilerace_server.export.move_log import MOVE_BYTES
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
-from tilerace_server.rules.state import MoveRun, Room
+from tilerace_server.rules.state import MoveRun, RoomState
 from tilerace_server.store import formats
 from tilerace_server.store.contract import (
     MOST_OVERDUE,
@@ -131,7 +131,7 @@ class SqliteStore:
         return self._row(code).version
 
     @reads
-    def state(self, code: str) -> Room:
+    def state(self, code: str) -> RoomState:
         return self._state(code)
 
     @reads
@@ -278,11 +278,11 @@ class SqliteStore:
         json: str | None = self.db.value(f"{query} AND expires_at > ?", code, name, _unix_ms())
         return json
 
-    def _state(self, code: str) -> Room:
+    def _state(self, code: str) -> RoomState:
         state = self._part(code, "state")
-        return Room(code) if state is None else formats.read_room(state)
+        return RoomState(code) if state is None else formats.read_room(state)
 
-    def _put(self, row: _Row, state: Room, score: Score | None, due_at: int | None) -> None:
+    def _put(self, row: _Row, state: RoomState, score: Score | None, due_at: int | None) -> None:
         """Stores a new state, and gives the row its next version."""
         gate, code = Gate.of(state), state.code
         if not row.version:

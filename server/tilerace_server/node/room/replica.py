@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from tilerace import Board, read_board
 from tilerace_server.export import move_log
-from tilerace_server.rules.state import MoveRun, Room
+from tilerace_server.rules.state import MoveRun, RoomState
 from tilerace_server.store.contract import Store, Unreadable, Update
 
 _MOST_EARLY = 256
@@ -51,10 +51,10 @@ class RoomReplica:
         self,
         code: str,
         store: Store,
-        changed: Callable[[Room, Update | None], None],
+        changed: Callable[[RoomState, Update | None], None],
         lagging: Callable[[], None],
     ) -> None:
-        self.room = Room(code)
+        self.room = RoomState(code)
         self.version = self.revision = 0
         self.progress: dict[int, SeatProgress] = {}
         self.awaiting_place: set[int] = set()  # seats that solved while places are held back
@@ -133,7 +133,7 @@ class RoomReplica:
         self._changed(before, None)
         self._apply_in_order()
 
-    def _adopt(self, room: Room, new_race: bool) -> None:
+    def _adopt(self, room: RoomState, new_race: bool) -> None:
         self.room = room
         if new_race:
             self.progress, self.awaiting_place = {}, set()

@@ -14,7 +14,7 @@ from tilerace_server.rules import presence, races, records, results, score, stan
 from tilerace_server.rules.commands import Rule, decide
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Room
+from tilerace_server.rules.state import RoomState
 from tilerace_server.store.contract import RaceEnd, RoomWrite
 
 # Deciding and writing a room costs about as much as it has seats, so that is the unit of work.
@@ -98,7 +98,7 @@ class RequestQueue:
         await replica.catch_up()
         return outcomes if update.state else []
 
-    def _decide(self, members: Collection[Member]) -> tuple[Room, list[Refusal | None]]:
+    def _decide(self, members: Collection[Member]) -> tuple[RoomState, list[Refusal | None]]:
         replica = self._replica
         racers = {each.connection.id: each.address for each in members if each.seat is not None}
         here = presence.LocalSockets(self._store.node, racers, len(members) - len(racers))
@@ -110,7 +110,7 @@ class RequestQueue:
         room = records.withdraw(room, self.records_gone)
         return decide(room, [request.rule for request in self._requests], facts)
 
-    async def _change(self, room: Room) -> RoomWrite:
+    async def _change(self, room: RoomState) -> RoomWrite:
         """Adds what rests on the room's score: the end of a race, the table and the usual times."""
         replica, timings = self._replica, self._timings
         # The replica and the heartbeat may move on during an await, so they are read first.

@@ -24,7 +24,7 @@ from tilerace_server.rules.commands import EntryCommand, Rule, SeatCommand
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal, refusing, unavailable
 from tilerace_server.rules.seats import hash_token
-from tilerace_server.rules.state import Room
+from tilerace_server.rules.state import RoomState
 from tilerace_server.store.contract import StoreDown, Unreadable, Update
 from tilerace_server.store.shards import new_race_id
 
@@ -213,7 +213,7 @@ class LiveRoom:
 
     # Following the replica
 
-    def _changed(self, before: Room, update: Update | None) -> None:
+    def _changed(self, before: RoomState, update: Update | None) -> None:
         if not update or update.state:
             self._state_changed(before, reloaded=not update)
         elif finishers := {run.seat for run in update.runs if run.place}:
@@ -221,7 +221,7 @@ class LiveRoom:
             self.audience.send_room([each for each in self.audience if each.seat in finishers])
             self._wake()
 
-    def _state_changed(self, before: Room, reloaded: bool) -> None:
+    def _state_changed(self, before: RoomState, reloaded: bool) -> None:
         room, audience = self.replica.room, self.audience
         # One who asked to leave has lost the seat too, but gets `left` and keeps the socket.
         leaving = {request.member for request in self._requests if _leaves(request.rule)}

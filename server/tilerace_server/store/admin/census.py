@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from tilerace_server.rules.state import Phase, Room
+from tilerace_server.rules.state import Phase, RoomState
 from tilerace_server.store.contract import Store, Survey, Unreadable
 
 
@@ -52,7 +52,7 @@ async def take_census(surveys: Mapping[Store, Survey]) -> Census:
     return census
 
 
-def _in_use(room: Room, nodes: frozenset[str], now: float) -> RoomInUse:
+def _in_use(room: RoomState, nodes: frozenset[str], now: float) -> RoomInUse:
     return RoomInUse(
         room.code,
         room.phase,

@@ -8,7 +8,7 @@ from tilerace_server.config import Timings
 from tilerace_server.rules import upkeep
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
-from tilerace_server.rules.state import Room
+from tilerace_server.rules.state import RoomState
 from tilerace_server.store.contract import RoomWrite, Store, Unreadable
 
 _NO_DEADLINE = 2**53
@@ -52,7 +52,10 @@ async def heads(stores: Iterable[Store]) -> AsyncIterator[Head]:
 
 
 async def _erase(
-    store: Store, code: str, edit: Callable[[Room, Score], tuple[Room, Score]], kept_ms: int | None
+    store: Store,
+    code: str,
+    edit: Callable[[RoomState, Score], tuple[RoomState, Score]],
+    kept_ms: int | None,
 ) -> bool:
     while (held := await store.load(code)).state.exists:
         room, score = edit(held.state, await store.score(code))

@@ -13,7 +13,7 @@ from tilerace_server.config import Timings
 from tilerace_server.logs import log
 from tilerace_server.rules.results import with_score
 from tilerace_server.rules.score import Score
-from tilerace_server.rules.state import MoveRun, Room
+from tilerace_server.rules.state import MoveRun, RoomState
 from tilerace_server.store import formats
 from tilerace_server.store.contract import (
     MOST_OVERDUE,
@@ -114,9 +114,9 @@ class RedisStore:
     async def version(self, code: str) -> int:
         return int(await self.calls.shared("HGET", keys.room(code), "version") or 0)
 
-    async def state(self, code: str) -> Room:
+    async def state(self, code: str) -> RoomState:
         state = await self.calls.shared("HGET", keys.room(code), "state")
-        return formats.read_room(state) if state else Room(code)
+        return formats.read_room(state) if state else RoomState(code)
 
     async def score(self, code: str) -> Score:
         score = await self.calls.shared("HGET", keys.room(code), "score", confirm=True)
@@ -132,7 +132,7 @@ class RedisStore:
                 with formats.reading("progress"):
                     return Snapshot(int(version), int(revision), room, _runs.decode_lines(runs))
             await migrate.upgrade_room(self.calls, code, state)
-        return Snapshot(0, 0, Room(code), [])
+        return Snapshot(0, 0, RoomState(code), [])
 
     async def write(self, change: RoomWrite) -> Update:
         return await self._write(_WRITE, change, change.state.race_id)
