@@ -11,6 +11,7 @@ from tests.support.wire import BOARD
 from tilerace import messages as m
 from tilerace_server.node.session import Malformed, read_message
 from tilerace_server.rules.commands import EntryCommand, SeatCommand, decide
+from tilerace_server.rules.refusal import Refusal
 from tilerace_server.rules.settings import NAMES
 from tilerace_server.rules.state import Connection, RoomState
 from tilerace_server.rules.view import view
@@ -71,7 +72,7 @@ ROOMS = st.sampled_from([a_room(a_seat(0), a_seat(1)), racing()])
 def test_any_text_gives_a_documented_refusal_or_a_room_that_can_be_stored(text, room, seat):
     message, facts = read_message(text), at(STARTS_AT, *[moved()] * 2 * bool(room.race))
     if isinstance(message, Malformed):
-        refusal = message.refusal
+        refusal = Refusal("bad_message", message.problem)
     else:
         rule = sent_by(seat, message)
         if isinstance(message, m.Entry):

@@ -4,9 +4,11 @@ import csv
 import io
 
 import msgspec
+from msgspec.structs import replace
 
 from tests.support.rooms import TIMINGS, moved
 from tilerace import messages as m
+from tilerace import read_board
 from tilerace_server.export import sheets
 from tilerace_server.rules import presence, races, results, score, standings
 from tilerace_server.rules.commands import EntryCommand, SeatCommand, decide
@@ -131,7 +133,9 @@ class Evening:
 
     @property
     def _facts(self):
-        return Facts(self.now, self.now, self.progress, TIMINGS)
+        tiles = self.room.race and bytes(read_board(self.room.race.board).tiles).hex()
+        progress = {seat: replace(run, tiles=tiles) for seat, run in self.progress.items()}
+        return Facts(self.now, self.now, progress, TIMINGS)
 
     def _enter(self, device, message, challenged=None):
         connection = Connection(f"{device} at {self.now}", "node", self.now)
