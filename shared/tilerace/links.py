@@ -25,9 +25,11 @@ _FIRST_WORD = re.compile(rf"(?:[0-9a-z]-?){{{CODE_LENGTH}}}(?![0-9a-z])", _FLAGS
 _TRIMMED = re.compile(r"[0-9a-z](?:.*[0-9a-z])?", _FLAGS | re.DOTALL)
 # Hosts, file names and other parameters are single words, so that no part of one is a code.
 _WORD = re.compile(r"(?://|=)?[0-9a-z]+(?:[._-][0-9a-z]+)*", _FLAGS)
-_LABELLED = re.compile(
-    r"(?:\broom|\bcode|房间号?)[\s:#]+([0-9a-z]{3}[\s.-]?[0-9a-z]{3})(?![0-9a-z])", _FLAGS
-)
+_SPACED_CODE = r"([0-9a-z]{3}[\s.-]?[0-9a-z]{3})(?![0-9a-z])"
+_LABELLED = re.compile(rf"(?:\broom|\bcode|房间号?)[\s:#=]+{_SPACED_CODE}", _FLAGS)
+# After "is" may come any word, as in "the room is locked", so a code needs a digit or capitals.
+_ANNOUNCED = re.compile(rf"\b(?:room|code)\s+is[\s:#]+{_SPACED_CODE}", _FLAGS)
+_DIGIT_OR_CAPITALS = re.compile(r"[0-9]|[A-Z]{3}")
 _DOTTED = re.compile(r"(?![a-z.]+$)[0-9A-Za-z]{3}\.[0-9A-Za-z]{3}")  # but not a host, like bbc.com
 _LETTERS_AND_DIGITS = re.compile(r"(?=.*\d)(?=.*[a-z])[0-9a-z]{6}", _FLAGS)
 
@@ -95,6 +97,7 @@ def _code_in_sentence(text: str) -> str | None:
         filter(_CODE.fullmatch, words),
         _LABELLED.findall(text),
         filter(_LETTERS_AND_DIGITS.fullmatch, words),
+        filter(_DIGIT_OR_CAPITALS.search, _ANNOUNCED.findall(text)),
     ):
         if codes := set(filter(None, map(_typed_code, found))):
             return codes.pop() if len(codes) == 1 else None

@@ -31,6 +31,7 @@ _MAX_WORDS, _MAX_LINES = 1_000, 300
 
 _CANONICAL = re.compile(r"[0-9]{1,2}(?:[ /][0-9]{1,2}){3,99}")
 _FILLED_LINE = re.compile(r"\S.*")
+_EMPTY_LINE = re.compile(r"\n\s*\n")
 _SMALL_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?![0-9])")
 
 _MOST_WORDS_BEFORE = 2  # that are numbers and no tiles, such as the two sides of a size
@@ -51,7 +52,8 @@ def read_board(text: str, size: Size | None = None) -> Board:
     except InputError as error:
         if board := _start_before_a_goal(text, size):
             return board
-        raise _as_link(text, error) or _as_broken_cell(text) or error from None
+        likelier = _as_several(text, size) or _as_link(text, error) or _as_broken_cell(text)
+        raise likelier or error from None
 
 
 def challenge_in_place_of_board(text: str) -> str | None:
@@ -75,7 +77,8 @@ def _one_board(text: str, size: Size | None) -> Board:
         tiles = read_tiles(rows)
         board = Board(size_of(rows, size, stated, hints), tiles)
     except InputError as error:
-        raise _as_moves(lines) or _as_indexed(rows, size, stated) or error from None
+        likelier = _as_moves(lines) or _as_indexed(rows, size, stated) or _as_side_by_side(rows)
+        raise likelier or error from None
     _require_no_row_among(remarks, board.size)
     return board
 
@@ -86,7 +89,9 @@ def _start_before_a_goal(text: str, size: Size | None) -> Board | None:
         try:
             start = _one_board(first, size)
             goal = _one_board(second, start.size)
-        except InputError:
+        except InputError as error:
+            if error.reason == "board_index" and _is_a_board(second, size):
+                raise
             continue
         if goal.solved:
             return start
@@ -181,6 +186,39 @@ def _halves(text: str) -> Iterator[tuple[str, str]]:
 def _holds_tiles(word: str) -> bool:
     """A word of digits may be a whole row, like `123`, or a whole board."""
     return word.isdigit() or tile_of(word) is not None
+
+
+def _is_a_board(text: str, size: Size | None) -> bool:
+    """A flat list that lacks only its size is one too."""
+    try:
+        _one_board(text, size)
+    except InputError as error:
+        return error.reason == "size_needed"
+    return True
+
+
+def _as_several(text: str, size: Size | None) -> InputError | None:
+    """Most of the lines or paragraphs must be boards, since a row like `1 2 3 4` is one too."""
+    for parts in (text.split("\n"), _EMPTY_LINE.split(text)):
+        numbered = [part for part in parts if any(map(str.isdigit, part))]
+        boards = sum(_is_a_board(part, size) for part in numbered)
+        if boards > 1 and 2 * boards > len(numbered):
+            return InputError("These are several boards. Give one board.", "board_several")
+    return None
+
+
+def _as_side_by_side(rows: Rows) -> InputError | None:
+    """A word in the middle of a row, such as an arrow, belongs to neither board."""
+    if len(rows) == 1:
+        return None
+    left = [row[: len(row) // 2] for row in rows]
+    right = [row[(len(row) + 1) // 2 :] for row in rows]
+    try:
+        for half in (left, right):
+            Board(size_of(half, None, [], ()), read_tiles(half))
+    except InputError:
+        return None
+    return InputError("These are two boards, side by side. Give one board.", "board_several")
 
 
 def _as_link(text: str, error: InputError) -> InputError | None:
