@@ -11,7 +11,7 @@ from msgspec.json import schema_components
 import tilerace
 from tilerace import messages
 from tilerace.notation import MAX_BOARD_TEXT
-from tilerace.scramble import read_blank
+from tilerace.scramble import read_blank, read_shuffle
 from tilerace.text import decode
 from tilerace_commands.output import complain
 
@@ -20,10 +20,13 @@ def scramble(
     size: Annotated[str, typer.Option(help="Columns and rows, each 2 to 10.")] = "4x4",
     seed: Annotated[str | None, typer.Option(help="The same seed gives the same board.")] = None,
     blank: Annotated[str, typer.Option(help="Where it starts: anywhere or corner.")] = "anywhere",
+    shuffle: Annotated[str, typer.Option(help="How far from solved: easy, medium, full.")] = "full",
 ) -> None:
     """Print a solvable board."""
     seed = secrets.token_hex(16) if seed is None else seed
-    print(tilerace.scramble(tilerace.read_size(size), seed, read_blank(blank)))
+    print(
+        tilerace.scramble(tilerace.read_size(size), seed, read_blank(blank), read_shuffle(shuffle))
+    )
 
 
 def solve(

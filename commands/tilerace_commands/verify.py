@@ -34,6 +34,8 @@ def verify(
         print("The record does not hold.", *map(printable, found), sep="\n")
         raise typer.Exit(1)
     origin = "a chosen board" if record.seed is None else f"from seed {record.seed!r}"
+    if record.seed is not None and record.shuffle != "full":
+        origin += f", {record.shuffle} shuffle"
     print(printable(f"The record holds: {record.size}, {origin}."))
     for place, label, _, result in placings(list(figures(record)), record.ghosts):
         time = "DNF" if result.time_ms is None else f"{result.time_ms / 1000:.3f} s"

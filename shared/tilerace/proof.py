@@ -10,7 +10,7 @@ from tilerace.board import Board
 from tilerace.errors import IllegalMove, InputError, quoted
 from tilerace.notation import MAX_STEPS, read_board, read_size
 from tilerace.record import FORMAT, Ghost, Record, Result
-from tilerace.scramble import read_blank, scramble
+from tilerace.scramble import read_blank, read_shuffle, scramble
 from tilerace.text import read_json
 
 _MOST_RACERS = 100
@@ -57,7 +57,7 @@ def faults(record: Record) -> Iterator[str]:
         board = read_board(record.board, read_size(record.size))
         yield from _board_faults(record, board)
     except InputError as error:
-        yield f"The size, seed or board is not valid. {error}"
+        yield f"The size, seed, shuffle or board is not valid. {error}"
         return
     for racer in record.racers:
         for fault in (*_move_faults(racer, board.copy()), *_time_faults(racer)):
@@ -77,9 +77,9 @@ def figures(record: Record) -> Iterator[Ghost]:
 
 
 def _board_faults(record: Record, board: Board) -> Iterator[str]:
-    blank = read_blank(record.blank)
+    blank, shuffle = read_blank(record.blank), read_shuffle(record.shuffle)
     if record.seed is not None:
-        if (derived := scramble(board.size, record.seed, blank)) != board:
+        if (derived := scramble(board.size, record.seed, blank, shuffle)) != board:
             yield f"The board is not the seed's, which is {derived}."
     elif not record.chosen:
         yield "The board is said to be random, but there is no seed."

@@ -62,3 +62,4 @@ class Record(Struct, omit_defaults=True):
     racers: list[Result]
     challenge: str | None = None
     ghosts: list[Ghost] = []
+    shuffle: str = "full"

@@ -1,12 +1,17 @@
 import pytest
 
 from tests.support.in_process import tilerace
-from tilerace import read_board
+from tilerace import Size, read_board, scramble
 
 
 def test_scramble_prints_the_board_alone():
     printed = tilerace("scramble", "--size", "3×3", "--seed", "华容道")
     assert printed == (0, "4 5 8/2 1 3/0 6 7\n", "")
+
+
+def test_scramble_takes_a_shuffle():
+    printed = tilerace("scramble", "--seed", "a", "--shuffle", "easy")
+    assert printed == (0, f"{scramble(Size(4, 4), 'a', shuffle='easy')}\n", "")
 
 
 def test_scramble_without_a_seed_is_a_random_4x4():
@@ -45,6 +50,7 @@ def test_solve_exits_with_1_if_there_is_no_solution():
         (["solve"], "Missing argument"),
         (["scramble", "--size", "12"], "2 to 10"),
         (["scramble", "--blank", "left"], "corner"),
+        (["scramble", "--shuffle", "hard"], "'easy', 'medium' or 'full'"),
         (["scramble", "--\x1b[31m"], "No such option"),
         (["dance"], "No such command"),
     ],

@@ -5,6 +5,7 @@ from harness import processes
 from harness.processes import ROOT
 from tests.support.in_process import tilerace
 from tests.support.wire import BOARD, SOLUTION
+from tilerace import Size, scramble
 
 SAVED = ROOT / "tests/fixtures/format-1/record.json"
 
@@ -37,6 +38,19 @@ def test_ghosts_are_listed_and_counted_in_the_places_as_on_the_page():
     _, output, _ = tilerace("verify", "-", stdin=json.dumps(record).encode())
     lines = [(line.split()[0], line.split("steps  ")[1]) for line in output.splitlines()[1:]]
     assert lines[2:4] == [("3", "Gus #3 (ghost)"), ("4", record["racers"][0]["name"])]
+
+
+def test_a_board_must_be_that_of_the_record_s_shuffle_which_is_full_unless_it_is_given():
+    board = scramble(Size(3, 3), "a", shuffle="easy")
+    record = json.loads(SAVED.read_bytes()) | {"seed": "a", "board": str(board), "racers": []}
+
+    def verify(**fields):
+        return tilerace("verify", "-", stdin=json.dumps(record | fields).encode())[1]
+
+    assert verify(shuffle="easy") == "The record holds: 3x3, from seed 'a', easy shuffle.\n"
+    assert "not the seed's" in verify(shuffle="medium")
+    assert "not the seed's" in verify()
+    assert "The shuffle is 'easy', 'medium' or 'full'" in verify(shuffle="hard")
 
 
 def test_a_missing_or_huge_file_exits_with_2(tmp_path):

@@ -7,17 +7,53 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.boards import SIZES, depths
-from tilerace import Board, InputError, Size, read_size, scramble
+from tilerace import Board, InputError, Size, read_size, scramble, solve
 
-LINES = (Path(__file__).parents[1] / "vectors/scrambles.tsv").read_text("utf-8").splitlines()
+BLANKS = ["anywhere", "corner"]
 
 
-@pytest.mark.parametrize("row", list(csv.DictReader(LINES, delimiter="\t")))
+def vectors(name):
+    lines = (Path(__file__).parents[1] / "vectors" / name).read_text("utf-8").splitlines()
+    return list(csv.DictReader(lines, delimiter="\t"))
+
+
+@pytest.mark.parametrize("row", vectors("scrambles.tsv") + vectors("shuffles.tsv"))
 def test_scramble_vectors(row):
-    assert str(scramble(read_size(row["size"]), row["seed"], row["blank"])) == row["board"]
+    board = scramble(read_size(row["size"]), row["seed"], row["blank"], row.get("shuffle", "full"))
+    assert str(board) == row["board"]
 
 
-@given(st.sampled_from(SIZES), st.integers(0, 10**9), st.sampled_from(["anywhere", "corner"]))
+@pytest.mark.parametrize("blank", BLANKS)
+@pytest.mark.parametrize(
+    ("size", "shuffle", "least", "most"),
+    [
+        (Size(3, 3), "easy", 4, 8),
+        (Size(3, 3), "medium", 10, 16),
+        (Size(2, 2), "easy", 2, 4),
+        (Size(2, 2), "medium", 4, 6),
+        (Size(2, 4), "easy", 4, 7),
+        (Size(4, 2), "medium", 9, 14),
+    ],
+    ids=str,
+)
+def test_a_shuffle_bounds_the_shortest_solution(size, shuffle, least, most, blank):
+    lengths = {len(solve(scramble(size, str(seed), blank, shuffle))) for seed in range(300)}
+    allowed = set(range(least, most + 1))
+    # Not every number of steps brings the blank back to its corner.
+    assert lengths == allowed if blank == "anywhere" else lengths <= allowed
+
+
+@pytest.mark.parametrize("blank", BLANKS)
+@pytest.mark.parametrize(("shuffle", "least", "most"), [("easy", 0.5, 1), ("medium", 1.25, 2)])
+def test_every_size_is_shuffled_in_proportion_to_its_tiles(shuffle, least, most, blank):
+    for size in SIZES:
+        board, tiles = scramble(size, "any", blank, shuffle), size.cells - 1
+        assert board.solvable
+        assert least * tiles <= board.distance <= max(most * tiles, 4)
+        assert blank == "anywhere" or board.tiles[-1] == 0
+
+
+@given(st.sampled_from(SIZES), st.integers(0, 10**9), st.sampled_from(BLANKS))
 def test_any_seed_gives_a_solvable_board_that_is_not_nearly_solved(size, seed, blank):
     board = scramble(size, str(seed), blank)
     assert board.solvable
