@@ -2,5 +2,6 @@
 
 from tilerace_client.client import Client, create, join, resume, watch
 from tilerace_client.errors import Closed, Refused
+from tilerace_client.local import local_server
 
-__all__ = ["Client", "Closed", "Refused", "create", "join", "resume", "watch"]
+__all__ = ["Client", "Closed", "Refused", "create", "join", "local_server", "resume", "watch"]
