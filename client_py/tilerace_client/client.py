@@ -25,6 +25,7 @@ _LEAVE_S = 2.0
 Listener = Callable[[m.ServerMessage], None]
 Entering = AbstractAsyncContextManager["Client"]
 _Request = m.Command | m.AskScore
+_Reply = m.Error | m.Score | None
 
 _PATIENCE_S = 60.0
 
@@ -44,12 +45,13 @@ class Client:
         self._patience_s = patience_s
         self._listeners: list[Listener] = []
         self._waiting: dict[asyncio.Future[m.Room], Callable[[m.Room], object]] = {}
-        self._asking: dict[int, asyncio.Future[m.Error | Closed | None]] = {}
-        self._refusal: m.Error | None = None
-        self._pings = itertools.count(1)
-        self._score: m.Score | None = None
+        self._asking: dict[int, asyncio.Future[_Reply | Closed]] = {}
+        self._reply: _Reply = None  # since the last pong
+        self._sent_unchecked = False  # since the last request
+        self._pings = itertools.count(-1, -1)  # unlike the ids that a script would `send`
         self._new_socket = True
         self._drops = 0  # the load test does not time moves that waited for one
+        self._moved: Callable[[OwnMoves, int], None] | None = None  # and is told of each move
         # Not a race's number: a store that lost a race in a failover gives that number out again.
         self._dealt: OwnMoves | None = None
         self._task = asyncio.create_task(self._socket.run())
@@ -110,7 +112,9 @@ class Client:
         own = self._view.own
         if not own or own is not self._dealt or not self._racing or not own.board.distance:
             return False
-        own.play(moves)
+        steps = own.play(moves)
+        if self._moved:
+            self._moved(own, steps)
         own.helped |= helped
         if own.board.distance:
             self._view.flush_soon()
@@ -175,14 +179,15 @@ class Client:
 
     async def score(self, size: str | None = None) -> m.Score:
         """The running score on that size, or on the latest race's."""
-        await self._command(m.AskScore(size))
-        assert self._score  # it came before the pong that ended the command
-        return self._score
+        score = await self._command(m.AskScore(size))
+        assert score  # it came before the pong that ended the command
+        return score
 
     def send(self, message: m.ClientMessage) -> None:
         """For testing a server: sends a message as it is, after any moves, if online."""
         self._view.flush()
         self._socket.send(message)
+        self._sent_unchecked = True
 
     def drop(self) -> None:
         """For testing a server: breaks the connection, as a network might."""
@@ -215,7 +220,7 @@ class Client:
 
     async def _command(
         self, message: _Request, done: Callable[[], bool] = lambda: False, if_repeated: str = ""
-    ) -> None:
+    ) -> m.Score | None:
         """Sends it again after a drop or `unavailable`, unless it turns out to have been done.
 
         That shows in the room, as `done` reads it, or in a refusal for the reason `if_repeated`.
@@ -225,26 +230,35 @@ class Client:
         while True:
             await self.until(lambda _: True)
             outcome = None if in_doubt and done() else await self._ask(message)
+            if not isinstance(outcome, m.Error | Closed):
+                return outcome
             repeated = isinstance(outcome, m.Error) and outcome.reason == if_repeated
-            if not outcome or (in_doubt and (repeated or done())):
-                return
+            if in_doubt and (repeated or done()):
+                return None
             passing = isinstance(outcome, Closed) or outcome.code == "unavailable"
             if not passing or loop.time() > give_up_at:
                 raise outcome if isinstance(outcome, Closed) else Refused(outcome)
             in_doubt = True
             await asyncio.sleep(_RETRY_S)
 
-    async def _ask(self, message: _Request) -> m.Error | Closed | None:
-        """Messages are handled in order, so a pong shows that the one before it is done."""
+    async def _ask(self, message: _Request) -> _Reply | Closed:
+        """Messages are handled in order, so what comes between two pongs answers this one."""
         if not self.online:
             return Closed("The connection was lost.")
-        ping = next(self._pings)
-        self._asking[ping] = asyncio.get_running_loop().create_future()
-        answer = self._asking[ping]
-        self.send(message)
-        self.send(m.Ping(ping))
+        self._view.flush()
+        if self._sent_unchecked:
+            self._sent_unchecked = False
+            self._ping()  # takes the answers to what `send` sent, for which nobody waits
+        self._socket.send(message)
+        answer = self._ping()
         await self._wait_for(answer)
         return answer.result()
+
+    def _ping(self) -> asyncio.Future[_Reply | Closed]:
+        ping = next(self._pings)
+        self._asking[ping] = asyncio.get_running_loop().create_future()
+        self._socket.send(m.Ping(ping))
+        return self._asking[ping]
 
     async def _wait_for(self, future: asyncio.Future[Any]) -> None:
         await asyncio.wait([future, self._task], return_when=asyncio.FIRST_COMPLETED)
@@ -268,17 +282,15 @@ class Client:
             self._view.take_board(message)
         elif isinstance(message, m.Lag):
             self.lag_ms = message.ms
-        elif isinstance(message, m.Score):
-            self._score = message
         elif isinstance(message, m.Welcome):
             self.seat, self.token, self._new_socket = message.seat, message.token, True
         elif isinstance(message, m.Error) and message.request == "move":
             self._view.take_refusal(message)
-        elif isinstance(message, m.Error) and self._asking:
-            self._refusal = message
+        elif isinstance(message, m.Error | m.Score) and self._asking:
+            self._reply = message
         elif isinstance(message, m.Pong) and message.id in self._asking:
-            self._asking.pop(message.id).set_result(self._refusal)
-            self._refusal = None
+            self._asking.pop(message.id).set_result(self._reply)
+            self._reply = None
             return
         for listener in self._listeners:
             listener(message)
@@ -291,7 +303,7 @@ class Client:
                     met.set_exception(error)
 
     def _dropped(self, why: Closed) -> None:
-        asking, self._asking, self._refusal = self._asking, {}, None
+        asking, self._asking, self._reply = self._asking, {}, None
         for answer in asking.values():
             answer.set_result(why)
 

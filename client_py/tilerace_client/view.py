@@ -29,10 +29,12 @@ class OwnMoves:
         self.solved_at: float | None = None  # on the monotonic clock
         self.helped = False
 
-    def play(self, moves: str) -> None:
-        self.letters += moves[: self.board.play(moves)]
+    def play(self, moves: str) -> int:
+        steps = self.board.play(moves)
+        self.letters += moves[:steps]
         if not self.board.distance:
             self.solved_at = monotonic()
+        return steps
 
     def reconcile(self, steps: int, board: str) -> None:
         """Keeps the later letters if the earlier ones lead to that board, and adopts it if not."""

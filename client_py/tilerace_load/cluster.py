@@ -4,12 +4,14 @@ import logging
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib import metadata
 from time import monotonic, sleep
 
 from distributed import Client, Future, Queue
 
 from tilerace import InputError
+from tilerace_load.bundle import Bundle, pack, unpacked
 from tilerace_load.plan import Plan
 from tilerace_load.worker import SILENCE_S, Lost, WorkerMessage, work
 
@@ -38,6 +40,7 @@ def connect(address: str) -> Iterator[Client]:
 
 class DaskWorkers:
     def __init__(self, client: Client, plan: Plan) -> None:
+        bundle = pack(plan.script) if plan.script else {}
         self._client = client
         self._workers = workers = sorted(client.nthreads())[: plan.processes]
         self._messages = Queue(client=client)
@@ -45,7 +48,13 @@ class DaskWorkers:
         self._check_workers_at = 0.0
         # Each is tied to its worker, or Dask would start a lost one again on another.
         self._tasks: list[Future[None]] = [
-            client.submit(_work, plan, index, self._messages.name, answers.name, workers=[worker])
+            client.submit(
+                partial(_work, plan, bundle),
+                index,
+                self._messages.name,
+                answers.name,
+                workers=[worker],
+            )
             for index, (worker, answers) in enumerate(zip(workers, self._answers, strict=True))
         ]
 
@@ -83,7 +92,7 @@ class DaskWorkers:
                 yield worker, Lost(f"failed with {task.exception()!r}")
 
 
-def _work(plan: Plan, index: int, messages_name: str, answers_name: str) -> None:
+def _work(plan: Plan, bundle: Bundle, index: int, messages_name: str, answers_name: str) -> None:
     messages, answers, wanted = Queue(messages_name), Queue(answers_name), True
 
     def ask(message: WorkerMessage) -> bool:
@@ -97,7 +106,8 @@ def _work(plan: Plan, index: int, messages_name: str, answers_name: str) -> None
         return False
 
     try:
-        work(plan, index, ask)
+        with unpacked(plan, bundle) as plan_here:
+            work(plan_here, index, ask)
     finally:
         messages.close()
         answers.close()

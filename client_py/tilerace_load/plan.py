@@ -4,11 +4,11 @@ import inspect
 import math
 import sys
 import traceback
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any, BinaryIO
 
 from tilerace import InputError
@@ -74,18 +74,22 @@ class Script:
 
     name: str
     source: str
+    folder: Path | None = None  # of the files beside it, which it may import
 
     @classmethod
     def read(cls, path: Path) -> "Script":
         with reading(path) as file:
             if len(data := file.read((_SCRIPT_MB << 20) + 1)) > _SCRIPT_MB << 20:
                 raise InputError(f"It is larger than {_SCRIPT_MB} MB.")
-            return cls(path.name, decode(data))
+            return cls(path.name, decode(data), path.resolve().parent)
 
     def scenario(self) -> Scenario:
         """Runs the file as a module, and gives its `scenario`."""
         # Dataclasses, among others, look their module up by its name.
         module = sys.modules["__scenario__"] = ModuleType("__scenario__")
+        if self.folder:
+            module.__file__ = str(self.folder / self.name)
+            sys.path.insert(0, str(self.folder))
         try:
             exec(compile(self.source, self.name, "exec"), vars(module))
         except (Exception, SystemExit) as error:
@@ -103,16 +107,24 @@ class Script:
         return f"{self.where(error)}: {said}"
 
     def where(self, error: BaseException) -> str:
-        """The last of the file's lines that the error passed on its way in."""
-        lines = [
-            line
-            for cause in causes(error)
-            for frame, line in traceback.walk_tb(cause.__traceback__)
-            if frame.f_code.co_filename == self.name
-        ]
-        if isinstance(error, SyntaxError) and error.filename == self.name and error.lineno:
-            lines.append(error.lineno)
-        return f"{self.name}, line {lines[-1]}" if lines else self.name
+        """The last of the tester's own lines that the error passed on its way in."""
+        stack = [each for cause in causes(error) for each in traceback.walk_tb(cause.__traceback__)]
+        lines = [self.name, *self.own_lines(stack)]
+        if isinstance(error, SyntaxError) and error.filename and error.lineno:
+            lines.append(f"{Path(error.filename).name}, line {error.lineno}")
+        return lines[-1]
+
+    def own_lines(self, stack: Iterable[tuple[FrameType, int]]) -> Iterator[str]:
+        """Those that are in the script, or in a file that it imports from its folder."""
+        for frame, line in stack:
+            path = Path(frame.f_code.co_filename)
+            if path == Path(self.name):
+                yield f"{self.name}, line {line}"
+            elif self.folder and path.is_relative_to(self.folder):
+                path = path.relative_to(self.folder)
+                package = frame.f_globals.get("__name__", "").partition(".")[0]
+                if path.parts[0].removesuffix(".py") == package:  # and not in a .venv, say
+                    yield f"{path}, line {line}"
 
 
 def causes(error: BaseException) -> list[BaseException]:

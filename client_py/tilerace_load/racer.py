@@ -1,4 +1,7 @@
-"""A load test's racers. They move by a timetable, whatever the server does, and check it."""
+"""A load test's racers. They move by a timetable, whatever the server does, and check it.
+
+Every move is timed, whether the timetable made it or the scenario itself.
+"""
 
 import asyncio
 import math
@@ -6,17 +9,19 @@ import random
 from collections import deque
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from time import monotonic
 from typing import Any
 from weakref import WeakSet
 
-from tilerace import Board, read_board, solve
+from tilerace import Board
 from tilerace import messages as m
 from tilerace_client.client import Client, Listener
 from tilerace_client.errors import Closed, Refused
+from tilerace_client.view import OwnMoves
 from tilerace_load.plan import Plan
 from tilerace_load.report import CHECKS_BY_ID, Check
+from tilerace_load.solver import Solver, built_in_solution, solution_by
 from tilerace_load.totals import News, tenths
 
 _MOST_IDS, _LONGEST_ID = 100, 80
@@ -61,6 +66,7 @@ class WorkerState:
         self.racing: set[Racer] = set()
         self.got_in = False  # whether any client has, so that the server is known to be there
         self.entry_errors: WeakSet[BaseException] = WeakSet()  # how it has kept others out
+        self.blocked_by: str | None = None  # the first of the script's parts to hold the loop up
         self.finishing = False  # the time is up, and the last measured moves have shown
         self.stopped: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.tasks: set[asyncio.Task[None]] = set()
@@ -116,10 +122,12 @@ class Racer:
         self._breaks_off = _among(number, worker.plan.drop_share)
         self._cheats = _among(number + 1, worker.plan.illegal_share)
         self._race = 0
-        self._solution = self._illegal = ""
+        self._own: OwnMoves | None = None  # in that race
+        self._solution = self._illegal = ""  # no solution, if the scenario moves by itself
+        self._tps = 0.0
         self._sent = self._shown = 0  # steps
         self._too_many_shown = False
-        self._unseen: deque[float] = deque()  # when each move that has not shown was due
+        self._unseen: deque[tuple[int, float]] = deque()  # steps to show, and when each was due
         self._unrefused = 0  # illegal moves that are still to be answered
         self._drop_at = -1
         self._drops_counted = 0
@@ -128,47 +136,45 @@ class Racer:
         self._me: m.Racer | None = None  # in that race, until its results are checked
         self._over: asyncio.Future[None] | None = None
         client.listen(self._hear)
+        client._moved = self._moved
+        client._task.add_done_callback(lambda _: self._end(answers_owed=False))
 
     @property
     def settled(self) -> bool:
         return not self._unseen and not self._unrefused
 
-    async def race(self) -> None:
+    async def race(self, solver: Solver | None, tps: float) -> None:
         client, worker = self._client, self._worker
         if not (board := await self._next_board()):
             return
-        self._race, self._me = client.room.race, client.me
-        self._over = asyncio.get_running_loop().create_future()
-        self._solution, self._sent, self._shown = _solution(str(board)), 0, 0
-        self._too_many_shown = False
-        self._illegal = "D" * board.size.height  # too many for any board, and never solving
-        self._drop_at = random.randrange(len(self._solution)) if self._breaks_off else -1
-        worker.news.counts["boards"] += monotonic() >= worker.measured_from
-        if worker.finishing:
-            self.finish()
-        elif worker.plan.tps:
-            self._schedule(monotonic() + random.random() / worker.plan.tps)
-        worker.racing.add(self)
+        self._begin(client._dealt, steps=0)
+        over = self._over = asyncio.get_running_loop().create_future()
         try:
-            await client._wait_for(self._over)  # `until` would look again at every message
-            # Moves that were on their way when the race was ended get no answer.
-            self.write_off(answers_owed=self._shown == len(self._solution))
+            solution = await solution_by(solver, board) if solver else built_in_solution(str(board))
+            if over.done():  # while the solver was at work
+                return
+            self._solution, self._tps = solution, tps
+            self._illegal = "D" * board.size.height  # too many for any board, and never solving
+            self._drop_at = random.randrange(len(solution)) if self._breaks_off else -1
+            if worker.finishing:
+                self.finish()
+            elif tps:
+                self._schedule(monotonic() + random.random() / tps)
+            await client._wait_for(over)  # `until` would look again at every message
         except BaseException:
-            self.write_off(answers_owed=False)
-            self._me = None
+            self._end(answers_owed=False)
+            self._me = self._own = None
             raise
-        finally:
-            worker.racing.discard(self)
 
     def write_off(self, answers_owed: bool) -> None:
         """Ends the timetable. A move that has not shown counts as at least as late as it is now."""
         worker = self._worker
-        if answers_owed and self._due:
+        if answers_owed and (self._due or self._unseen):
             worker.check(Check.MOVES_SHOW.id, not self._unseen)
         self._due = None
         if answers_owed and self._unrefused:
             worker.check(Check.ILLEGAL_REFUSED.id, False)
-        for due in self._unseen:
+        for _, due in self._unseen:
             if due >= max(worker.measured_from, self._timed_from):
                 worker.news.latencies[tenths(monotonic() - due)] += 1
         self._unseen.clear()
@@ -176,9 +182,21 @@ class Racer:
 
     def finish(self) -> None:
         """Plays the rest in one go, unmeasured, so that the scenario can run to its own end."""
-        rest, self._sent = self._solution[self._sent :], len(self._solution)
         with suppress(Closed, Refused):  # `race` raises them
-            self._client.move(rest)
+            self._client.move(self._solution[self._sent :])
+
+    def _begin(self, own: OwnMoves | None, steps: int) -> None:
+        """Follows the race that the client was last dealt, in which it has made `steps`."""
+        client, worker = self._client, self._worker
+        self._own, self._race, self._me = own, client.room.race, client.me
+        self._solution, self._sent, self._shown = "", steps, steps
+        self._too_many_shown = False
+        worker.news.counts["boards"] += monotonic() >= worker.measured_from
+        worker.racing.add(self)
+
+    def _end(self, answers_owed: bool) -> None:
+        self.write_off(answers_owed)
+        self._worker.racing.discard(self)
 
     async def _next_board(self) -> Board | None:
         """None if the time is up, and the host starts no more races."""
@@ -208,12 +226,21 @@ class Racer:
                 return
         except (Closed, Refused):
             return  # `race` raises them
-        self._sent = step + 1
-        self._unseen.append(due if due < now else now)
         if due >= worker.measured_from:
             worker.news.lags[tenths(now - due) if due < now else 0] += 1
         if self._sent < len(self._solution):
-            self._schedule(due + 1 / worker.plan.tps)
+            self._schedule(due + 1 / self._tps)
+
+    def _moved(self, own: OwnMoves, steps: int) -> None:
+        """Steps are timed from when the timetable had them due, or else from now."""
+        if own is not self._own:
+            self._begin(own, len(own.letters) - steps)
+        now = monotonic()
+        due = self._due if self._due and self._due < now else now
+        for _ in range(steps):
+            self._sent += 1
+            if now < self._worker.ends:
+                self._unseen.append((self._sent, due))
 
     def _hear(self, message: m.ServerMessage) -> None:
         if type(message) is m.Standings:
@@ -224,12 +251,14 @@ class Racer:
         if type(message) is m.Room:
             me = self._me = client.me if self._me and message.race == self._race else None
             self._witness(message)
-            if self._over and (not me or me.status != "racing"):
-                self._over.set_result(None)
-                self._over = None
             if me and me.steps > self._shown:
                 self._take_shown(me.steps)
-            if me and message.phase == "finished":
+            if not me or me.status != "racing":
+                # Moves that were on their way when the race was ended get no answer.
+                self._end(answers_owed=0 < self._shown == len(self._solution))
+                if self._over and not self._over.done():
+                    self._over.set_result(None)
+            if me and self._solution and message.phase == "finished":
                 self._check_result(me)
         elif type(message) is m.Welcome:
             worker.news.counts["resumes"] += 1
@@ -250,8 +279,8 @@ class Racer:
         news = worker.news
         self._too_many_shown |= steps > self._sent
         self._shown = steps
-        while unseen and self._sent - len(unseen) < steps:
-            due = unseen.popleft()
+        while unseen and unseen[0][0] <= steps:
+            _, due = unseen.popleft()
             measured = due >= worker.measured_from
             news.moves += measured
             if due >= self._timed_from:
@@ -266,12 +295,6 @@ class Racer:
         self._worker.check(Check.STEPS.id, right)
         self._worker.check(Check.NO_EXTRA_STEPS.id, not self._too_many_shown)
         self._me = None
-
-
-@lru_cache(1024)
-def _solution(board: str) -> str:
-    """A room's racers share the work of solving."""
-    return solve(read_board(board), quick=True)
 
 
 def _among(number: int, share: float) -> bool:

@@ -172,6 +172,7 @@ class Report(Outcome, kw_only=True):
     counts: dict[str, int]
     errors: dict[str, int]
     timeline: list[Second]
+    blocked_by: str | None = None  # a solver, or a line of the script
 
 
 class CapacityReport(Outcome, kw_only=True):

@@ -8,12 +8,14 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, supp
 from time import monotonic
 from typing import Any
 
+from tilerace.messages import STEPS_PER_S
 from tilerace_client import create, join, watch
 from tilerace_client.address import invitation_to, read_invitation
 from tilerace_client.client import Client, Entering
 from tilerace_client.errors import Closed, Refused
 from tilerace_load.plan import PATIENCE_S
 from tilerace_load.racer import Racer, Witnesses, WorkerState
+from tilerace_load.solver import Solver
 from tilerace_load.totals import histogram, tenths
 
 _REPLACED_OR_KICKED = (4001, 4002)
@@ -54,13 +56,19 @@ class LoadTest:
     def watch(self, invitation: str, **options: Any) -> Entering:
         return self._measured(watch(self._link(invitation), **_patient(options)))
 
-    async def race(self, client: Client) -> None:
+    async def race(
+        self, client: Client, solver: Solver | None = None, tps: float | None = None
+    ) -> None:
         """Plays the client's next board on the timetable, until that race is over for it."""
         if client not in self._racers:
             raise ValueError(
                 "test.race takes a racer, within its block of test.create or test.join"
             )
-        await self._racers[client].race()
+        if tps is not None and not 0 <= tps <= STEPS_PER_S:
+            raise ValueError(f"tps is 0 to {STEPS_PER_S} moves a second")
+        if solver is not None and not callable(solver):
+            raise TypeError("test.race takes a solver, which is a function of the board")
+        await self._racers[client].race(solver, self._worker.plan.tps if tps is None else tps)
 
     def check(self, id: str, holds: object) -> None:
         if callable(holds) or inspect.isawaitable(holds):  # either would always count as true

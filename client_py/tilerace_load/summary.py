@@ -91,7 +91,12 @@ def warnings(report: Outcome) -> list[str]:
     if any(run.measured_s < round(run.plan["seconds"], 1) for run in whole):
         lines.append("Every room's scenario returned before the time was up.")
     if any(run.plan["tps"] and not run.latency.count for run in whole):
-        lines.append("No move was timed. Only the moves that test.race makes are.")
+        lines.append("No move was timed.")
+    if culprits := [run.blocked_by for run in whole if run.blocked_by]:
+        lines.append(
+            f"The event loop was blocked by {culprits[0]}, which held up a worker's other racers. "
+            "Move slow work to asyncio.to_thread, and wait with await."
+        )
     if report.tool_is_bottleneck:
         lines.append(
             "This tool was the bottleneck, so the figures understate the server. "

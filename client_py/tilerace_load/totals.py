@@ -52,6 +52,7 @@ class News:
     failed: Counter[str] = field(default_factory=Counter)
     cut_short: tuple[Check, str] | None = None  # by a breach of this check, for this cause
     turned_away: str = ""  # why the first room that could not get in could not
+    blocked_by: str | None = None
     last: bool = False
 
 
@@ -94,6 +95,7 @@ class Totals:
         self.cut_short: dict[Check, str] = {}  # the first cause of each kind
         self.interrupts = 0
         self._turned_away = ""
+        self._blocked_by: str | None = None
         self._versions = versions
         self._date = datetime.now(UTC).isoformat(timespec="seconds")
         self._counts: Counter[str] = Counter()
@@ -124,6 +126,7 @@ class Totals:
         self.failed += news.failed
         self.errors += news.errors
         self._turned_away = self._turned_away or news.turned_away
+        self._blocked_by = self._blocked_by or news.blocked_by
         if news.cut_short:
             self.end(*news.cut_short)
 
@@ -159,6 +162,7 @@ class Totals:
             tool_cpu_share=cpu_share,
             tool_cpu_us_per_move=round(1e6 * cpu_s / moves, 1) if moves else None,
             tool_is_bottleneck=lag.p99 > _MOST_LAG_MS or cpu_share > _MOST_CPU,
+            blocked_by=self._blocked_by,
             server=server,
             counts=dict(self._counts + Counter(errors=self.errors.total())),
             errors=dict(self.errors),

@@ -20,8 +20,10 @@ from tilerace_load.racer import WorkerState
 from tilerace_load.report import Check
 from tilerace_load.scenario import LoadTest, built_in
 from tilerace_load.totals import News
+from tilerace_load.watchdog import watching
 
 SILENCE_S = 30.0  # after which either side gives the other up
+_STUCK_S = 25.0  # a worker that is blocked for this long says why, before it is given up
 
 _SPARE_FILES = 100
 _FILES_FOR_SCRIPTS = 10_000  # which may open more sockets than the plan counts
@@ -68,12 +70,19 @@ async def play(plan: Plan, index: int, scenario: Scenario, ask: Ask) -> None:
     worker = WorkerState(plan)
     playing = asyncio.create_task(_play_rooms(worker, index, scenario))
     cpu_s, news = process_time(), worker.news
-    with _telling_stray_errors(worker):
+
+    def blocked(culprit: str, seconds: float) -> None:
+        worker.blocked_by = worker.blocked_by or culprit
+        if seconds > _STUCK_S:
+            ask(Lost(f"was blocked for {_STUCK_S:g} s by {culprit}"))
+
+    with _telling_stray_errors(worker), watching(plan.script, blocked):
         while not news.last:
             await asyncio.wait([playing], timeout=_NEWS_S - (monotonic() - worker.began) % _NEWS_S)
             news, worker.news = worker.news, News(monotonic() - worker.began)
             news.until_s, news.last = worker.news.from_s, playing.done()
             news.ends_s = worker.ends - worker.began
+            news.blocked_by = worker.blocked_by
             news.cpu_s, cpu_s = process_time() - cpu_s, process_time()
             if news.last:
                 playing.result()

@@ -24,9 +24,7 @@ def scramble(
 ) -> None:
     """Print a solvable board."""
     seed = secrets.token_hex(16) if seed is None else seed
-    print(
-        tilerace.scramble(tilerace.read_size(size), seed, read_blank(blank), read_shuffle(shuffle))
-    )
+    print(tilerace.scramble(size, seed, read_blank(blank), read_shuffle(shuffle)))
 
 
 def solve(

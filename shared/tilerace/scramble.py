@@ -9,6 +9,7 @@ from typing import Literal, get_args
 
 from tilerace.board import Board, Size, gaps, sources
 from tilerace.errors import InputError
+from tilerace.notation import read_size
 from tilerace.text import read_seed
 
 Blank = Literal["anywhere", "corner"]
@@ -20,8 +21,11 @@ _STEPS_FOR_8_TILES = {"easy": (4, 8), "medium": (10, 16)}
 _SHORTEST_LOOP = 4  # the steps that take the blank out of its corner and back by another way
 
 
-def scramble(size: Size, seed: str, blank: Blank = "anywhere", shuffle: Shuffle = "full") -> Board:
+def scramble(
+    size: Size | str, seed: str, blank: Blank = "anywhere", shuffle: Shuffle = "full"
+) -> Board:
     """The seed's board, which is solvable and never solved."""
+    size = read_size(size) if isinstance(size, str) else size
     in_corner = read_blank(blank) == "corner"
     words = _words(f"tilerace/1/{size}/{read_seed(seed)}")
     if read_shuffle(shuffle) == "full":

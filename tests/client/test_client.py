@@ -43,7 +43,7 @@ async def test_the_bot_in_the_docs_races_and_stays(node):
 
 
 async def test_the_plain_client_in_the_docs_races(node):
-    client = await run_example(1, f"ws{node.url[4:]}ws")
+    client = await run_example(2, f"ws{node.url[4:]}ws")
     output, _ = await client.communicate()
     assert client.returncode == 0
     assert re.fullmatch(rb"place 1 in \d+ ms\n", output)
@@ -180,6 +180,27 @@ async def test_a_kept_seat_can_be_resumed_and_any_other_is_freed(node):
     async with resume(link, first.token) as second:
         assert second.seat == 1
     await host.until(lambda: not host.racer(1))
+
+
+@pytest.mark.parametrize("stray", [messages.Start(), messages.Rename("Ana", 0)], ids=repr)
+async def test_the_refusal_of_a_message_that_was_only_sent_fails_no_later_request(node, stray):
+    async with create(node.url, "Ana") as ana, join(ana.invitation, "Bo") as bo:
+        heard = []
+        bo.listen(heard.append)
+        bo.send(messages.Ping(1))
+        bo.send(stray)
+        await bo.rename("Bob")
+        assert bo.me.name == "Bob"
+        assert [each.code for each in heard if isinstance(each, messages.Error)] == ["not_host"]
+        bo.send(messages.Ready(True))
+        with pytest.raises(Refused, match="not_host"):
+            await bo.start()
+
+
+async def test_scores_that_are_asked_for_together_each_get_their_own(node):
+    async with create(node.url, "Ana") as ana:
+        sizes = ["3x3", "4x4", "5x5"] * 3
+        assert [score.size for score in await asyncio.gather(*map(ana.score, sizes))] == sizes
 
 
 async def test_what_cannot_be_mended_is_raised(node):

@@ -142,6 +142,14 @@ async def test_two_dask_workers_run_a_script_to_one_report_and_what_dies_is_miss
         assert (code, report["plan"]["processes"], report["joins"]["count"]) == (0, 2, 4), output
         assert report["checks_by_id"]["keeps_the_seat"]["checked"] >= 2
 
+        (scripts := tmp_path / "scripts").mkdir()  # where the workers do not look
+        source = "import mybot\nasync def scenario(test): mybot.think()"
+        (scripts / "mine.py").write_text(source)
+        for edition in ("first", "second"):
+            (scripts / "mybot.py").write_text(f"def think(): raise ValueError('{edition}')")
+            _, output, _ = await load(*flags, "--script", scripts / "mine.py")
+            assert output.count(f"mybot.py, line 1: ValueError: {edition}") == 1
+
         for victim, cause in (
             (processes[1], f"{ports[0]} left the cluster"),
             (processes[0], f"{ports[1]} is out of reach, as is the scheduler"),

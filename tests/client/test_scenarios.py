@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import re
+import sys
 from dataclasses import replace
 from textwrap import dedent, indent
 
@@ -13,7 +15,7 @@ from harness.relay import Relay
 from harness.waiting import eventually
 from tilerace import InputError
 from tilerace.messages import Row
-from tilerace_load import scenario, worker
+from tilerace_load import bundle, scenario, summary, worker
 from tilerace_load.plan import Plan, Script
 from tilerace_load.report import Versions
 from tilerace_load.totals import Totals
@@ -137,6 +139,127 @@ def test_a_file_that_gives_no_scenario_is_refused_with_the_cause(tmp_path, sourc
     (tmp_path / "mine.py").write_text(source, encoding, newline="\r\n")
     with pytest.raises(InputError, match=cause):
         Script.read(tmp_path / "mine.py").scenario()
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """Writes files, and gives the script `mine.py` among them. Its imports end with the test."""
+
+    def write(files):
+        for name, source in files.items():
+            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).write_text(source)
+        return Script.read(tmp_path / "mine.py")
+
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    yield write
+    sys.modules.pop("mybot", None)
+
+
+def racing_with(folder, solver):
+    body = "import mybot\nawait a.start()\n"
+    body += "await asyncio.gather(*(test.race(each, mybot.think) for each in (a, b)))"
+    bot = f"import asyncio, itertools, time\nfrom tilerace import solve\n{solver}"
+    return folder({"mine.py": in_a_pair(body).source, "mybot.py": bot})
+
+
+async def test_the_bot_in_the_docs_is_timed_both_as_a_solver_and_by_hand(node, folder):
+    source = re.findall(r"```python\n(.*?)```", (ROOT / "docs/load-testing.md").read_text(), re.S)[
+        1
+    ]
+    script = folder({"mine.py": source, "mybot.py": "from tilerace import solve as think"})
+    report = await run(node.url, script, size="3x2", tps=0)
+    assert (report.failures, report.errors) == ({}, {})
+    assert report.counts["moves"] == report.latency.count > report.send_lag.count > 0
+
+
+async def test_each_step_made_by_hand_is_counted_and_timed_from_the_call(node):
+    body = """
+        await a.settings(board="1 2 3/0 4 5/7 8 6")
+        await a.start()
+        await a.next_board()
+        a.move("L")
+        a.move("LUDDD")
+        await a.stored()
+    """
+    async with Relay(node.port) as relay:
+        relay.delay = 0.05
+        report = await run(relay.url, in_a_pair(body), seconds=60)
+    assert (report.failures, report.counts["moves"], report.latency.count) == ({}, 3, 3)
+    assert report.latency.p50 >= 95
+
+
+@pytest.mark.parametrize(
+    "solver",
+    [
+        "def think(board): board.play(moves := solve(board)); return moves + 'DDDD'",
+        "def think(board): yield from solve(board)",
+        "async def think(board): return list(await asyncio.to_thread(solve, board))",
+    ],
+)
+async def test_a_solver_may_give_its_letters_in_any_way(node, folder, solver):
+    report = await run(node.url, racing_with(folder, solver), size="2x2", seconds=60)
+    assert (report.failures, report.counts["moves"] >= 8) == ({}, True)
+
+
+@pytest.mark.parametrize(
+    ("solver", "cause"),
+    [
+        ("def think(_): 1 / 0", "mybot.py, line 3: SolverError: think raised ZeroDivisionError"),
+        ("async def think(_): {}[0]", "mybot.py, line 3: SolverError: think raised KeyError(0)"),
+        ("def think(_): return itertools.repeat('D')", "think gave an illegal move at step"),
+        ("def think(_): return ''", "the moves that think gave do not solve"),
+        ("def think(_): pass", "think gave None, and not letters"),
+        ("think = 'LLU'", "test.race takes a solver"),
+    ],
+)
+async def test_a_solver_that_gives_no_solution_is_named_once(node, folder, solver, cause):
+    report = await run(node.url, racing_with(folder, solver), racers=8, seconds=600)
+    assert report.failed() == ["no_script_error"]
+    assert "".join(summary.verdict(report)).count(cause) == 1
+
+
+async def test_a_solver_or_a_line_that_blocks_the_loop_is_named_once(node, folder):
+    solver = racing_with(folder, "def think(board): time.sleep(0.6); return solve(board)")
+    line = in_a_pair("import time; time.sleep(0.6)")
+    for script, culprit in ((solver, "the solver think"), (line, "mine.py, line 4")):
+        report = await run(node.url, script, size="2x2", seconds=60)
+        assert report.blocked_by == culprit
+        assert "".join(summary.warnings(report)).count(culprit) == 1
+
+
+async def test_a_race_may_end_while_a_solver_thinks(node):
+    body = """
+        from tilerace import solve
+        async def think(board):
+            await a.end()
+            return solve(board)
+        await a.start()
+        await test.race(a, think)
+    """
+    assert (await run(node.url, in_a_pair(body), seconds=60)).failures == {}
+
+
+def test_a_mistake_in_a_file_beside_the_script_is_named_with_its_line(folder):
+    script = folder({"mine.py": "import mybot", "mybot.py": "\ndef think("})
+    with pytest.raises(InputError, match=r"mybot\.py, line 2: SyntaxError"):
+        script.scenario()
+
+
+def test_a_worker_elsewhere_gets_only_what_is_imported_and_forgets_it_afterwards(folder):
+    imported = {
+        "mybot/__init__.py": "from . import search",
+        "mybot/search.py": "from .depth import MOST\ndef later(): import tables",
+        "tables.py": "import mybot",
+    }
+    script = "import json, mybot\nasync def scenario(test, most=mybot.search.MOST): pass"
+    for most in (1, 2):
+        imported["mybot/depth.py"] = f"MOST = {most}"
+        plan = replace(PLAN, script=folder(imported | {"mine.py": script, "private.py": ""}))
+        files = bundle.pack(plan.script)
+        assert files.keys() == imported.keys()
+        with bundle.unpacked(plan, files) as elsewhere:
+            assert elsewhere.script.scenario().__defaults__ == (most,)
 
 
 async def test_latency_counts_from_when_a_move_was_due(node):

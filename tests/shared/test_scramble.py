@@ -70,6 +70,10 @@ def test_every_board_is_about_equally_likely():
     assert chi_square < 1.25 * len(allowed)
 
 
+def test_a_size_may_be_given_as_text():
+    assert scramble("4×3", "a") == scramble(Size(4, 3), "a")
+
+
 def test_letter_case_matters_in_a_seed():
     assert scramble(Size(4, 4), "a") != scramble(Size(4, 4), "A")
 
