@@ -6,11 +6,11 @@ import re
 import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from subprocess import PIPE, Popen
+from subprocess import PIPE, Popen, TimeoutExpired
 
 from tilerace_client.errors import Closed
 
-_START_S = 60
+_START_S, _STOP_S = 60, 10
 # With -P, no file in the working directory can stand in for a module of the server's.
 _SERVE = [sys.executable, "-P", "-m", "tilerace_commands.child", "serve"]
 _FLAGS = ["--memory", "--host=127.0.0.1", "--port=0", "--exempt-networks=127.0.0.0/8"]
@@ -29,12 +29,17 @@ async def local_server() -> AsyncIterator[str]:
             banner = await asyncio.wait_for(asyncio.to_thread(server.stdout.readline), _START_S)
         if not (url := _URL.search(banner)):
             raise Closed("The local server did not start. What it said is on standard error.")
-        yield url[0].decode()
+        try:
+            yield url[0].decode()
+        finally:
+            server.terminate()
+            with suppress(TimeoutExpired):
+                await asyncio.to_thread(server.wait, _STOP_S)
 
 
 @contextmanager
 def _process(command: list[str], environment: dict[str, str]) -> Iterator[Popen[bytes]]:
-    """It starts and ends without an `await`, so no cancellation can leave it running."""
+    """It is started and at last killed with no `await`, so no cancellation can leave it running."""
     with Popen(command, stdin=PIPE, stdout=PIPE, env=environment) as process:
         try:
             yield process

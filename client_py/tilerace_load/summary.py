@@ -92,7 +92,7 @@ def warnings(report: Outcome) -> list[str]:
         lines.append("Every room's scenario returned before the time was up.")
     if any(run.plan["tps"] and not run.latency.count for run in whole):
         lines.append("No move was timed.")
-    if culprits := [run.blocked_by for run in whole if run.blocked_by]:
+    if culprits := [run.blocked_by for run in runs if isinstance(run, Report) and run.blocked_by]:
         lines.append(
             f"The event loop was blocked by {culprits[0]}, which held up a worker's other racers. "
             "Move slow work to asyncio.to_thread, and wait with await."

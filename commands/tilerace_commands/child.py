@@ -4,6 +4,7 @@ That process holds the other end of standard input, and writes nothing to it.
 """
 
 import os
+import signal
 import sys
 from threading import Thread
 
@@ -12,7 +13,7 @@ from tilerace_commands import main
 
 def _end_with_the_parent() -> None:
     os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
+    os.kill(os.getpid(), signal.SIGTERM)
 
 
 if __name__ == "__main__":

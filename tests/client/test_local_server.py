@@ -40,12 +40,18 @@ async def test_the_server_ends_with_a_block_that_fails():
     assert not server.is_running()
 
 
-async def test_the_server_ends_with_a_block_that_is_cancelled_while_it_starts():
-    task = asyncio.create_task(local_server().__aenter__())
-    await eventually(servers)
+@pytest.mark.parametrize("started", [False, True])
+async def test_the_server_ends_with_a_block_that_is_cancelled_again_and_again(started):
+    async def block():
+        async with local_server():
+            inside.set()
+            await asyncio.Event().wait()
+
+    inside, task = asyncio.Event(), asyncio.create_task(block())
+    await eventually(inside.is_set if started else servers)
     (server,) = servers()
-    task.cancel()
-    await asyncio.wait([task])
+    while task.cancel():
+        await asyncio.sleep(0)
     assert (task.cancelled(), server.is_running()) == (True, False)
 
 

@@ -223,7 +223,9 @@ async def test_a_solver_or_a_line_that_blocks_the_loop_is_named_once(node, folde
     solver = racing_with(folder, "def think(board): time.sleep(0.6); return solve(board)")
     line = in_a_pair("import time; time.sleep(0.6)")
     for script, culprit in ((solver, "the solver think"), (line, "mine.py, line 4")):
-        report = await run(node.url, script, size="2x2", seconds=60)
+        # The second returns within its ramp, so that report is incomplete.
+        ramp_s = 60 if script is line else 0
+        report = await run(node.url, script, size="2x2", seconds=60, chosen_ramp_s=ramp_s)
         assert report.blocked_by == culprit
         assert "".join(summary.warnings(report)).count(culprit) == 1
 
