@@ -1,5 +1,6 @@
 """The socket's messages, one typed set for each direction. `docs/protocol.md` gives the rules."""
 
+from datetime import date
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -52,6 +53,14 @@ class Resume(Struct, tag="resume"):
     token: str
 
 
+class Try(Struct, tag="try"):
+    """Begins or resumes this seat's one try at a day's board, in a room of that try's own."""
+
+    room: str
+    token: str
+    day: date
+
+
 class ChangeSettings(Struct, tag="settings"):
     settings: _Changes
 
@@ -88,6 +97,10 @@ class Kick(Struct, tag="kick"):
     seat: int
 
 
+class Readmit(Struct, tag="readmit"):
+    seat: int
+
+
 class SitOut(Struct, tag="sit_out"):
     sit_out: bool
 
@@ -112,13 +125,18 @@ class AskScore(Struct, tag="score", omit_defaults=True):
     size: str | None = None
 
 
+class AskLeague(Struct, tag="league", omit_defaults=True):
+    day: date | None = None
+
+
 class Ping(Struct, tag="ping"):
     id: int
 
 
-Entry = Create | Join | Resume
-Command = ChangeSettings | Ready | Start | GiveUp | End | Kick | SitOut | Rename | HandOver | Leave
-ClientMessage = Entry | Command | Move | AskScore | Ping
+Entry = Create | Join | Resume | Try
+_HostCommand = ChangeSettings | Start | End | Kick | Readmit | HandOver
+Command = _HostCommand | Ready | GiveUp | SitOut | Rename | Leave
+ClientMessage = Entry | Command | Move | AskScore | AskLeague | Ping
 
 
 # Server to client
@@ -129,6 +147,13 @@ class Welcome(Struct, tag="welcome"):
     room: str
     seat: int | None
     token: str | None
+
+
+class LeagueSettings(Struct):
+    """The boards of the days that nobody has tried yet."""
+
+    size: str
+    shuffle: str
 
 
 class Settings(Struct):
@@ -147,6 +172,10 @@ class Settings(Struct):
     locked: bool = False
     wait_for_bots: bool = True
     even: bool = False
+    title: str | None = None
+    league: LeagueSettings | None = None
+    shuffle: str = "full"
+    hints: bool = False
 
 
 class Previous(Struct, frozen=True):
@@ -175,6 +204,20 @@ class Racer(Struct):
     removed: bool = False
     wait_ms: int = 0  # of an even start: in this race, or between races in the next
     own_ms: int | None = None  # `time_ms`, less the wait in that race
+    usual_ms: int | None = None  # that the wait comes from, if they have one yet
+    member: bool = False  # they have raced in this room, or tried a day of its league
+
+
+class AbsentRacer(Struct):
+    """Someone with no seat at present, who can come back to theirs unless they are `removed`."""
+
+    seat: int
+    name: str
+    bot: bool
+    member: bool
+    left: bool
+    removed: bool
+    removed_by: int | None  # the seat that was host
 
 
 class MatchRacer(Struct):
@@ -188,10 +231,11 @@ class MatchRacer(Struct):
     rose: int
     rank: int = 0  # from 1. Racers who tie share it.
     bot: bool = False
+    behind_on: str | None = None  # "wins" or "later_round", if level on points with the line above
 
 
 class Match(Struct):
-    """`champion` is the first line's seat even in a tie. `champions` says who has really won."""
+    """`champion` is null unless `champions` has exactly one seat."""
 
     rounds: int
     played: int
@@ -199,6 +243,11 @@ class Match(Struct):
     racers: list[MatchRacer]
     champions: list[int] = []
     race: int | None = None  # the one that was the latest round
+
+
+class TryOf(Struct):
+    room: str
+    day: date
 
 
 class Room(Struct, tag="room", kw_only=True):
@@ -229,6 +278,14 @@ class Room(Struct, tag="room", kw_only=True):
     creator: int | None = None
     challenge_gone: bool = False
     offer_even: bool = False
+    shuffle: str | None = None
+    hints: bool = False
+    even: bool = False
+    kept_days: int = 1
+    absent: list[AbsentRacer] = []
+    locked_by: int | None = None
+    league_changes: int = 0  # it rises whenever `league` may have another answer
+    try_of: TryOf | None = None  # set in a try's own room
 
 
 class Lag(Struct, tag="lag"):
@@ -314,6 +371,49 @@ class Score(Struct, tag="score"):
     races: list[PastRace]
 
 
+class DayResult(Struct):
+    """One try. Its `record` is null for those who may not know that day's board yet."""
+
+    seat: int
+    name: str
+    status: Status
+    place: int | None
+    time_ms: int | None
+    steps: int
+    points: int
+    record: str | None
+    bot: bool = False
+    helped: bool = False
+
+
+class LeagueDay(Struct):
+    day: date
+    results: list[DayResult]
+    size: str | None = None  # null if nobody tried it, and the league is off
+    shuffle: str | None = None
+
+
+class Champion(Struct):
+    seat: int
+    name: str
+
+
+class LeagueWeek(Struct):
+    monday: date
+    champions: list[Champion]
+
+
+class League(Struct, tag="league"):
+    """One week of a room's league, and a list of the others, the latest first."""
+
+    monday: date
+    closed: bool
+    racers: list[MatchRacer]
+    champions: list[int]
+    days: list[LeagueDay]
+    weeks: list[LeagueWeek]
+
+
 class Left(Struct, tag="left"):
     pass
 
@@ -322,4 +422,4 @@ class Pong(Struct, tag="pong"):
     id: int
 
 
-ServerMessage = Welcome | Room | Lag | EarlyBoard | Standings | Score | Error | Left | Pong
+ServerMessage = Welcome | Room | Lag | EarlyBoard | Standings | Score | League | Error | Left | Pong

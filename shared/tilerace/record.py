@@ -43,12 +43,13 @@ class Ghost(Struct, omit_defaults=True):
     dnf_reason: DnfReason | None = None
     helped: bool = False
     wait_ms: int = 0  # in the race that it runs now. `time_ms` includes it.
+    record: str | None = None  # that has its moves, under `seat`. None if its race left no record.
 
 
 class Record(Struct, omit_defaults=True):
     """`seed` is None where the board was chosen. `racers` is in standings order.
 
-    In a challenge, `ghosts` are the racers of the record with the id `challenge`.
+    In a challenge, `ghosts` are the racers and the ghosts of the record with the id `challenge`.
     """
 
     format: int
@@ -63,3 +64,4 @@ class Record(Struct, omit_defaults=True):
     challenge: str | None = None
     ghosts: list[Ghost] = []
     shuffle: str = "full"
+    end_reason: str | None = None

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from harness.processes import ROOT
 from tests.support.rooms import a_race, a_result
-from tilerace.standings import Standing, in_order, placings
+from tilerace.standings import Standing, placings, sort_key
 from tilerace_server.net import preview
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.state import Challenge
@@ -17,7 +17,9 @@ VECTORS = json.loads((ROOT / "tests/vectors/standings.json").read_text())
 @pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["rule"])
 def test_any_shuffle_is_put_in_the_order_of_the_vectors(vector):
     expected = [Standing(**racer) for racer in vector["in_order"]]
-    assert all(in_order(shuffle) == expected for shuffle in itertools.permutations(expected))
+    assert all(
+        sorted(shuffle, key=sort_key) == expected for shuffle in itertools.permutations(expected)
+    )
 
 
 @pytest.mark.parametrize("case", json.loads((ROOT / "tests/vectors/names.json").read_bytes()))

@@ -8,21 +8,24 @@ export type ClientMessage =
   | Create
   | Join
   | Resume
+  | Try
   | ChangeSettings
-  | Ready
   | Start
-  | GiveUp
   | End
   | Kick
+  | Readmit
+  | HandOver
+  | Ready
+  | GiveUp
   | SitOut
   | Rename
-  | HandOver
   | Leave
   | Move
   | AskScore
+  | AskLeague
   | Ping;
 export type ServerMessage =
-  Welcome | Room | Lag | EarlyBoard | Standings | Score | Refusal | Left | Pong;
+  Welcome | Room | Lag | EarlyBoard | Standings | Score | League | Refusal | Left | Pong;
 /**
  * A racer's latest `moves`, which end at `steps`.
  *
@@ -52,22 +55,23 @@ export interface Resume {
   room: string;
   token: string;
 }
+/**
+ * Begins or resumes this seat's one try at a day's board, in a room of that try's own.
+ */
+export interface Try {
+  type: "try";
+  room: string;
+  token: string;
+  day: string;
+}
 export interface ChangeSettings {
   type: "settings";
   settings: {
     [k: string]: unknown;
   };
 }
-export interface Ready {
-  type: "ready";
-  ready: boolean;
-}
 export interface Start {
   type: "start";
-}
-export interface GiveUp {
-  type: "give_up";
-  race?: number | null;
 }
 export interface End {
   type: "end";
@@ -77,14 +81,9 @@ export interface Kick {
   type: "kick";
   seat: number;
 }
-export interface SitOut {
-  type: "sit_out";
-  sit_out: boolean;
-}
-export interface Rename {
-  type: "rename";
-  name: string;
-  seat?: number | null;
+export interface Readmit {
+  type: "readmit";
+  seat: number;
 }
 /**
  * Gives `seat` to whoever sits in the seat `to`.
@@ -93,6 +92,23 @@ export interface HandOver {
   type: "hand_over";
   seat: number;
   to: number;
+}
+export interface Ready {
+  type: "ready";
+  ready: boolean;
+}
+export interface GiveUp {
+  type: "give_up";
+  race?: number | null;
+}
+export interface SitOut {
+  type: "sit_out";
+  sit_out: boolean;
+}
+export interface Rename {
+  type: "rename";
+  name: string;
+  seat?: number | null;
 }
 export interface Leave {
   type: "leave";
@@ -108,6 +124,10 @@ export interface Move {
 export interface AskScore {
   type: "score";
   size?: string | null;
+}
+export interface AskLeague {
+  type: "league";
+  day?: string | null;
 }
 export interface Ping {
   type: "ping";
@@ -150,6 +170,14 @@ export interface Room {
   creator: number | null;
   challenge_gone: boolean;
   offer_even: boolean;
+  shuffle: string | null;
+  hints: boolean;
+  even: boolean;
+  kept_days: number;
+  absent: AbsentRacer[];
+  locked_by: number | null;
+  league_changes: number;
+  try_of: TryOf | null;
 }
 /**
  * How the next race will be run.
@@ -168,6 +196,17 @@ export interface Settings {
   locked: boolean;
   wait_for_bots: boolean;
   even: boolean;
+  title: string | null;
+  league: LeagueSettings | null;
+  shuffle: string;
+  hints: boolean;
+}
+/**
+ * The boards of the days that nobody has tried yet.
+ */
+export interface LeagueSettings {
+  size: string;
+  shuffle: string;
 }
 export interface Previous {
   race: number;
@@ -194,6 +233,8 @@ export interface Racer {
   removed: boolean;
   wait_ms: number;
   own_ms: number | null;
+  usual_ms: number | null;
+  member: boolean;
 }
 /**
  * How a racer of an earlier race did. `seat` and `place` are those of that race.
@@ -210,9 +251,10 @@ export interface Ghost {
   dnf_reason?: "gave_up" | "out_of_time" | null;
   helped?: boolean;
   wait_ms?: number;
+  record?: string | null;
 }
 /**
- * `champion` is the first line's seat even in a tie. `champions` says who has really won.
+ * `champion` is null unless `champions` has exactly one seat.
  */
 export interface Match {
   rounds: number;
@@ -234,6 +276,23 @@ export interface MatchRacer {
   rose: number;
   rank: number;
   bot: boolean;
+  behind_on: string | null;
+}
+/**
+ * Someone with no seat at present, who can come back to theirs unless they are `removed`.
+ */
+export interface AbsentRacer {
+  seat: number;
+  name: string;
+  bot: boolean;
+  member: boolean;
+  left: boolean;
+  removed: boolean;
+  removed_by: number | null;
+}
+export interface TryOf {
+  room: string;
+  day: string;
 }
 /**
  * This socket's round trip, as the server measures it.
@@ -292,6 +351,47 @@ export interface PastRace {
   bot: boolean;
   ghost: boolean;
   helped: boolean;
+}
+/**
+ * One week of a room's league, and a list of the others, the latest first.
+ */
+export interface League {
+  type: "league";
+  monday: string;
+  closed: boolean;
+  racers: MatchRacer[];
+  champions: number[];
+  days: LeagueDay[];
+  weeks: LeagueWeek[];
+}
+export interface LeagueDay {
+  day: string;
+  results: DayResult[];
+  size: string | null;
+  shuffle: string | null;
+}
+/**
+ * One try. Its `record` is null for those who may not know that day's board yet.
+ */
+export interface DayResult {
+  seat: number;
+  name: string;
+  status: "dnf" | "finished" | "racing" | "waiting";
+  place: number | null;
+  time_ms: number | null;
+  steps: number;
+  points: number;
+  record: string | null;
+  bot: boolean;
+  helped: boolean;
+}
+export interface LeagueWeek {
+  monday: string;
+  champions: Champion[];
+}
+export interface Champion {
+  seat: number;
+  name: string;
 }
 export interface Refusal {
   type: "error";

@@ -51,9 +51,10 @@ def race_sheet_name(head: Head) -> str:
 def match_sheet(room: RoomState, rounds: Sequence[matches.Round]) -> bytes:
     """A row for each line of the table: its totals, then each round."""
     lines = matches.as_named_now(matches.table(rounds, room.merged, room.removed), room)
-    listed = [(seat.number, seat.name, seat.bot) for seat in room.seats]
-    everyone = listed + [(line.seat, line.name, line.bot) for line in lines]
-    label = labels(racer for racer in everyone if racer[0] not in room.merged)
+    listed = {seat.number: (seat.number, seat.name, seat.bot) for seat in room.seats}
+    listed |= {line.seat: (line.seat, line.name, line.bot) for line in lines}
+    everyone = [racer for seat, racer in listed.items() if seat not in room.merged]
+    label = {racer[0]: text for racer, text in zip(everyone, labels(everyone), strict=True)}
     by_round = [matches.gains(each, room.merged, room.removed) for each in rounds]
     titles = [f"round {number} ({each.size})" for number, each in enumerate(rounds, 1)]
     heads = ["rank", "name", "points", "wins"]

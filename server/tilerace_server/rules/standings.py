@@ -7,7 +7,7 @@ from msgspec.structs import replace
 import tilerace.standings
 from tilerace.messages import Status
 from tilerace.record import DnfReason
-from tilerace.standings import Standing, in_order
+from tilerace.standings import Standing, beats_nobody, sort_key
 from tilerace.standings import placings as placings
 from tilerace_server.rules.state import MoveRun, Result, RoomState, Seat
 
@@ -16,7 +16,8 @@ Placing = tilerace.standings.Placing[Result]
 
 def of_room(room: RoomState, progress: Mapping[int, MoveRun]) -> list[Standing]:
     """Every seat that the room lists, in order."""
-    return in_order(_standing(room, seat, progress.get(seat.number)) for seat in room.seats)
+    standings = (_standing(room, seat, progress.get(seat.number)) for seat in room.seats)
+    return sorted(standings, key=sort_key)
 
 
 def results(room: RoomState, progress: Mapping[int, MoveRun]) -> tuple[Result, ...]:
@@ -48,7 +49,7 @@ def strength(result: Result) -> tuple[int, int]:
     """Greater for a result that beats another. One who gave up or never moved beats nobody."""
     if result.place:
         return 2, -result.place
-    if result.dnf_reason == "gave_up" or not result.steps:
+    if beats_nobody(result.steps, result.dnf_reason):
         return 0, 0
     return 1, -result.distance
 
@@ -89,4 +90,5 @@ def _standing(room: RoomState, seat: Seat, progress: MoveRun | None) -> Standing
     if not progress:
         return Standing(seat.number, status(room, seat, None))
     figures = progress.steps, progress.distance, progress.place, progress.time_ms
-    return Standing(seat.number, status(room, seat, progress), *figures)
+    reason = dnf_reason(room, seat, progress)
+    return Standing(seat.number, status(room, seat, progress), *figures, False, reason)
