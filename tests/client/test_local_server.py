@@ -50,8 +50,10 @@ async def test_the_server_ends_with_a_block_that_is_cancelled_again_and_again(st
     inside, task = asyncio.Event(), asyncio.create_task(block())
     await eventually(inside.is_set if started else servers)
     (server,) = servers()
-    while task.cancel():
+    for _ in range(3):
+        task.cancel()
         await asyncio.sleep(0)
+    await asyncio.wait([task])
     assert (task.cancelled(), server.is_running()) == (True, False)
 
 
