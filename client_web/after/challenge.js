@@ -1,19 +1,20 @@
 // Where a challenge link lands. It shows the time to beat, and neither board nor solutions.
 
-/** @import { RaceRecord } from "../core/net/records.js" */
+/** @import { Outcome, RaceRecord } from "../core/net/records.js" */
 
 import { createRoom, nameForm } from "../core/app/entering.js";
 import { followAddress, go, showRoom } from "../core/app/navigation.js";
 import { recordOf } from "../core/app/records.js";
 import { shareButton } from "../core/app/sharing.js";
+import { withOwnSeats } from "../core/game/racers.js";
 import { dateOf, stillCounts, today } from "../core/kept/days.js";
 import { heldSeats } from "../core/kept/storage.js";
 import { state } from "../core/state.js";
 import { $, field, make, mount, write } from "../core/ui/dom.js";
 import { badge } from "../core/ui/tiles.js";
 import { box, build, button, note } from "../core/ui/widgets.js";
-import { fullName } from "../words/sentences.js";
-import { clock, dayText, explain, sizeText, spoken, t } from "../words/words.js";
+import { boardText, fullName } from "../words/sentences.js";
+import { clock, dayText, explain, spoken, t } from "../words/words.js";
 import { homeButton, raceNext } from "./actions.js";
 
 export const styles = ["core/ui/cards.css", "after/challenge.css"];
@@ -100,7 +101,7 @@ function roomOffer(code, guest, raceInRoom) {
 /** @type {(record: RaceRecord, sender: string?) => HTMLElement[]} */
 function dare(record, sender) {
   const [first, ...others] = rivalsIn(record, sender);
-  const size = sizeText(record.size);
+  const size = boardText(record.size, record.shuffle);
   const ghost = badge({ ...(first ?? record.racers[0]), ghost: true });
   if (!first) return [ghost, make("h2", {}, t("unbeaten", { size })), ...dayNote(record)];
   const chips = others
@@ -133,16 +134,16 @@ function dayNote(record) {
 }
 
 /**
- * A record's finishers as a challenge shows them, by their own times. The first is the one who
- * sent the link, or else the fastest person.
- * @type {(record: RaceRecord, sender: string?) => (RaceRecord["racers"][number] & { own_ms: number })[]}
+ * A record's finishers, ghosts included, as a challenge shows them: by their own times. The first
+ * is the one who sent the link, or else the fastest person.
+ * @type {(record: RaceRecord, sender: string?) => (Outcome & { own_ms: number })[]}
  */
-export function rivalsIn({ racers }, sender) {
-  const finishers = racers
+export function rivalsIn({ racers, ghosts = [] }, sender) {
+  const finishers = withOwnSeats([...racers, ...ghosts])
+    .map((racer, at) => ({ ...racer, sent: at in racers && String(racers[at].seat) === sender }))
     .filter(({ place }) => place)
     .map((racer) => ({ ...racer, own_ms: Number(racer.time_ms) - (racer.wait_ms ?? 0) }))
     .sort((a, b) => a.own_ms - b.own_ms);
-  const first =
-    finishers.find(({ seat }) => String(seat) === sender) ?? finishers.find(({ bot }) => !bot);
+  const first = finishers.find(({ sent }) => sent) ?? finishers.find(({ bot }) => !bot);
   return first ? [first, ...finishers.filter((racer) => racer !== first)] : finishers;
 }

@@ -57,7 +57,10 @@ export function placesView(client) {
     const racers = client.contenders();
     const subject = subjectOf(racers);
     $("medal").hidden = !subject;
-    card.style.setProperty("--wash", subject ? colourOf(subject.seat) : "var(--edge)");
+    card.style.setProperty(
+      "--wash",
+      subject ? colourOf(subject.seat, subject.ghost) : "var(--edge)",
+    );
     if (subject) {
       drawBadge(face, subject);
       drawRank(place, subject.place ?? "", subject);

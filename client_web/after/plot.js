@@ -42,7 +42,7 @@ export function plot(race) {
   const x = (/** @type {number} */ share) => LEFT + WIDTH * share;
   const y = (/** @type {number} */ distance) => TOP + HEIGHT * (1 - distance / top);
   const colour = (/** @type {number} */ index) =>
-    index < NAMED ? colourOf(racers[index].seat) : "var(--line)";
+    index < NAMED ? colourOf(racers[index].seat, racers[index].ghost) : "var(--line)";
 
   const viewBox = `0 0 ${FRAME.width} ${FRAME.height}`;
   const svg = shape("svg", { id: "plot", viewBox, role: "img", "aria-label": t("plot") });

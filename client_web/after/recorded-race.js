@@ -2,33 +2,28 @@
 
 /** @import { RaceRecord } from "../core/net/records.js" */
 
-import { Playback, withMoves } from "../core/game/playback.js";
-import { inOrder, withPlaces } from "../core/game/racers.js";
+import { findMoves, Playback } from "../core/game/playback.js";
+import { inOrder, tellApart, withPlaces } from "../core/game/racers.js";
 
 /** Slow enough to follow. The player's speed changes it. */
 const PAR_STEP_MS = 400;
 
 export class RecordedRace {
-  #playbacks;
-
   /**
    * @param {RaceRecord} record
-   * @param {RaceRecord | string | null} challenge The one that has its ghosts' moves, if it is here.
+   * @param {Playback[]} ghosts Its own, with whatever moves were found for them.
    */
-  constructor(record, challenge) {
-    const { board, racers, ghosts = [] } = record;
-    const playbacks = [
-      ...withMoves(
-        racers.map((racer) => new Playback(board, racer)),
-        record,
-      ),
-      ...withMoves(
-        ghosts.map((ghost) => new Playback(board, { ...ghost, ghost: true })),
-        challenge,
-      ),
-    ];
+  constructor(record, ghosts = []) {
+    const { id, board, racers } = record;
+    const live = racers.map(
+      (racer) => new Playback(board, racer, { record: id, seat: racer.seat }),
+    );
+    findMoves(live, () => record);
+    tellApart(ghosts.map(({ outcome }) => outcome));
+    const playbacks = [...live, ...ghosts];
     const outcomes = playbacks.map((playback) => ({ ...playback.at(0, true), playback }));
-    this.#playbacks = inOrder(outcomes).map(({ playback }) => playback);
+    /** In the order of the results. */
+    this.playbacks = inOrder(outcomes).map(({ playback }) => playback);
     this.record = record;
     const times = playbacks.flatMap(
       ({ recording, outcome }) => recording?.times_ms ?? outcome.time_ms ?? [],
@@ -43,7 +38,7 @@ export class RecordedRace {
    * @param {number} ms
    */
   at(ms) {
-    const racers = this.#playbacks.map((playback, spot) => ({
+    const racers = this.playbacks.map((playback, spot) => ({
       ...playback.at(ms, ms >= this.length),
       spot,
     }));
@@ -60,5 +55,5 @@ export function parRace(record, moves, name) {
   const times_ms = [...moves].map((_, step) => (step + 1) * PAR_STEP_MS);
   const finish = { place: 1, time_ms: moves.length * PAR_STEP_MS, steps: moves.length };
   const racers = [{ seat: 0, name, bot: true, ...finish, moves, times_ms }];
-  return new RecordedRace({ ...record, id: `par ${record.id}`, racers, ghosts: [] }, null);
+  return new RecordedRace({ ...record, id: `par ${record.id}`, racers });
 }

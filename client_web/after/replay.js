@@ -1,17 +1,19 @@
 // A finished race, played again, and what can be taken away from it. It needs no seat.
 
 /** @import { Absence } from "../core/app/records.js" */
+/** @import { Playback } from "../core/game/playback.js" */
 /** @import { Par, RaceRecord } from "../core/net/records.js" */
 
 import { go, showRoom } from "../core/app/navigation.js";
 import { parOf, recordOf } from "../core/app/records.js";
 import { challengeLink, copy, senderIn, shareButton } from "../core/app/sharing.js";
+import { findMoves, ghostsOn } from "../core/game/playback.js";
 import { countReplay } from "../core/kept/days.js";
 import { redraw, state } from "../core/state.js";
 import { $, make, mount, write } from "../core/ui/dom.js";
 import { box, build, button, note } from "../core/ui/widgets.js";
-import { fullName, resultOf } from "../words/sentences.js";
-import { dotted, sizeText, stepsText, t } from "../words/words.js";
+import { boardText, fullName, resultOf } from "../words/sentences.js";
+import { dotted, stepsText, t } from "../words/words.js";
 import { homeButton, raceNext, spoilsNext } from "./actions.js";
 import { playerView } from "./player.js";
 import { parRace, RecordedRace } from "./recorded-race.js";
@@ -45,6 +47,8 @@ export function open(section) {
   let race = "loading";
   /** @type {RecordedRace?} While par is shown in the race's place. */
   let solver = null;
+  /** @type {Playback[]?} */
+  let ghosts = null;
 
   // A host makes it the room's next race. Anyone else is asked first.
   $("race-this").onclick = () => {
@@ -64,18 +68,18 @@ export function open(section) {
   function update() {
     if (race instanceof RecordedRace) return;
     const record = recordOf(id);
-    const challenge =
-      typeof record === "object" && record.challenge ? recordOf(record.challenge) : null;
     if (typeof record === "string") race = record;
-    else if (challenge !== "loading") {
+    else {
+      ghosts ??= ghostsOn(record.board, record.ghosts ?? []);
+      if (findMoves(ghosts, recordOf)) return;
       countReplay(record);
-      race = new RecordedRace(record, challenge);
+      race = new RecordedRace(record, ghosts);
     }
   }
 
   function draw() {
     const { client, address } = state;
-    const secret = client?.room && spoilsNext(client.room, { record: id, chosen: false });
+    const secret = client && spoilsNext(client, { record: id, chosen: false });
     const shown = secret ? "noReplay.next" : race;
     const absent = typeof shown === "string";
     $("replay-body").hidden = absent;
@@ -92,16 +96,16 @@ export function open(section) {
     write($("watch-par"), t(solver ? "watchRace" : "watchPar"));
     const link = challengeLink(id, client?.room?.record === id ? senderIn(client) : undefined);
     build($("dare-friend"), [link], () => shareButton(t("sendChallenge"), link));
-    build($("solutions"), [par], () => solutionsOf(shown.record, par));
+    build($("solutions"), [par], () => solutionsOf(shown, par));
     build($("files"), [address.url], () => filesOf(shown.record));
   }
   return { update, draw, close: () => removeEventListener("keydown", player.press) };
 }
 
 /** @param {RaceRecord} record */
-function caption({ size, started_at, chosen }) {
+function caption({ size, shuffle, started_at, chosen }) {
   const day = new Date(started_at).toLocaleDateString(t("languageTag"), { dateStyle: "medium" });
-  const title = dotted(t("replay"), sizeText(size), chosen && t("chosenBoard"));
+  const title = dotted(t("replay"), boardText(size, shuffle), chosen && t("chosenBoard"));
   return [title, " ", make("span", { className: "tags" }, day)];
 }
 
@@ -136,15 +140,16 @@ function parEntry(par) {
   return solution(t("par"), [stepsText(par.moves.length), kind], counted(par.moves));
 }
 
-/** @type {(record: RaceRecord, par: Par | string) => HTMLElement[]} */
-const solutionsOf = ({ board, racers }, par) => [
+/** @type {(race: RecordedRace, par: Par | string) => HTMLElement[]} */
+const solutionsOf = ({ record, playbacks }, par) => [
   note(t("notation")),
   parEntry(par),
-  ...racers.map((racer) => {
+  ...playbacks.map(({ outcome: racer, recording }) => {
     const remark = racer.place ? racer.helped && t("helped") : resultOf(racer);
-    return solution(fullName(racer), [stepsText(racer.steps), remark], counted(racer.moves));
+    const moves = counted(recording?.moves ?? "");
+    return solution(fullName(racer), [stepsText(racer.steps), remark], moves);
   }),
-  solution(t("theBoard"), [], board),
+  solution(t("theBoard"), [], record.board),
 ];
 
 /**

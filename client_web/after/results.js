@@ -6,14 +6,15 @@
 
 import { command } from "../core/app/racing.js";
 import { isGone, parOf, recordOf } from "../core/app/records.js";
+import { replayLink } from "../core/app/replay-link.js";
 import { challengeLink, senderIn, shareButton } from "../core/app/sharing.js";
-import { withMoves } from "../core/game/playback.js";
+import { findMoves } from "../core/game/playback.js";
 import { allBests, keepSolve } from "../core/kept/solves.js";
 import { raceKey, timesAreKept } from "../core/kept/storage.js";
 import { $, field, mount, write } from "../core/ui/dom.js";
 import { build } from "../core/ui/widgets.js";
 import { sizeText, spoken, stepsText, t } from "../words/words.js";
-import { replayLink, spoilsNext } from "./actions.js";
+import { spoilsNext } from "./actions.js";
 import { placesView } from "./places.js";
 import { scoreView } from "./score.js";
 
@@ -43,8 +44,8 @@ export function attach(client) {
   // The next race may begin before a frame has shown this one's end.
   function update() {
     const [{ room }, solvedAt] = [client, client.run?.solvedAt];
-    // The room gives a challenge's ghosts with their results, and their moves are in its record.
-    if (room?.challenge && client.underway) withMoves(client.ghosts, recordOf(room.challenge));
+    // The room gives its ghosts with their results, and their moves are in their records.
+    if (client.underway) findMoves(client.ghosts, recordOf);
     if (room === seen.room && solvedAt === seen.solvedAt) return;
     seen = { room, solvedAt };
     keepSolve(client);
@@ -84,13 +85,15 @@ function drawBests({ me }, room) {
 
 /** @type {(client: Client, room: Room) => void} Its par, replay and challenge, or why it has none. */
 function drawRecord(client, room) {
+  // A league's board is a secret from those who have not tried it, so a try offers no link to it.
+  const record = room.try_of ? null : room.record;
   // The server may know that a record is gone a few seconds before the room says so.
-  const id = room.record && !isGone(room.record) ? room.record : "";
-  const secret = spoilsNext(room, room);
+  const id = record && !isGone(record) ? record : "";
+  const secret = spoilsNext(client, room);
   const par = id && !secret ? parOf(id) : "";
   const steps = typeof par === "object" && stepsText(par.moves.length);
   write($("par"), steps ? t("parTakes", { steps }) : "");
-  const reason = id ? secret && "next" : room.record ? "gone" : room.no_record;
+  const reason = id ? secret && "next" : record ? "gone" : room.no_record;
   write($("no-replay"), reason ? t(`noReplay.${reason}`) : "");
   const link = id && challengeLink(id, senderIn(client));
   $("record-buttons").hidden = !id;

@@ -5,13 +5,14 @@
 /** @import { Marks } from "../words/sentences.js" */
 
 import { command } from "../core/app/racing.js";
+import { replayLink } from "../core/app/replay-link.js";
 import { make, write } from "../core/ui/dom.js";
 import { drawName } from "../core/ui/standings.js";
 import { badge } from "../core/ui/tiles.js";
 import { box, build, button, note } from "../core/ui/widgets.js";
 import { tagsOf } from "../words/sentences.js";
 import { sizeText, t, timeText } from "../words/words.js";
-import { replayLink, spoilsNext } from "./actions.js";
+import { spoilsNext } from "./actions.js";
 
 /** @type {(client: Client, parent: HTMLElement) => (room: Room) => void} */
 export function scoreView(client, parent) {
@@ -28,7 +29,7 @@ export function scoreView(client, parent) {
 
   return (room) => {
     const { score, seat, alone, hosting } = client;
-    element.hidden = alone || !score?.races.length;
+    element.hidden = alone || Boolean(room.try_of) || !score?.races.length;
     if (!score) return;
     write(title, `${t("score")} · ${sizeText(score.size)}`);
     write(pastTitle, t("pastRaces"));
@@ -37,9 +38,9 @@ export function scoreView(client, parent) {
     for (const each of sizes.querySelectorAll("button"))
       each.ariaPressed = String(each.value === score.size);
     build(figures, [score.racers, seat, hosting], () => [table(score, seat), note(t("scoreNote"))]);
-    build(races, [score.races, score.winners, room.settings.challenge], () => {
+    build(races, [score.races, score.winners, room.settings.challenge, client.me?.place], () => {
       const winners = new Map(score.winners.map(({ race, name }) => [race, name]));
-      return score.races.map((past) => pastRace(past, room, winners.get(past.race)));
+      return score.races.map((past) => pastRace(past, client, winners.get(past.race)));
     });
   };
 }
@@ -67,15 +68,15 @@ function table({ racers }, seat) {
   return make("table", {}, head, make("tbody", {}, ...rows));
 }
 
-/** @type {(past: Score["races"][number], room: Room, winner?: string) => HTMLElement} */
-function pastRace(past, room, name = "") {
+/** @type {(past: Score["races"][number], client: Client, winner?: string) => HTMLElement} */
+function pastRace(past, client, name = "") {
   const { race, record, size, chosen, seat, time_ms } = past;
   const title = t("pastRace", { race });
   const board = sizeText(size) + (chosen ? ` · ${t("chosenMark")}` : "");
   const face = seat === null ? [] : [badge({ ...past, seat, name })];
   return box(
     "past",
-    record && !spoilsNext(room, past) ? replayLink(record, title) : title,
+    record && !spoilsNext(client, past) ? replayLink(record, title) : title,
     make("span", { className: "tags" }, board),
     make("span", { className: "name" }, ...face, make("bdi", {}, name), ...tags(past)),
     make("b", {}, timeText(time_ms ?? "dnf")),

@@ -82,6 +82,12 @@ export const en = {
 
   moreSettings: "More settings",
   size: "Size",
+  shuffle: "Shuffle",
+  "shuffle.easy": "Easy",
+  "shuffle.medium": "Medium",
+  "shuffle.full": "Full",
+  "board.easy": "easy {size}",
+  "board.medium": "medium {size}",
   columns: "Columns",
   rows: "Rows",
   timeLimit: "Time limit",
@@ -249,6 +255,8 @@ export const en = {
   "reason.board_moves": "These are moves, not a board. Write its tiles, like 1 2 3/4 5 6/7 0 8.",
   "reason.board_link": "This is a link, not a board. Paste a board’s numbers, or a challenge link.",
   "reason.board_goal": "The second board is not our goal, 1 to {last} with the blank last.",
+  "reason.board_several": "These are several boards. Give one board.",
+  "reason.shuffle": "Choose an easy, medium or full shuffle.",
   "reason.unsolvable":
     "This board cannot reach our goal, 1 to {last} with the blank last. Swap any two tiles.",
   "goal.blank_first": "It can be solved for a goal with the blank first, as some files assume.",

@@ -40,6 +40,10 @@ export const resultOf = ({ time_ms, own_ms, dnf_reason }) =>
  */
 export const waited = ({ time_ms, own_ms }) => (time_ms ?? 0) - (own_ms ?? time_ms ?? 0);
 
+/** @type {(size: string, shuffle?: string?) => string} As in "easy 3×3". A full shuffle goes unsaid. */
+export const boardText = (size, shuffle) =>
+  t(`board.${shuffle}`, { size: sizeText(size) }) || sizeText(size);
+
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 
 /** @param {number} place */

@@ -83,6 +83,12 @@ export const zh = {
 
   moreSettings: "更多设置",
   size: "尺寸",
+  shuffle: "难度",
+  "shuffle.easy": "简单",
+  "shuffle.medium": "中等",
+  "shuffle.full": "标准",
+  "board.easy": "{size} 简单",
+  "board.medium": "{size} 中等",
   columns: "列数",
   rows: "行数",
   timeLimit: "限时",
@@ -246,6 +252,8 @@ export const zh = {
   "reason.board_moves": "这是走法，不是盘面。请按 1 2 3/4 5 6/7 0 8 的格式填写数字。",
   "reason.board_link": "这是链接，不是盘面。请粘贴盘面的数字，或挑战链接。",
   "reason.board_goal": "第二个盘面不是我们的目标：1 到 {last} 依次排列，空格在最后。",
+  "reason.board_several": "这里有多个盘面，请只给一个。",
+  "reason.shuffle": "请选择简单、中等或标准难度。",
   "reason.unsolvable":
     "这个盘面排不成我们的目标（1 到 {last}，空格在最后）。交换任意两个方块即可。",
   "goal.blank_first": "如果目标是空格在最前（有些文件如此），它是有解的。",

@@ -1,14 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { tellApart } from "../../client_web/core/game/racers.js";
+import { tellApart, withOwnSeats } from "../../client_web/core/game/racers.js";
 import { fullName, resultOf, tagsOf } from "../../client_web/words/sentences.js";
 import { racer, racing, Server, vectors } from "./support.js";
 import "../../client_web/words/en.js";
 
 test("racers are named as the server names them in its files", () => {
   for (const { racers, labels } of vectors("names")) {
-    tellApart(racers);
-    assert.deepEqual(racers.map(fullName), labels);
+    const [live, ghosts] = [false, true].map((kind) =>
+      racers.filter(({ ghost }) => ghost === kind),
+    );
+    const everyone = [...live, ...withOwnSeats(ghosts)];
+    tellApart(everyone);
+    assert.deepEqual(everyone.map(fullName), labels);
   }
 });
 

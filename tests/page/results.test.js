@@ -4,18 +4,35 @@ import { test } from "node:test";
 import { spoilsNext } from "../../client_web/after/actions.js";
 import { rivalsIn } from "../../client_web/after/challenge.js";
 import { parRace, RecordedRace } from "../../client_web/after/recorded-race.js";
+import { findMoves, ghostsOn } from "../../client_web/core/game/playback.js";
 import { gapOf, resultOf } from "../../client_web/words/sentences.js";
 import { stepsText } from "../../client_web/words/words.js";
 import "../../client_web/words/en.js";
 import { BOARD, lobby, racer, racing, Server } from "./support.js";
 
 const SOLVED = "1 2 3/4 5 6/7 8 0";
-const GHOST = { seat: 0, name: "Ghost", place: 1, time_ms: 2000, steps: 3, slides: 2, distance: 0 };
+const GHOST = {
+  record: "abc",
+  seat: 0,
+  name: "Ghost",
+  place: 1,
+  time_ms: 2000,
+  steps: 3,
+  slides: 2,
+  distance: 0,
+};
 const CHALLENGE = { challenge: "abc", ghosts: [GHOST] };
 
 const finisher = (time_ms) =>
   racer(0, { status: "finished", place: 1, time_ms, steps: 3, board: SOLVED });
 const places = (racers) => racers.map(({ name, place }) => [name, place]);
+
+/** A replay whose ghosts all come from the record `origin`. */
+function replayOf(racers, ghosts = [], origin = "noRecord") {
+  const playbacks = ghostsOn(BOARD, ghosts);
+  findMoves(playbacks, () => origin);
+  return new RecordedRace({ id: "own", board: BOARD, racers }, playbacks);
+}
 
 test("a ghost takes its place at its time, and wins a tie, with no record fetched", async (t) => {
   const server = new Server(t);
@@ -31,7 +48,7 @@ test("a ghost takes its place at its time, and wins a tie, with no record fetche
 
 test("a replay gives the room's places, even once its ghosts' record has expired", () => {
   const racers = [{ ...finisher(3000), moves: "LLU", times_ms: [1, 2, 3000] }];
-  const race = new RecordedRace({ board: BOARD, racers, ...CHALLENGE }, "noRecord");
+  const race = replayOf(racers, [GHOST]);
   assert.deepEqual(places(race.at(race.length)), [
     ["Ghost", 1],
     ["Racer 0", 2],
@@ -109,10 +126,15 @@ test("no race that may be on the next board shows its replay or par", () => {
     { record: "a try", chosen: true },
     { record: "another", chosen: false },
   ];
-  const hidden = (next) => races.map((race) => spoilsNext(room(next), race));
+  const hidden = (next, me) => races.map((race) => spoilsNext({ room: room(next), me }, race));
   assert.deepEqual(hidden("next"), [true, true, true, false]);
   assert.deepEqual(hidden(null), [false, false, false, false]);
-  assert.ok(spoilsNext({ ...room(null), phase: "racing" }, races[1]), "while it is being raced");
+  assert.ok(
+    spoilsNext({ room: { ...room(null), phase: "racing" } }, races[1]),
+    "while it is raced",
+  );
+  assert.deepEqual(hidden("origin", { place: 1 }), [false, false, false, false], "once solved");
+  assert.deepEqual(hidden("next", { place: 1 }), hidden("next"), "but not by solving another");
 });
 
 test("a challenge opens on its sender's own time, or else on the fastest person's", () => {
@@ -127,10 +149,51 @@ test("a challenge opens on its sender's own time, or else on the fastest person'
   for (const sender of [null, "3", "x"]) assert.deepEqual(times(sender), [2000, 1000, 5000]);
 });
 
+test("a challenge has the times of its record's ghosts, even if its sender gave up", () => {
+  const rivals = rivalsIn({ racers: [racer(0)], ghosts: [GHOST] }, "0");
+  assert.deepEqual(
+    rivals.map(({ name, own_ms }) => [name, own_ms]),
+    [["Ghost", 2000]],
+  );
+});
+
+test("ghosts that had one seat in several records each have their own key, name and moves", (t) => {
+  const moves = { a: "L", b: "U", c: "D" };
+  const ghosts = Object.keys(moves).map((record) => ({ ...GHOST, record }));
+  const client = new Server(t).admit(racing({ ghosts, racers: [] }));
+  findMoves(client.ghosts, (id) => ({ racers: [{ seat: 0, moves: moves[id], times_ms: [0] }] }));
+  const shown = client.ghosts.map((ghost) => ghost.at(0, false));
+  assert.equal(new Set(shown.map(({ key }) => key)).size, 3);
+  assert.deepEqual(
+    shown.map(({ name, board }) => [name, board.blank]),
+    [
+      ["Ghost #1", 4],
+      ["Ghost #2", 6],
+      ["Ghost #3", 0],
+    ],
+  );
+});
+
+test("a crowd of ghosts asks for four records at a time, and for none that is gone", () => {
+  const ghosts = ghostsOn(
+    BOARD,
+    [..."abcdefgh"].map((record) => ({ ...GHOST, record })),
+  );
+  let asked = "";
+  const ask = (id) => {
+    asked += id;
+    return id === "a" ? "noRecord" : "loading";
+  };
+  assert.deepEqual(
+    [findMoves(ghosts, ask), findMoves(ghosts, ask), asked],
+    [true, true, "abcdebcde"],
+  );
+});
+
 const WAITER = { ...finisher(5000), wait_ms: 3000, moves: "LLU", times_ms: [3500, 4000, 5000] };
 
 test("a replay of an even start shows who is still waiting, and then their own time", () => {
-  const race = new RecordedRace({ board: BOARD, racers: [WAITER] }, null);
+  const race = replayOf([WAITER]);
   const states = [2999, 3000, 5000].map((ms) => race.at(ms)[0]);
   assert.deepEqual(
     states.map(({ status }) => status),
@@ -140,15 +203,14 @@ test("a replay of an even start shows who is still waiting, and then their own t
 });
 
 test("a ghost from an even start begins at zero", () => {
-  const race = new RecordedRace({ board: BOARD, racers: [], ...CHALLENGE }, { racers: [WAITER] });
+  const race = replayOf([], [GHOST], { racers: [WAITER] });
   assert.deepEqual(race.moveTimes, [500, 1000, 2000]);
   assert.deepEqual([race.at(0)[0].status, race.at(1000)[0].steps], ["racing", 2]);
 });
 
 test("a ghost that has a wait in this race moves that much later", () => {
   const ghosts = CHALLENGE.ghosts.map((ghost) => ({ ...ghost, wait_ms: 100, time_ms: 2100 }));
-  const record = { board: BOARD, racers: [], ...CHALLENGE, ghosts };
-  assert.deepEqual(new RecordedRace(record, { racers: [WAITER] }).moveTimes, [600, 1100, 2100]);
+  assert.deepEqual(replayOf([], ghosts, { racers: [WAITER] }).moveTimes, [600, 1100, 2100]);
 });
 
 test("par is played as a race of its own, to the solved board", () => {

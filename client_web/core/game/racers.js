@@ -12,10 +12,14 @@ const STATUSES = ["finished", "racing", "dnf", "waiting"];
  * @property {number?} distance
  * @property {number?} place
  * @property {number?} time_ms
+ * @property {string?} [dnf_reason]
  */
 
+/** @param {Standing} racer Among the unfinished, 1 for one who gave up, and 2 if they never moved. */
+const setback = ({ steps, dnf_reason }) => (steps ? Number(dnf_reason === "gave_up") : 2);
+
 /**
- * Finishers go by time, and the rest by distance and then steps. A ghost wins any tie.
+ * Finishers go by time, and the rest by setback, distance and steps. A ghost wins any tie.
  * @type {<Racer extends Standing>(racers: Racer[]) => Racer[]}
  */
 export const inOrder = (racers) =>
@@ -24,7 +28,9 @@ export const inOrder = (racers) =>
       STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) ||
       (a.status === "finished"
         ? Number(a.time_ms) - Number(b.time_ms)
-        : Number(a.distance) - Number(b.distance) || a.steps - b.steps) ||
+        : setback(a) - setback(b) ||
+          Number(a.distance) - Number(b.distance) ||
+          a.steps - b.steps) ||
       Number(b.ghost) - Number(a.ghost) ||
       Number(a.place) - Number(b.place) ||
       a.seat - b.seat,
@@ -36,6 +42,16 @@ export const inOrder = (racers) =>
  */
 export const withPlaces = (racers) =>
   inOrder(racers).map((racer, index) => ({ ...racer, place: racer.place && index + 1 }));
+
+/**
+ * Ghosts from several races may share a seat. Each then takes its place in the list as its seat,
+ * from which it has a number and a colour of its own.
+ * @type {<Ghost extends { seat: number }>(ghosts: Ghost[]) => Ghost[]}
+ */
+export function withOwnSeats(ghosts) {
+  const shared = new Set(ghosts.map(({ seat }) => seat)).size < ghosts.length;
+  return shared ? ghosts.map((ghost, seat) => ({ ...ghost, seat })) : ghosts;
+}
 
 /**
  * One mention of a racer. `given` is the name as the server sent it, and `name` is the one to show.

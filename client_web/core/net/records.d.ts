@@ -23,7 +23,7 @@ export interface RaceRecord {
   board: string;
   started_at: string;
   racers: (Outcome & Recording)[];
-  challenge?: string | null;
+  shuffle?: string;
   ghosts?: Outcome[];
 }
 

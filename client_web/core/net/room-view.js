@@ -1,11 +1,12 @@
 // What the server has said of a room, as one seat sees it. It sends nothing, and reads no clock.
 
 /** @import { Named, Standing } from "../game/racers.js" */
+/** @import { Playback } from "../game/playback.js" */
 /** @import { EarlyBoard, Racer, Room, Row, Score } from "./protocol.js" */
 /** @import { Outcome } from "./records.js" */
 
 import { Board } from "../game/board.js";
-import { Playback } from "../game/playback.js";
+import { ghostsOn } from "../game/playback.js";
 import { tellApart, withPlaces } from "../game/racers.js";
 
 /**
@@ -21,6 +22,9 @@ import { tellApart, withPlaces } from "../game/racers.js";
  */
 export const isNewPhase = (room, before) =>
   room.race !== before?.race || room.phase !== before.phase || room.board !== before.board;
+
+/** @param {Room?} room The waits of an even start may change in mid-race. */
+const ghostWaits = (room) => room?.ghosts?.map(({ wait_ms }) => wait_ms).join();
 
 export class RoomView {
   /** @type {number?} */
@@ -101,8 +105,8 @@ export class RoomView {
       racers.flatMap(({ seat, board }) => (board ? [[seat, new Board(board)]] : [])),
     );
     if (!start) this.ghosts = [];
-    else if (isNewPhase(room, this.room))
-      this.ghosts = ghosts.map((ghost) => new Playback(start, { ...ghost, ghost: true }));
+    else if (isNewPhase(room, this.room) || ghostWaits(room) !== ghostWaits(this.room))
+      this.ghosts = ghostsOn(start, ghosts);
     this.room = room;
     this.#tellApart();
   }

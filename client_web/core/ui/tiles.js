@@ -11,8 +11,7 @@ import { make } from "./dom.js";
 const HUES = [25, 80, 150, 240, 310, 195, 50, 350, 120, 280];
 
 export const INK = "#1f1d2b";
-/** A flag, or a visible character with its accents, its skin tone and all that is joined to it. */
-const CHARACTER = /\p{RI}{2}|[^\s\p{C}\p{M}](?:\p{M}|\p{EMod}|\u200d\p{Emoji})*/u;
+const VISIBLE = /[^\s\p{C}\p{M}]/u;
 
 /**
  * A tile is pale until it is home, so that solving colours the board in.
@@ -75,11 +74,20 @@ export class Tiles {
 
 /** @typedef {{ seat: number, name: string, bot?: boolean, ghost?: boolean }} Wearer */
 
-/** @param {string} name */
-export const initialOf = (name) => CHARACTER.exec(name)?.[0] ?? "";
+/** @param {string} name Gives its first visible character, whole. Firefox 124 has no segmenter. */
+export function initialOf(name) {
+  const segments = Intl.Segmenter && new Intl.Segmenter().segment(name);
+  const characters = segments ? Array.from(segments, ({ segment }) => segment) : [...name];
+  return characters.find((character) => VISIBLE.test(character)) ?? "";
+}
 
-/** @param {number} seat Steps of the golden angle keep the seats' hues far apart. */
-export const colourOf = (seat) => `oklch(0.76 0.14 ${(285 + seat * 137.5) % 360})`;
+/**
+ * Steps of the golden angle keep the seats' hues far apart. A ghost has the opposite hue, since
+ * its seat in its own race may be a live racer's in this one.
+ * @type {(seat: number, ghost?: boolean) => string}
+ */
+export const colourOf = (seat, ghost) =>
+  `oklch(0.76 0.14 ${((ghost ? 105 : 285) + seat * 137.5) % 360})`;
 
 /**
  * A tile in the seat's colour, with the name's first character. A bot and a ghost each have a shape
@@ -95,12 +103,9 @@ export function badge(racer) {
 
 /** @type {(element: HTMLElement, racer: Wearer) => void} */
 export function drawBadge({ dataset, style }, { seat, name, bot, ghost }) {
-  const look = {
-    seat: String(seat),
-    initial: initialOf(name),
-    kind: ghost ? "ghost" : bot ? "bot" : "person",
-  };
+  const kind = ghost ? "ghost" : bot ? "bot" : "person";
+  const look = { seat: String(seat), name, kind };
   if (Object.entries(look).every(([key, value]) => dataset[key] === value)) return;
-  Object.assign(dataset, look);
-  style.setProperty("--colour", colourOf(seat));
+  Object.assign(dataset, look, { initial: initialOf(name) });
+  style.setProperty("--colour", colourOf(seat, ghost));
 }
