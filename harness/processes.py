@@ -86,14 +86,17 @@ class Process:
         return self.log.read_text()
 
     def start(self) -> Self:
-        with self.log.open("a") as log:
-            self.process = subprocess.Popen(self.command, stdout=log, stderr=log, **self.options)
+        self.process = self.spawn()
         self._starts += 1
         deadline = time.monotonic() + 60
         while not self.answers():
             assert self.running and time.monotonic() < deadline, self.output
             time.sleep(0.01)
         return self
+
+    def spawn(self) -> subprocess.Popen[bytes]:
+        with self.log.open("a") as log:
+            return subprocess.Popen(self.command, stdout=log, stderr=log, **self.options)
 
     def answers(self) -> bool:
         with socket.socket() as probe:

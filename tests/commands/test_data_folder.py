@@ -15,6 +15,7 @@ import pytest
 from harness.processes import ROOT, TILERACE, ServerProcess, tilerace
 from harness.waiting import eventually
 from tests.support.commands import run
+from tests.support.forked import ForkedServer
 from tests.support.storage import solo_race, sqlite_folder
 from tests.support.wire import SOLUTION, Site, fetch
 from tilerace import InputError
@@ -94,7 +95,7 @@ async def test_the_units_command_starts_as_a_user_who_cannot_read_their_home(tmp
 
 
 async def test_a_redis_that_a_killed_process_left_is_stopped_by_the_next_command(tmp_path):
-    with ServerProcess(tmp_path, "--data-dir", tmp_path) as server:
+    with ForkedServer(tmp_path, "--data-dir", tmp_path) as server:
         server.kill()
     assert socket_path(tmp_path).exists()
     assert (await run("status", "--data-dir", tmp_path))[0] == 0
@@ -107,7 +108,7 @@ async def test_on_a_full_disk_racing_waits_the_log_says_why_and_nothing_is_lost(
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
     store = "--data-dir", sqlite_folder(tmp_path / "data")
-    with ServerProcess(tmp_path, *store) as server:
+    with ForkedServer(tmp_path, *store) as server:
         async with Site(server.url) as site:
             (racer,) = await site.race(1)
             limit_files(server.pid, 4096)  # which leaves room for the log
@@ -123,7 +124,7 @@ async def test_on_a_full_disk_racing_waits_the_log_says_why_and_nothing_is_lost(
 
 async def test_a_damaged_database_is_named_and_left_as_it_is(config, tmp_path):
     folder = sqlite_folder(tmp_path / "data")
-    with ServerProcess(tmp_path, "--data-dir", folder) as server:
+    with ForkedServer(tmp_path, "--data-dir", folder) as server:
         async with Site(server.url) as site:
             await solo_race(site)
     database = folder / "tilerace.sqlite3"

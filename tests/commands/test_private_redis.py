@@ -9,8 +9,9 @@ from contextlib import suppress
 import pytest
 import redis
 
-from harness.processes import ServerProcess, program, tilerace
+from harness.processes import ServerProcess, program
 from harness.waiting import eventually
+from tests.support.commands import tilerace
 from tests.support.wire import Site, fetch
 from tilerace_server.store.redis.private import private_redis, socket_path
 

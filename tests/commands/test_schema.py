@@ -5,7 +5,7 @@ from jsonschema import Draft202012Validator
 
 from tests.support.in_process import tilerace
 from tests.support.wire import SOLUTION
-from tilerace_server.node import inbound
+from tilerace_server.node.session import Malformed, read_message
 
 
 @pytest.fixture(scope="module")
@@ -48,4 +48,4 @@ async def test_all_that_a_server_sends_in_a_match_fits_the_schema(schema, node):
 )
 def test_the_schema_and_the_server_take_the_same_messages(schema, message, valid):
     assert validator(schema, "ClientMessage").is_valid(message) == valid
-    assert isinstance(inbound.read(json.dumps(message)), inbound.Malformed) != valid
+    assert isinstance(read_message(json.dumps(message)), Malformed) != valid

@@ -7,8 +7,10 @@ import tomllib
 import pytest
 
 from harness.certificate import make_certificate
-from harness.processes import ROOT, TILERACE, RedisProcess, ServerProcess, free_port, tilerace
+from harness.processes import ROOT, TILERACE, RedisProcess, ServerProcess, free_port
 from harness.waiting import eventually
+from tests.support.commands import tilerace
+from tests.support.forked import ForkedServer
 from tests.support.wire import SOLUTION, Site, fetch
 from tilerace_server.store.redis.private import socket_path
 
@@ -26,7 +28,7 @@ def refusal(*flags, **options):
 )
 async def test_with_redis_installed_a_restart_keeps_rooms_and_records(tmp_path, how, folder):
     environment = {**os.environ, "XDG_DATA_HOME": str(tmp_path / folder)}
-    with ServerProcess(tmp_path, env=environment) as server:
+    with ForkedServer(tmp_path, env=environment) as server:
         async with Site(server.url) as site:
             (host,) = await site.race(1)
             await host.move(SOLUTION)
@@ -41,7 +43,7 @@ async def test_with_redis_installed_a_restart_keeps_rooms_and_records(tmp_path, 
 
 
 async def test_a_private_redis_that_dies_is_started_again(tmp_path):
-    with ServerProcess(tmp_path, "--data-dir", tmp_path / "data") as server:
+    with ForkedServer(tmp_path, "--data-dir", tmp_path / "data") as server:
         async with Site(server.url) as site:
             host = await site.create()
             with socket.socket(socket.AF_UNIX) as redis:
@@ -86,12 +88,12 @@ def test_the_variables_that_kubernetes_sets_for_services_are_no_settings(tmp_pat
 def test_in_a_container_port_and_redis_url_count_unless_our_own_are_given(tmp_path, redis):
     port = free_port()
     theirs = {"PORT": str(port), "REDIS_URL": redis.url, "TILERACE_CONTAINER": "1"}
-    server = ServerProcess(tmp_path, port=port, env=theirs)
+    server = ForkedServer(tmp_path, port=port, env=theirs)
     server.command = [*TILERACE, "serve"]
     with server:
         assert f"on port {port} of its container" in server.output
         assert (redis.url in server.output, "http://" in server.output) == (True, False)
-        with ServerProcess(tmp_path, "--memory", env=theirs) as beside:
+        with ForkedServer(tmp_path, "--memory", env=theirs) as beside:
             assert "in memory" in beside.output
 
 
@@ -128,7 +130,7 @@ def test_a_wrong_setting_gets_one_line_with_no_password(flags, cause):
 
 def test_a_redis_that_does_not_answer_gets_one_line_and_the_server_waits(tmp_path):
     port = free_port()
-    with ServerProcess(tmp_path, "--redis", f"redis://:hunter2@127.0.0.1:{port}") as server:
+    with ForkedServer(tmp_path, "--redis", f"redis://:hunter2@127.0.0.1:{port}") as server:
         assert [fetch(server.url + path).status for path in ("healthz", "readyz")] == [200, 503]
     assert (
         f"Redis at redis://127.0.0.1:{port} does not answer (connection refused)" in server.output
@@ -159,7 +161,7 @@ async def test_tls_and_an_acl_user_work_and_a_wrong_password_is_named(tmp_path):
         line = refusal("--port", "0", "--redis", url.replace("hunter2", "hunter3"))
         assert "refused the user name or password" in line
         assert "hunter" not in line
-        with ServerProcess(tmp_path, "--redis", url) as server:
+        with ForkedServer(tmp_path, "--redis", url) as server:
             async with Site(server.url) as site:
                 (host,) = await site.race(1)
                 await host.move(SOLUTION)

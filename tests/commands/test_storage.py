@@ -6,9 +6,10 @@ import shutil
 
 import pytest
 
-from harness.processes import ROOT, RedisProcess, ServerProcess, free_port, tilerace
+from harness.processes import ROOT, RedisProcess, ServerProcess, free_port
 from harness.waiting import eventually
-from tests.support.commands import run
+from tests.support.commands import run, tilerace
+from tests.support.forked import ForkedServer
 from tests.support.storage import files_with, solo_race, sqlite_folder
 from tests.support.wire import BOARD, SOLUTION, Site
 
@@ -89,7 +90,7 @@ async def test_commands_find_a_folders_store_while_its_server_runs_and_after(
     folder, tmp_path, redis
 ):
     store, elsewhere = ("--data-dir", folder), {**os.environ, "TILERACE_REDIS": redis.url}
-    with ServerProcess(tmp_path, *store, env=elsewhere) as server:
+    with ForkedServer(tmp_path, *store, env=elsewhere) as server:
         async with Site(server.url) as site:
             record = (await solo_race(site))["record"]
             status = (await run("status", *store))[1]

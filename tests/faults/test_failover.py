@@ -5,10 +5,11 @@ import json
 
 import pytest
 
-from harness.processes import RedisProcess, tilerace
+from harness.processes import RedisProcess
 from harness.relay import Relay
 from harness.replicated import SETTINGS, RedisCluster, Sentinels, wait_until, wait_until_copied
 from harness.waiting import eventually
+from tests.support.commands import tilerace
 from tests.support.deployment import Deployment
 from tests.support.storage import solo_race
 from tests.support.wire import SOLUTION

@@ -2,8 +2,8 @@ import asyncio
 import os
 import socket
 
-from harness.processes import ServerProcess
 from tests.support.deployment import NODE
+from tests.support.forked import ForkedServer
 from tests.support.wire import Site
 
 
@@ -74,7 +74,7 @@ async def test_a_dead_node_s_racers_become_away_and_its_watchers_are_forgotten(d
 
 async def test_sigterm_stores_what_is_pending_and_closes_with_1012(tmp_path, redis):
     never_ticks = {**os.environ, "QUICK_NODE_TICK": "3600000"}
-    with ServerProcess(tmp_path, "--redis", redis.url, command=NODE, env=never_ticks) as node:
+    with ForkedServer(tmp_path, "--redis", redis.url, command=NODE, env=never_ticks) as node:
         async with Site(node.url) as site:
             (host,) = await site.race(1)
             await host.move("UDUD")

@@ -3,6 +3,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from harness.processes import ROOT, ServerProcess
 from tests.support.wire import SOLUTION, Site
 
@@ -31,6 +33,7 @@ def install_from_git(folder):
     return target
 
 
+@pytest.mark.full
 async def test_installed_from_a_git_url_it_runs_a_race_page_included(tmp_path):
     target = install_from_git(tmp_path)
     with (target / "tilerace_server/web/index.html").open("a") as page:

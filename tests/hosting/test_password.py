@@ -8,12 +8,13 @@ from urllib.parse import quote
 import pytest
 from playwright.async_api import expect
 
-from harness.processes import TILERACE, ServerProcess, tilerace
+from harness.processes import TILERACE, ServerProcess
 from harness.programs import program
 from harness.proxy import SHIPPED_CADDYFILE, NodeNames, caddy
 from tests.browser.conftest import browse, chromium  # noqa: F401 (fixtures)
 from tests.engines.conftest import home, start_browser  # noqa: F401 (fixtures)
 from tests.hosting.compose import services
+from tests.support.commands import run
 from tests.support.wire import BOARD, SOLUTION
 from tilerace_client import Closed, create, join
 
@@ -168,7 +169,7 @@ async def test_bot_verify_and_load_get_in_and_never_show_it(front, node, tmp_pat
         (2, ["verify", with_password(front.url, "sesame") + replay]),
         (0, ["load", url, *small, "--json", reports[0], "--html", reports[1]]),
     ):
-        code, output, errors = await asyncio.to_thread(tilerace, *command)
+        code, output, errors = await run(*command)
         assert (code, "needs a password" in errors) == (expected, expected == 2), output + errors
         shown += [output, errors]
     shown += [report.read_text() for report in reports]

@@ -165,6 +165,7 @@ async def test_metrics(node):
     assert float(values["tilerace_loop_lag_seconds_count"]) > 0
 
 
+@pytest.mark.full
 async def test_memory_is_flat_after_10000_rooms(start_site, redis):
     (node,) = (await start_site(redis=redis.url)).nodes
 

@@ -13,8 +13,9 @@ from contextlib import AsyncExitStack, closing
 
 import pytest
 
-from harness.processes import ROOT, RedisProcess, ServerProcess
+from harness.processes import ROOT, RedisProcess
 from tests.support.commands import run
+from tests.support.forked import ForkedServer
 from tests.support.growth import losses, masked
 from tests.support.storage import sqlite_folder
 from tests.support.wire import BOARD, SOLUTION, Site
@@ -71,7 +72,7 @@ async def reopen(store, answers, redis_of_its_own, start_site, tmp_path):
                 data = shutil.copytree(source, tmp_path / "data")
                 with RedisProcess(data, "--appendonly", "yes") as redis:
                     set_clock(redis, now_ms)
-                server = stack.enter_context(ServerProcess(tmp_path, "--data-dir", data))
+                server = stack.enter_context(ForkedServer(tmp_path, "--data-dir", data))
                 return await stack.enter_async_context(Site(server.url))
             if store.endswith("SQLite"):
                 data = sqlite_folder(tmp_path / "data")

@@ -4,20 +4,20 @@ import asyncio
 import itertools
 import json
 import random
-import sys
 import time
 from contextlib import AsyncExitStack, contextmanager, suppress
 from http.client import HTTPException
 
-from harness.processes import ROOT, RedisProcess, ServerProcess
+from harness.processes import ROOT, RedisProcess
 from harness.relay import Relay
 from harness.waiting import eventually
+from tests.support.forked import ForkedServer
 from tests.support.storage import sqlite_folder
 from tests.support.wire import fetch
 from tilerace import messages, solve
 from tilerace_client import create, join, watch
 
-NODE = (sys.executable, ROOT / "tests/support/quick_node.py")
+NODE = [ROOT / "tests/support/quick_node.py"]
 PATIENCE_S = 60
 # Solves that are closer than this may swap, since a busy machine delays messages unevenly.
 CLEAR_GAP_S = 0.5
@@ -46,7 +46,7 @@ class Deployment(AsyncExitStack):
         else:
             self.redis = await asyncio.to_thread(self.enter_context, self.store(self.folder))
             stores = [("--redis", self.redis.url)] * 2
-        self.nodes = [ServerProcess(self.folder, *flags, command=NODE) for flags in stores]
+        self.nodes = [ForkedServer(self.folder, *flags, command=NODE) for flags in stores]
         for node in self.nodes:
             self.push(node.__exit__)
         await asyncio.gather(*map(self.start, self.nodes))
