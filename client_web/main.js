@@ -33,6 +33,7 @@ const PARTS = [
     ({ room, me, hosting }) => hosting || (me && room?.racers.some(({ bot }) => bot)),
   ],
   [new OnDemand("after/results.js"), ({ room }) => room?.race || room?.challenge],
+  [new OnDemand("solo/coach.js"), ({ room, me }) => me && room?.race],
   [new OnDemand("solo/practice.js"), ({ alone }) => alone],
   [new OnDemand("solo/daily.js"), ({ room, alone }) => room?.chosen && (alone || room.challenge)],
 ];
@@ -70,7 +71,7 @@ function wantedScreen() {
   if (!client) return invitation ? "waiting" : "home";
   const phase = attached.parts.length && client.room?.phase;
   if (!phase || (client.alone && phase === "lobby")) return "waiting";
-  return client.underway || client.alone || client.lingering ? "race" : "room";
+  return client.underway || client.alone || client.lingering || client.offClock ? "race" : "room";
 }
 
 function update() {

@@ -7,7 +7,7 @@ import { followAddress, go, showRoom } from "../core/app/navigation.js";
 import { recordOf } from "../core/app/records.js";
 import { shareButton } from "../core/app/sharing.js";
 import { withOwnSeats } from "../core/game/racers.js";
-import { dateOf, stillCounts, today } from "../core/kept/days.js";
+import { dateOf, dayOf, roomOfOpenTry, stillCounts, today } from "../core/kept/days.js";
 import { heldSeats } from "../core/kept/storage.js";
 import { state } from "../core/state.js";
 import { $, field, make, mount, write } from "../core/ui/dom.js";
@@ -43,10 +43,23 @@ export function open(section) {
   const { challenge } = state;
   const sender = new URLSearchParams(location.search).get("by");
   const input = field("challenge-name");
-  const drawName = nameForm(input, () => createRoom({ challenge }, { atOnce: true }));
+  const drawName = nameForm(input, raceAlone);
   $("with-friends").onclick = () => createRoom({ challenge }) || input.focus();
   // A link from a chat opens in a tab of its own, which knows of the racer's room only from storage.
   const seat = heldSeats().find(({ company, seen }) => company && Date.now() - seen < SEATED_MS);
+
+  /** The room in which a try at this daily board is still running, if there is one. */
+  function openTry() {
+    const record = recordOf(challenge);
+    const date = typeof record === "object" && dateOf(record);
+    return date && roomOfOpenTry(date);
+  }
+
+  function raceAlone() {
+    const room = openTry();
+    if (room) go(`?room=${room}`);
+    return Boolean(room) || createRoom({ challenge }, { atOnce: true });
+  }
 
   function raceInRoom() {
     if (state.client) return raceNext(state.client, challenge);
@@ -82,7 +95,7 @@ export function open(section) {
     $("accept").hidden = !found;
     if (arriving && !state.name) input.focus({ preventScroll: true });
     drawName();
-    write($("race-it"), t(code ? "raceAlone" : "raceIt"));
+    write($("race-it"), t(openTry() ? "goOn" : code ? "raceAlone" : "raceIt"));
     $("race-it").classList.toggle("primary", !code);
     $("with-friends").hidden = Boolean(code);
     const cost = client ? "leavesRoom" : "keepsSeat";
@@ -127,6 +140,8 @@ function dare(record, sender) {
 function dayNote(record) {
   const date = dateOf(record);
   if (!date) return [];
+  if (dayOf(date).result) return [note(t("solvedChallenge"))];
+  if (roomOfOpenTry(date)) return [note(t("tryGoesOn"))];
   if (date === today()) return [note(t("todaysChallenge"))];
   const word = stillCounts(date) ? "laterChallenge" : "pastChallenge";
   const todays = button(t("todaysBoard"), () => go("?daily"), "quiet small");

@@ -9,7 +9,7 @@ import { isGone, parOf, recordOf } from "../core/app/records.js";
 import { replayLink } from "../core/app/replay-link.js";
 import { challengeLink, senderIn, shareButton } from "../core/app/sharing.js";
 import { findMoves } from "../core/game/playback.js";
-import { allBests, keepSolve } from "../core/kept/solves.js";
+import { allBests, isEased, keepSolve } from "../core/kept/solves.js";
 import { raceKey, timesAreKept } from "../core/kept/storage.js";
 import { $, field, mount, write } from "../core/ui/dom.js";
 import { build } from "../core/ui/widgets.js";
@@ -75,7 +75,7 @@ export function attach(client) {
 /** @type {(client: Client, room: Room) => void} */
 function drawBests({ me }, room) {
   const size = room.size ?? "";
-  const best = me ? allBests()[size] : undefined;
+  const best = me && !isEased(room.shuffle) ? allBests()[size] : undefined;
   const [faster, fewer] = [best?.time_race, best?.steps_race].map((by) => by === raceKey(room));
   write($("new-best"), faster ? t("newFastest") : fewer ? t("newFewestSteps") : "");
   const values = best && { time: spoken(best.time_ms), steps: stepsText(best.steps) };

@@ -10,19 +10,27 @@ import { redraw } from "../core/state.js";
 import { $, mount, Rows, write } from "../core/ui/dom.js";
 import { footnote, verdict } from "../words/sentences.js";
 import { dotted, t } from "../words/words.js";
-import { createRow, createStep, headline, linesOf, podiumSize, slideRows } from "./points.js";
+import {
+  createRow,
+  createStep,
+  headline,
+  linesOf,
+  podiumSize,
+  slideRows,
+  tieBreaks,
+} from "./points.js";
 
 export const styles = ["room/match.css"];
 
 const COUNTING_MS = 900;
 const LONG_TABLE = 12; // lines, from which a wide screen has two columns
 
-const CEREMONY = `<h2 id="champions"></h2><ol id="podium"></ol>`;
+const CEREMONY = `<h2 id="champions"></h2><ol id="podium" class="podium"></ol><p id="tie-breaks" class="muted"></p>`;
 
 const TABLE = `
 <h2 id="match-title"></h2>
 <p id="latest-round" class="muted"></p>
-<ol id="point-rows"></ol>
+<ol id="point-rows" class="point-rows"></ol>
 <footer>
   <details><summary data-t="howPoints"></summary><p class="muted" data-t="pointsRule"></p></details>
   <a id="match-csv" class="button small" download data-t="downloadMatch"></a>
@@ -30,7 +38,8 @@ const TABLE = `
 
 /** @param {Client} client */
 export function attach(client) {
-  const steps = new Rows(mount($("ceremony"), CEREMONY), createStep);
+  mount($("ceremony"), CEREMONY);
+  const steps = new Rows($("podium"), createStep);
   mount($("match"), TABLE);
   const rows = new Rows($("point-rows"), createRow);
   $("match-csv").setAttribute("href", `api/rooms/${client.code}/match.csv`);
@@ -65,6 +74,7 @@ export function attach(client) {
     const title = headline(match, lines);
     const raised = podiumSize(match);
     write($("champions"), title);
+    write($("tie-breaks"), tieBreaks(match));
     steps.draw(lines.slice(0, raised));
     write($("match-title"), raised ? t("finalPoints") : title);
     write($("latest-round"), latestRound(client, match));

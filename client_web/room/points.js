@@ -35,12 +35,24 @@ export function linesOf(client, match) {
 }
 
 /**
- * How many of the first lines stand on the podium. Racers who tie all stand on it, or none does.
+ * How many of the first lines stand on the podium. Racers who tie all stand on it, or none does,
+ * and nobody does without a point.
  * @param {Match} match
  */
 export function podiumSize({ champions, racers }) {
   const firstLeftOut = racers[PODIUM]?.rank ?? Infinity;
-  return champions.length && racers.filter(({ rank }) => rank < firstLeftOut).length;
+  return (
+    champions.length && racers.filter(({ rank, points }) => points && rank < firstLeftOut).length
+  );
+}
+
+/** @param {Match} match Why racers on the podium, or just off it, are apart on equal points. */
+export function tieBreaks(match) {
+  const reasons = match.racers.slice(0, podiumSize(match) + 1).map(({ behind_on }) => behind_on);
+  return [...new Set(reasons)]
+    .map((reason) => t(`decided.${reason}`))
+    .join(" ")
+    .trim();
 }
 
 /** @type {(match: Match, lines: Line[]) => string} */
@@ -60,7 +72,8 @@ export function headline({ played, rounds, champions }, lines) {
 const pointsText = (count) => t(count === 1 ? "onePoint" : "pointCount", { count });
 
 /** @param {Line} line */
-const marksOf = ({ racer, bot }) => tagsOf(racer ?? { bot, left: true });
+const marksOf = ({ racer, bot, behind_on }) =>
+  tagsOf(racer ?? { bot, left: true }, t(`behind.${behind_on}`));
 
 export function createRow() {
   const [mark, name] = [badge(), make("bdi")];

@@ -8,7 +8,8 @@ import { announce, play } from "../core/app/effects.js";
 import { move } from "../core/app/racing.js";
 import { Board } from "../core/game/board.js";
 import { listenToKeys, listenToPointers } from "../core/game/input.js";
-import { movesAreKept, recall, timesAreKept } from "../core/kept/storage.js";
+import { hasSolved } from "../core/kept/solves.js";
+import { movesAreKept, timesAreKept } from "../core/kept/storage.js";
 import { isNewPhase } from "../core/net/room-view.js";
 import { redraw, state } from "../core/state.js";
 import { $, make, mount, write } from "../core/ui/dom.js";
@@ -16,8 +17,17 @@ import { settle } from "../core/ui/settle.js";
 import { lanesView, Standings } from "../core/ui/standings.js";
 import { badge, Tiles } from "../core/ui/tiles.js";
 import { build } from "../core/ui/widgets.js";
-import { ending, fullName, ordinal, roundOf, verdict } from "../words/sentences.js";
+import {
+  ending,
+  evenStart,
+  fullName,
+  ordinal,
+  roundOf,
+  starters,
+  verdict,
+} from "../words/sentences.js";
 import { clock, t } from "../words/words.js";
+import { offClockView } from "./off-clock.js";
 
 const TICK_MS = 50; // the clock shows tenths
 const CALL_MS = 4000; // for which someone's finish is called out
@@ -34,10 +44,11 @@ const MARKUP = `
   <div id="status"><h2 id="watch-note"></h2><p id="watch-code" class="muted"></p></div>
   <div id="stage">
     <div id="board" class="board" role="img" aria-label="…" tabindex="-1" data-focus></div>
-    <div id="starting"><h2 id="round-name"></h2><p id="count" aria-hidden="true"></p></div>
+    <div id="starting"><h2 id="round-name"></h2><p id="count" aria-hidden="true"></p><p id="start-note"></p></div>
     <p id="banner"></p>
   </div>
   <div id="field">
+    <div id="coach" hidden><div id="advice"></div><div id="coach-buttons"></div></div>
     <p id="call" role="status"></p>
     <div id="goal">
       <div id="goal-board" class="board" aria-hidden="true"></div>
@@ -61,13 +72,16 @@ export function attachRace(client) {
   const tiles = new Tiles($("board"));
   const gallery = new Standings($("gallery"));
   const [drawLanes, drawCountdown] = [lanesView($("lanes")), countdownView(client)];
+  const offClock = offClockView(client);
   const listening = new AbortController();
   const game = {
     stage: $("stage"),
     element: $("board"),
     options: state.preferences,
-    board: () =>
-      !section.hidden && client.me?.status === "racing" ? client.run?.board : undefined,
+    board() {
+      const run = client.me?.status === "racing" ? client.run : client.offClock;
+      return section.hidden ? undefined : run?.board;
+    },
     move: (/** @type {string} */ letters) => move(client, letters),
   };
   listenToKeys(game, listening.signal);
@@ -78,11 +92,14 @@ export function attachRace(client) {
   function update() {
     if (before && client.room !== before) markChange(client, before);
     before = client.room;
+    offClock.update();
   }
 
   /** @param {string} screen */
   function draw(screen) {
-    const { room, me, run } = client;
+    const { room, me } = client;
+    const run = client.offClock ?? client.run;
+    offClock.draw();
     section.hidden = screen !== "race";
     if (section.hidden || !room) return;
     const counting = room.phase === "countdown";
@@ -115,18 +132,18 @@ export function attachRace(client) {
     const left = watching || !news ? client.clock.timeLeft : null;
     drawClock(client, left);
     // A solve that the server has not heard of has no place, however early it was.
-    const placed = run && (run.board.distance || client.online);
+    const placed = run && !client.offClock && (run.board.distance || client.online);
     write($("place"), placed ? `${racers.findIndex(({ own }) => own) + 1}/${racers.length}` : "–");
     const { played = 0, rounds = 1, race: counted } = room.match ?? {};
     write($("round"), `${counted === room.race ? played : Math.min(played + 1, rounds)}/${rounds}`);
-    write($("call"), news ? "" : call(racers, performance.now() - client.clock.zero));
+    write($("call"), news ? "" : call(client, racers));
     drawStatus(client, room, news, left !== null);
     const start = room.board ? new Board(room.board).distance : (me?.distance ?? 1);
     gallery.draw(watching ? racers : [], { race, start });
     drawLanes(watching || client.alone || !(placed || client.waiting) ? [] : racers, start);
 
     clearTimeout(tick);
-    if (!done) tick = setTimeout(redraw, TICK_MS);
+    if (!done && !client.offClock) tick = setTimeout(redraw, TICK_MS);
   }
 
   function close() {
@@ -148,11 +165,16 @@ function markChange(client, before) {
   } else if (placed || newPhase === "finished") announce(`${verdict(client)} ${ending(client)}`);
 }
 
-/** @type {(racers: Contender[], ms: number) => string} Who has only just finished. */
-function call(racers, ms) {
+/**
+ * Who has only just finished, or else what an even start is doing.
+ * @type {(client: Client, racers: Contender[]) => string}
+ */
+function call(client, racers) {
+  const ms = performance.now() - client.clock.zero;
   const latest = racers.filter(({ place }) => place).at(-1);
-  if (!latest?.place || latest.own || ms - Number(latest.time_ms) > CALL_MS) return "";
-  return t("hasFinished", { name: fullName(latest), place: ordinal(latest.place) });
+  if (latest?.place && !latest.own && ms - Number(latest.time_ms) <= CALL_MS)
+    return t("hasFinished", { name: fullName(latest), place: ordinal(latest.place) });
+  return client.room?.phase === "racing" && !client.waiting ? evenStart(client, ms) : "";
 }
 
 /**
@@ -193,7 +215,9 @@ function drawStatus({ me }, room, news, warning) {
 
 /** @param {Client} client */
 export function banner(client) {
-  const { room, me, run } = client;
+  const { room, me, run, offClock } = client;
+  if (offClock)
+    return offClock.board.distance ? `${ending(client)} ${t("goOnOffClock")}` : t("solvedOffClock");
   if (me?.place) return verdict(client);
   // In solo play the host ends a race only to ask for the next board.
   if (client.alone && room?.end_reason === "host" && !run?.late) return "";
@@ -211,24 +235,23 @@ function unsent({ alone }) {
 /** @param {Client} client Before the clock runs: the round, the count, and a first-timer's goal. */
 function countdownView(client) {
   const goal = new Tiles($("goal-board"));
-  const neverSolved = !Object.keys(recall("bests", {})).length;
-  let solvedHere = false;
 
   return () => {
     const { room, me } = client;
-    solvedHere ||= Boolean(me?.place);
+    const size = room?.size ?? room?.settings.size ?? "";
     // With no countdown, that phase still lasts a round trip, which is not worth a number.
     const counting = room?.phase === "countdown" && room.settings.countdown_s > 0;
-    const newcomer = neverSolved && !solvedHere && me && !me.sit_out;
+    const newcomer = counting && me && !me.sit_out && !hasSolved(size);
     $("starting").hidden = !counting && !client.waiting;
-    $("goal").hidden = !counting || !newcomer;
+    $("goal").hidden = !newcomer;
     $("starters").hidden = !counting || !$("goal").hidden;
     if (!room || $("starting").hidden) return void $("count").replaceChildren();
 
     write($("round-name"), me?.wait_ms ? t("youStartIn") : roundOf(room) || t("getReady"));
-    goal.draw(Board.solved(room.size ?? room.settings.size));
-    const starters = room.racers.filter(({ sit_out, left }) => !sit_out && !left);
-    build($("starters"), starters, () => starters.map((racer) => badge(racer)));
+    write($("start-note"), evenStart(client, 0));
+    goal.draw(Board.solved(size));
+    const racers = starters(room);
+    build($("starters"), racers, () => racers.map((racer) => badge(racer)));
     const count = Math.max(Math.ceil(client.clock.startsIn / 1000), 1);
     const shown = $("count").textContent;
     if (shown === String(count)) return;

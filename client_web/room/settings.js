@@ -14,6 +14,8 @@ import { duration, explain, sizeText, t } from "../words/words.js";
 const SIDES = [2, 3, 4, 5, 6, 7, 8, 9, 10];
 const TIME_LIMITS = [30, 60, 120, 300, 600, 1800, 3600];
 const FINISH_WINDOWS = ["", 10, 30, 60, 120, 300];
+const SHUFFLES = ["easy", "medium", "full"];
+const SWITCHES = ["even", "hints"];
 const COUNTDOWNS = [0, 3, 5, 10];
 /** The typed settings: each one's field, and the line for its error. */
 const TYPED = {
@@ -25,8 +27,10 @@ const TYPED = {
 const MARKUP = `
   <form id="settings" novalidate>
     <div id="sizes" class="chips" role="group" data-label="size"><span data-t="size"></span></div>
+    <div id="shuffles" class="chips" role="group" data-label="shuffle"><span data-t="shuffle"></span></div>
     <div id="rounds" class="chips" role="group" data-label="rounds"><span data-t="rounds"></span></div>
     <p id="rounds-warning" class="problem" role="alert"></p>
+    <label class="check"><input id="hints" type="checkbox" role="switch"><span data-t="allowHints"></span></label>
     <label class="check"><input id="even" type="checkbox" role="switch"><span data-t="offerEven"></span></label>
     <details id="more">
       <summary data-t="moreSettings"></summary>
@@ -67,11 +71,19 @@ export function settingsView(client) {
     make("button", { type: "button", value, onclick: () => resize(value) }, sizeText(value)),
   );
   $("sizes").append(...chips);
+  const shuffles = SHUFFLES.map((value) =>
+    make("button", { type: "button", value, onclick: () => editSetting(client, "shuffle", value) }),
+  );
+  $("shuffles").append(...shuffles);
   for (const id of ["columns", "rows"]) {
     $(id).onchange = () => resize(`${field("columns").value}x${field("rows").value}`);
   }
   for (const [name, [id]] of Object.entries(TYPED)) {
-    $(id).oninput = () => editSetting(client, name, field(id).value, true);
+    $(id).oninput = () => {
+      const rival = { seed: "board", board: "seed" }[name];
+      if (rival && client.draft.value(rival)) toast(`replaced.${rival}`);
+      editSetting(client, name, field(id).value, true);
+    };
   }
   $("time-limit").onchange = () => editSetting(client, "time_limit_s", field("time-limit").value);
   $("countdown").onchange = () => editSetting(client, "countdown_s", field("countdown").value);
@@ -79,7 +91,8 @@ export function settingsView(client) {
     editSetting(client, "finish_window_s", field("finish-window").value);
   $("corner").onchange = () =>
     editSetting(client, "blank", field("corner").checked ? "corner" : "anywhere");
-  $("even").onchange = () => editSetting(client, "even", field("even").checked ? "true" : "");
+  for (const name of SWITCHES)
+    $(name).onchange = () => editSetting(client, name, field(name).checked ? "true" : "");
   $("unchoose").onclick = () => editSetting(client, "board", "");
   onSubmit($("settings"), () => {});
   $("more").firstElementChild?.addEventListener("click", () => reveal($("more")));
@@ -120,6 +133,11 @@ export function settingsView(client) {
 
     for (const chip of chips)
       chip.setAttribute("aria-pressed", String(chip.value === shown("size")));
+    for (const chip of shuffles) {
+      write(chip, t(`shuffle.${chip.value}`));
+      chip.disabled = fixedBoard(settings);
+      chip.ariaPressed = String(!chip.disabled && chip.value === shown("shuffle"));
+    }
     const [columns, rows] = shown("size").split("x");
     offer($("columns"), SIDES, columns, String);
     offer($("rows"), SIDES, rows, String);
@@ -129,7 +147,7 @@ export function settingsView(client) {
       seconds ? duration(seconds) : t("noWindow"),
     );
     drawRounds();
-    field("even").checked = shown("even") === "true";
+    for (const name of SWITCHES) field(name).checked = shown(name) === "true";
     field("corner").disabled = fixedBoard(settings);
     field("corner").checked = shown("blank") === "corner" && !fixedBoard(settings);
 

@@ -1,4 +1,4 @@
-// The help that one solo board is getting: a hint, or the rest being solved.
+// The help that one board is getting: a hint, or the rest being solved.
 
 /** @import { Client } from "../core/net/client.js" */
 /** @import { Run } from "../core/net/run.js" */
@@ -6,19 +6,22 @@
 
 import { move } from "../core/app/racing.js";
 import { Board } from "../core/game/board.js";
+import { isEased } from "../core/kept/solves.js";
 import { keepSeat } from "../core/kept/storage.js";
 import { redraw } from "../core/state.js";
-import { nextStage } from "./solver.js";
+import { nextStage, shortcut } from "./solver.js";
 
 /** Divided by the board's cells, it gives a step's time: slow enough to follow on a small board. */
 const PACE_MS = 3600;
 
 /**
- * The run that may have help. None may in a race with others, be they people, bots or ghosts.
+ * The run that may have help. In a race with people, bots or ghosts, the host must allow it.
  * @param {Client} client
  */
-export function helpableRun({ alone, ghosts, run, me }) {
-  return alone && !ghosts.length && run?.board.distance && me?.status === "racing" ? run : null;
+export function helpableRun({ room, alone, ghosts, run, me, offClock }) {
+  const allowed = me?.status === "racing" && (room?.hints || (alone && !ghosts.length));
+  const helpable = offClock ?? (allowed ? run : null);
+  return helpable?.board.distance ? helpable : null;
 }
 
 export class Help {
@@ -27,7 +30,6 @@ export class Help {
   #guide = new Guide();
   #timer = 0;
   #client;
-  #run;
 
   /**
    * @param {Client} client
@@ -35,23 +37,19 @@ export class Help {
    */
   constructor(client, run) {
     this.#client = client;
-    this.#run = run;
-  }
-
-  get given() {
-    return this.#run.helped;
+    this.run = run;
   }
 
   /** What to show now. One hint follows another, until they are turned off. */
   hint() {
-    return this.mode ? this.#guide.hint(this.#run.board) : null;
+    return this.mode ? this.#guide.hint(this.run.board) : null;
   }
 
   /** @param {"hint" | "solve"} mode It is turned off if it is on. */
   toggle(mode) {
     this.mode = this.mode === mode ? "" : mode;
-    this.#guide = new Guide();
-    this.#run.helped = true;
+    this.#guide = new Guide(isEased(this.#client.room?.shuffle));
+    this.run.helped = true;
     keepSeat(this.#client.saved);
     this.#stepLater();
     redraw();
@@ -62,7 +60,7 @@ export class Help {
   }
 
   #stepLater() {
-    const { board, letters } = this.#run;
+    const { board, letters } = this.run;
     clearTimeout(this.#timer);
     if (this.mode !== "solve") return;
     this.#timer = setTimeout(() => this.#step(letters), PACE_MS / board.tiles.length);
@@ -70,7 +68,7 @@ export class Help {
 
   /** @param {string} letters The run's after the last step. Any more are the racer taking over. */
   #step(letters) {
-    const hint = this.#run.letters === letters && this.hint();
+    const hint = this.run.letters === letters && this.hint();
     if (hint) move(this.#client, hint.moves[0]);
     else this.mode = "";
     this.#stepLater();
@@ -86,6 +84,12 @@ export class Guide {
   #stage = null;
   /** @type {string[]} The board before each of the stage's moves. */
   #path = [];
+  #direct;
+
+  /** @param {boolean} direct Whether to take the shortest way, where the goal is near. */
+  constructor(direct = false) {
+    this.#direct = direct;
+  }
 
   /**
    * Whoever ends the stage, or strays from it, gets a new one, from where they are.
@@ -101,7 +105,7 @@ export class Guide {
   /** @param {Board} start */
   #plan(start) {
     const board = new Board(`${start}`);
-    this.#stage = nextStage(board);
+    this.#stage = (this.#direct && shortcut(board)) || nextStage(board);
     this.#path = [];
     for (const letter of this.#stage?.moves ?? "") {
       this.#path.push(`${board}`);

@@ -1,24 +1,33 @@
-// Solo play: new boards, the goal, help, and the racer's times.
+// Solo play: new boards, and the racer's times.
 
 /** @import { Client } from "../core/net/client.js" */
 /** @import { Progress } from "./progress.js" */
 
 import { prefer } from "../core/app/entering.js";
 import { editSetting, start } from "../core/app/racing.js";
-import { allSolves, keepSolve, solveOf } from "../core/kept/solves.js";
+import { allSolves, hasSolved, isEased, keepSolve, solveOf } from "../core/kept/solves.js";
 import { raceKey } from "../core/kept/storage.js";
 import { $, field, make, mount, write } from "../core/ui/dom.js";
 import { settle } from "../core/ui/settle.js";
-import { box, build, button, offer } from "../core/ui/widgets.js";
+import { box, build, button, note, offer } from "../core/ui/widgets.js";
+import { boardText } from "../words/sentences.js";
 import { sizeText, spoken, t } from "../words/words.js";
-import { coachView } from "./coach.js";
-import { Help, helpableRun } from "./help.js";
 import { figures, plot, progressOn } from "./progress.js";
 import { timesDialog } from "./times.js";
 
 export const styles = ["solo/solo.css"];
 
-const SIZES = [2, 3, 4, 5, 6, 7, 8, 9, 10].map((side) => `${side}x${side}`);
+/** Each is a size and a shuffle. The sizes that beginners play come in all three. */
+const BOARDS = [2, 3, 4, 5, 6, 7, 8, 9, 10].flatMap((side) => {
+  const shuffles = side >= 3 && side <= 5 ? ["easy", "medium", "full"] : ["full"];
+  return shuffles.map((shuffle) => `${side}x${side} ${shuffle}`);
+});
+
+/** @param {string} choice One of `BOARDS`. */
+function readChoice(choice) {
+  const [size, shuffle] = choice.split(" ");
+  return { size, shuffle };
+}
 
 const BAR = `
   <select id="solo-size" data-label="size"></select>
@@ -28,35 +37,33 @@ const BAR = `
 export function attach(client) {
   mount($("solo-bar"), BAR);
   $("solo-bar").prepend($("solo-size"), $("new-board"));
-  /** @type {Help?} */
-  let help = null;
   /** @type {Progress?} */
   let progress = null;
-  /** @type {Pick<Client, "room" | "run">} Those that `progress` and `help` are for. */
-  const seen = { room: null, run: null };
+  /** @type {Client["room"]} The one that `progress` is for. */
+  let seen = null;
   const times = timesDialog(() => {
-    seen.room = null;
+    seen = null;
   });
   const showTimes = () => times.open(progress?.size ?? "");
-  const drawCoach = coachView((mode) => help?.toggle(mode), showTimes);
+  const drawStanding = standingView(client, showTimes);
   const drawAfter = afterView(client, showTimes);
 
   /** No new board is offered meanwhile, since a slip of the thumb would cost a try. */
   const onDailyBoard = () => Boolean(client.room?.chosen) && client.underway;
 
-  /** @param {string} [size] */
-  function newBoard(size) {
+  /** @param {string} [choice] */
+  function newBoard(choice) {
     if (client.room?.phase === "countdown") return;
-    if (size) {
-      prefer({ size });
-      editSetting(client, "size", size, true); // sent once the running race is ended
-    }
+    const settings = choice ? readChoice(choice) : {};
+    if (choice) prefer(settings);
+    // These are sent once the running race is ended.
+    for (const [name, value] of Object.entries(settings)) editSetting(client, name, value, true);
     start(client, true);
   }
 
-  /** @param {string} [size] */
-  function askForBoard(size) {
-    newBoard(size);
+  /** @param {string} [choice] */
+  function askForBoard(choice) {
+    newBoard(choice);
     settle($("solo-bar"));
     $("board").focus();
   }
@@ -83,30 +90,29 @@ export function attach(client) {
   document.addEventListener("visibilitychange", () => document.hidden && leaveBoard(), listening);
 
   function update() {
-    const [{ room }, run] = [client, helpableRun(client)];
-    if (run !== seen.run) {
-      help?.close();
-      help = run && new Help(client, run);
-    }
-    if (room !== seen.room) progress = client.alone ? countProgress(client) : null;
-    Object.assign(seen, { room, run });
+    if (client.room !== seen) progress = client.alone ? countProgress(client) : null;
+    seen = client.room;
   }
 
   function draw() {
     const { room, draft } = client;
-    const solving = $("solo-after").hidden && client.run?.board.distance !== 0;
-    drawCoach(solving ? progress : null, help, onDailyBoard());
+    drawStanding(progress, onDailyBoard());
     $("solo-bar").hidden = onDailyBoard();
     // After the daily board, its own card has the main button.
     $("new-board").classList.toggle("primary", !room?.chosen);
-    offer($("solo-size"), SIZES, draft.value("size") ?? room?.settings.size ?? "", sizeText);
+    const next = /** @type {const} */ (["size", "shuffle"]).map(
+      (name) => draft.value(name) ?? room?.settings[name],
+    );
+    offer($("solo-size"), BOARDS, next.join(" "), (choice) => {
+      const { size, shuffle } = readChoice(choice);
+      return boardText(size, shuffle);
+    });
     drawAfter(room?.chosen ? null : progress);
     times.draw();
   }
 
   function close() {
     listening.abort();
-    help?.close();
     times.close();
     leaveBoard();
   }
@@ -123,6 +129,27 @@ function countProgress(client) {
   return progressOn(solves, room?.size ?? room?.settings.size ?? "");
 }
 
+/**
+ * What solo play adds to the coach: the best and the averages, and the way to all times.
+ * @type {(client: Client, showTimes: () => void) => (progress: Progress?, daily: boolean) => void}
+ */
+function standingView(client, showTimes) {
+  const standing = box("");
+  const times = Object.assign(button("", showTimes, "small"), { id: "show-times" });
+  $("advice").prepend(standing);
+  $("coach-buttons").append(times);
+
+  return (progress, daily) => {
+    const eased = isEased(client.room?.shuffle);
+    const shown = progress && hasSolved(progress.size) ? progress : null;
+    build(standing, [shown, eased], () =>
+      shown ? [eased ? note(t("easedNote")) : figures(shown)] : [],
+    );
+    times.hidden = daily || !progress;
+    write(times, t("yourTimes"));
+  };
+}
+
 /** @type {(client: Client, showTimes: () => void) => (progress: Progress?) => void} */
 function afterView(client, showTimes) {
   const remark = make("p", { id: "remark", className: "muted" });
@@ -130,10 +157,10 @@ function afterView(client, showTimes) {
   $("solo-after").prepend(remark, card);
 
   return (progress) => {
-    const { helped, unverified, time_ms } = (progress && solveOf(client)) ?? {};
-    const word = helped ? "helpedNote" : unverified ? "unverifiedNote" : "";
+    const { helped, shuffle, unverified, time_ms } = (progress && solveOf(client)) ?? {};
+    const word = helped ? "helpedNote" : shuffle ? "easedNote" : unverified ? "unverifiedNote" : "";
     write(remark, t(word, { time: spoken(time_ms ?? 0) }));
-    card.hidden = !progress?.count;
+    card.hidden = !progress?.count || isEased(client.room?.shuffle);
     if (!progress) return;
     const title = t("solvesOn", { size: sizeText(progress.size), count: progress.count });
     build(card, [progress], () => [

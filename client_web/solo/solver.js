@@ -1,10 +1,12 @@
 // Solves as people do: row by row, the last two rows column by column, and then the last square.
 // A stage depends only on the board, so a solve can be taken up from any position.
 
-import { Board } from "../core/game/board.js";
+import { Board, OPPOSITE } from "../core/game/board.js";
 
 /** A pair that is this few steps from home is finished at once, without being lined up first. */
 const NEARLY_HOME = 6;
+/** The positions that the search for a shortcut may visit, which a phone does without a pause. */
+const SHORTCUT_POSITIONS = 30_000;
 
 /**
  * A group of moves with one purpose.
@@ -12,7 +14,7 @@ const NEARLY_HOME = 6;
  * @property {string} purpose The words have a sentence for each.
  * @property {number} tile The one that it is about.
  * @property {number} other The tile that it goes next to, or goes in with.
- * @property {number} target The cell that `tile` is in afterwards.
+ * @property {number} [target] The cell that `tile` is in afterwards.
  * @property {string} moves
  */
 
@@ -28,6 +30,34 @@ export function nextStage(board) {
       return [single, pair, lastSquare][homes.length - 1](board, homes, fixed);
     }
     for (const cell of homes) fixed.add(cell);
+  }
+  return null;
+}
+
+/**
+ * The shortest way to the goal, as one stage. Going row by row would often lead a board that is a
+ * few steps from the goal far away from it first.
+ * @param {Board} start
+ * @returns {Stage?} Null if it is solved, or the way is too long to find.
+ */
+export function shortcut(start) {
+  const board = new Board(`${start}`);
+  let budget = SHORTCUT_POSITIONS;
+  /** @type {(moves: string, most: number) => string?} */
+  function search(moves, most) {
+    if (!board.distance) return moves;
+    if (moves.length + board.distance > most || --budget < 0) return null;
+    for (const letter of "UDLR") {
+      if (moves.endsWith(OPPOSITE[letter]) || !board.move(letter)) continue;
+      const found = search(moves + letter, most);
+      board.undo(letter);
+      if (found) return found;
+    }
+    return null;
+  }
+  for (let most = board.distance; most && budget > 0; most += 2) {
+    const moves = search("", most);
+    if (moves) return { purpose: "shortcut", tile: 0, other: 0, moves };
   }
   return null;
 }

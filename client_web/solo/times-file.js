@@ -4,7 +4,8 @@ import { addDays, allDays, isDate } from "../core/kept/days.js";
 import { addSolves, allBests, keptSolves } from "../core/kept/solves.js";
 
 const KIND = "tilerace times";
-const FORMAT = 1;
+/** In 2 a solve may have a shuffle. A page that knows only 1 would count it for the bests. */
+const FORMAT = 2;
 
 /** Several times what a full history takes, however it is indented or encoded. */
 export const LARGEST_BYTES = 8 * 2 ** 20;
@@ -92,11 +93,13 @@ const fields = (readers) => (value, where) => {
 };
 
 const [RACE, SIZE] = [text(/^[\w ]{1,32}$/), text(/^([2-9]|10)x([2-9]|10)$/)];
+const RECORD = text(/^[0-9a-z]{1,64}$/);
 const MARK = optional(must((value) => typeof value === "boolean"));
 
 const SOLVE = fields({
   ...{ race: RACE, at: whole(0, 2 ** 47), size: SIZE, time_ms: optional(whole(0), null) },
   ...{ steps: whole(0), helped: MARK, unverified: MARK, deleted: MARK },
+  ...{ shuffle: optional(text(/^(easy|medium)$/)), record: optional(RECORD) },
 });
 const BESTS = fields({
   ...{ time_ms: whole(0), time_race: optional(RACE) },
@@ -104,11 +107,7 @@ const BESTS = fields({
 });
 const RESULT = fields({
   ...{ time_ms: whole(0), steps: whole(1), attempt: whole(1), streak: whole(1) },
-  ...{
-    record: optional(text(/^[0-9a-z]{1,64}$/), null),
-    seat: optional(whole(0)),
-    unverified: MARK,
-  },
+  ...{ record: optional(RECORD, null), seat: optional(whole(0)), unverified: MARK },
 });
 const TIMES = fields({
   solves: listOf(SOLVE),

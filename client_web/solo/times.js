@@ -2,6 +2,7 @@
 
 /** @import { Solve } from "../core/kept/solves.js" */
 
+import { replayLink } from "../core/app/replay-link.js";
 import { today } from "../core/kept/days.js";
 import { allBests, allSolves, deleteSolve, spreadsheet } from "../core/kept/solves.js";
 import { timesAreKept } from "../core/kept/storage.js";
@@ -82,6 +83,9 @@ function openDialog(size, changed) {
   }
 
   closeOnTapOutside(dialog);
+  $("solves").onclick = ({ target }) => {
+    if (target instanceof HTMLAnchorElement) dialog.close();
+  };
   $("close-times").onclick = () => dialog.close();
   $("times-size").onchange = () => {
     [size, count] = [field("times-size").value, FIRST_SHOWN];
@@ -100,6 +104,8 @@ function openDialog(size, changed) {
     const file = input.files?.[0];
     if (file) report = await load(file);
     input.value = ""; // so that the same file can be chosen again
+    const all = allSolves();
+    if (!all.some((solve) => solve.size === size)) size = all.at(-1)?.size ?? size;
     refresh();
     reveal($("loaded"));
   };
@@ -136,14 +142,21 @@ function solveRow(remove) {
   return {
     element: make("li", {}, time, detail, control),
     /** @param {Solve & { key: string }} solve */
-    draw({ race, at, time_ms, steps, helped, unverified }) {
+    draw({ race, at, time_ms, steps, shuffle, record, helped, unverified }) {
       const day = new Date(at).toLocaleDateString(t("languageTag"), {
         month: "short",
         day: "numeric",
       });
-      const marks = [helped ? t("helped") : "", unverified ? t("unverified") : ""];
+      const marks = [
+        t(`shuffle.${shuffle}`),
+        helped ? t("helped") : "",
+        unverified ? t("unverified") : "",
+      ];
       const parts = [stepsText(steps), day, ...marks].filter(Boolean);
-      write(time, timeText(time_ms ?? "dnf"));
+      const text = timeText(time_ms ?? "dnf");
+      build(time, [text, record], () => [
+        record ? Object.assign(replayLink(record, text), { title: t("watchReplay") }) : text,
+      ]);
       write(detail, parts.map((part) => part.replaceAll(" ", "\u00a0")).join(" · "));
       control.value = race;
       deleting.draw("deleteSolve");

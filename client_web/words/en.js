@@ -93,6 +93,10 @@ export const en = {
   timeLimit: "Time limit",
   countdown: "Countdown",
   withEven: "an even start",
+  withEvenLater: "an even start (this race sets the waits)",
+  withHints: "hints",
+  "withShuffle.easy": "an easy shuffle",
+  "withShuffle.medium": "a medium shuffle",
   waitsFor: "waits {time}",
   noCountdown: "no countdown",
   minutes: "{count} min",
@@ -109,10 +113,22 @@ export const en = {
   locked: "Locked",
   randomBoard: "Use a random board",
   boardDropped: "The chosen board was taken out, for a random one of this size.",
+  "replaced.seed": "The pasted board takes the place of the seed.",
+  "replaced.board": "The seed takes the place of the pasted board.",
 
   board: "Board: {rows}",
   standings: "Standings",
   youStartIn: "You’re fast! Start in",
+  "even.setsWaits": "Nobody waits yet. This race sets the waits.",
+  "even.headStart": "Your head start: {time} on {name}",
+  "even.oneAhead": "{name} has a head start.",
+  "even.othersAhead": "The slower racers have a head start.",
+  "even.cutShort": "Nobody is racing now, so your wait is cut short.",
+  offClock: "Off the clock",
+  goOnOffClock: "You can still finish your board.",
+  solvedOffClock: "Solved! The results stay as they were.",
+  seeResults: "See the results",
+  finishBoard: "Finish your board, with hints",
   getReady: "Get ready",
   theGoal: "Slide the tiles into this order. Tap one in line with the gap to move it.",
   round: "Round",
@@ -137,7 +153,7 @@ export const en = {
   racingNext: "You’re in the next race",
   dnf: "DNF",
   "dnf.gave_up": "Gave up",
-  "dnf.out_of_time": "Out of time",
+  "dnf.out_of_time": "Unfinished",
   solved: "Solved!",
   solvedOffline:
     "Solved, but not sent yet. If the server is down, this time stands. If only you are offline, your time is taken when you are back.",
@@ -145,6 +161,7 @@ export const en = {
   solvedNotKept: "Solved, but not sent yet. This browser cannot keep it, so leave this page open.",
   solvedLate: "Your solve did not reach the server before the end, so it did not count.",
   solvedHelped: "Solved, with help",
+  withHelp: "{standing} (with help)",
   solvedIn: "Solved in {time}",
   youWon: "You won!",
   youPlaced: "You came {place}",
@@ -158,6 +175,7 @@ export const en = {
   "ended.time_limit": "Time is up.",
   "ended.finish_window": "The time allowed after the first finish is up.",
   "ended.host": "The host ended the race.",
+  "ended.gave_up": "You gave up, so the race ended.",
   "ended.bots": "The race did not wait for the bots.",
   "ended.absence": "The race ended because those still in it stayed away.",
 
@@ -228,6 +246,7 @@ export const en = {
 
   // The host's controls
   lock: "Lock the room to newcomers",
+  allowHints: "Allow hints",
   standingIn: "You are the host until {name} is back.",
   standingInOnBoard:
     "You are the host until {name} is back. Starting uses up the board they chose.",
@@ -276,7 +295,7 @@ export const en = {
   close: "Close",
   "reason.not_away": "That seat cannot be handed over: its racer has left for good.",
   "reason.named_by_host": "The host gave you this name, and only the host can change it.",
-  "reason.creator": "The room’s creator cannot be removed.",
+  "reason.creator": "Only the room’s owner can do that.",
 
   // Bots
   addBot: "Add a bot",
@@ -306,6 +325,10 @@ export const en = {
   rose: "Up {count}",
   fell: "Down {count}",
   howPoints: "How points work",
+  "behind.wins": "fewer wins",
+  "behind.later_round": "behind in a later round",
+  "decided.wins": "On equal points, more wins decided.",
+  "decided.later_round": "On equal points and wins, the later rounds decided.",
   pointsRule:
     "A point for solving, and one for each racer you beat. On equal points, wins decide, then the latest rounds; if those are equal too, it is a tie.",
   downloadMatch: "Download (CSV)",
@@ -396,6 +419,10 @@ export const en = {
   laterChallenge: "This is the daily board of {date}, and counts as your try for that day.",
   pastChallenge: "This is the daily board of {date}, so it is only practice.",
   todaysBoard: "Go to today’s board",
+  solvedChallenge: "You have solved this daily board, so it is only practice.",
+  replaySpoils:
+    "This is a daily board that you have not played. Watching counts as your first try.",
+  watchAnyway: "Watch anyway",
 
   // Practice
   goal: "The goal: the tiles in order, with the blank last",
@@ -409,6 +436,8 @@ export const en = {
     "ao5 and ao12 average your last 5 and 12, without the best and the worst. A board that you start and drop is a DNF.",
   downloadSolves: "Download for a spreadsheet (CSV)",
   helpGiven: "You had help: it won’t count.",
+  helpIsMarked: "A solve with hints is marked.",
+  easedNote: "Easy and medium boards set no best or average.",
   helpCostsTry: "With help, this try won’t count.",
   helpedNote: "With help, it counts for no best. Try one on your own!",
   solvesOn: "Your {size} times ({count})",
@@ -439,6 +468,7 @@ export const en = {
   stopSolving: "Stop",
   tap: "Tap",
   "purpose.first": "Top row first. Bring 1 to the top left corner.",
+  "purpose.shortcut": "Follow the marked tile.",
   "purpose.beside": "Bring {tile} beside {other}.",
   "purpose.below": "Bring {tile} below {other}.",
   "purpose.parkInRow": "{tile} and {other} go in together. First park {tile} at the row’s end.",

@@ -8,6 +8,7 @@
 import { clock, dotted, duration, listOf, sizeText, spoken, t } from "./words.js";
 
 const USUAL_LIMIT_S = 3600;
+const SETS_WAITS_MS = 5000; // for which a race says that it sets the waits
 
 /**
  * @typedef {Partial<Record<"bot" | "ghost" | "helped" | "removed" | "left" | "connected", boolean>>} Marks
@@ -51,21 +52,26 @@ export const ordinal = (place) => t(`place.${ordinals.select(place)}`, { place }
 
 /** @param {Client} client */
 export function verdict(client) {
-  if (client.me?.helped) return t("solvedHelped");
   const all = client.contenders();
   const { place, time_ms } = all.find(({ own }) => own) ?? {};
   if (!place) return all[0]?.place ? t("winner", { name: fullName(all[0]) }) : t("nobodyFinished");
-  if (all.length === 1) return t("solvedIn", { time: clock(time_ms ?? 0) });
-  if (place === 1) return t("youWon");
-  return t("youPlaced", { place: ordinal(place) });
+  const helped = client.me?.helped;
+  if (all.length === 1)
+    return t(helped ? "solvedHelped" : "solvedIn", { time: clock(time_ms ?? 0) });
+  const standing = place === 1 ? t("youWon") : t("youPlaced", { place: ordinal(place) });
+  return helped ? t("withHelp", { standing }) : standing;
 }
 
 /**
  * Why the race was cut short, and why a solve did not count. Empty if there is nothing to explain.
  * @param {Client} client
  */
-export function ending({ room, run }) {
-  const reason = room?.phase === "finished" ? t(`ended.${room.end_reason}`) : "";
+export function ending({ room, me, run, hosting }) {
+  // A host who gives up against bots alone ends the race by that.
+  const rivals = room?.racers.filter((racer) => racer !== me && racer.board) ?? [];
+  const conceded = hosting && me?.dnf_reason === "gave_up" && rivals.every(({ bot }) => bot);
+  const cause = conceded && room?.end_reason === "host" ? "gave_up" : room?.end_reason;
+  const reason = room?.phase === "finished" ? t(`ended.${cause}`) : "";
   return [reason, run?.late ? t("solvedLate") : ""].join(" ").trim();
 }
 
@@ -95,7 +101,37 @@ export function gapOf(racers) {
   return t(word, { time: spoken(Math.abs(ours - theirs) * 10), name: fullName(rival) });
 }
 
-/** @param {Settings} settings Whether they name the very board, so that `blank` has no effect. */
+/** @param {Pick<Room, "racers">} room Those who are in the race, or will be in the next. */
+export const starters = ({ racers }) => racers.filter(({ sit_out, left }) => !sit_out && !left);
+
+/** @param {Pick<Room, "racers">} room Whether nobody waits, for want of times to compare. */
+const setsWaits = (room) =>
+  starters(room).every(({ wait_ms }) => !wait_ms) &&
+  starters(room).some(({ usual_ms }) => usual_ms === null);
+
+/**
+ * What an even start means for this racer, `ms` into the race. Empty once everyone has begun.
+ * @type {(client: Pick<Client, "room" | "me">, ms: number) => string}
+ */
+export function evenStart({ room, me }, ms) {
+  if (!room?.even || !me || me.sit_out) return "";
+  if (setsWaits(room)) return ms < SETS_WAITS_MS ? t("even.setsWaits") : "";
+  const rivals = starters(room).sort((a, b) => a.wait_ms - b.wait_ms);
+  const earlier = rivals.filter(({ wait_ms }) => wait_ms < me.wait_ms);
+  if (ms < me.wait_ms && earlier.length) {
+    const ahead = earlier.filter(({ status }) => status === "racing" || room.phase === "countdown");
+    if (!ahead.length) return t("even.cutShort");
+    return t(ahead.length > 1 ? "even.othersAhead" : "even.oneAhead", { name: fullName(ahead[0]) });
+  }
+  const next = rivals.find(
+    ({ wait_ms, dnf_reason }) => wait_ms > ms && !dnf_reason && wait_ms > me.wait_ms,
+  );
+  if (!next) return "";
+  const count = Math.ceil((next.wait_ms - ms) / 1000);
+  return t("even.headStart", { name: fullName(next), time: t("seconds", { count }) });
+}
+
+/** @param {Settings} settings Whether they name the very board, so `blank` and `shuffle` do nothing. */
 export const fixedBoard = ({ choice }) => choice === "board" || choice === "challenge";
 
 /** @param {Pick<Room, "match">} room The round that is running or next. Empty outside a match. */
@@ -108,11 +144,13 @@ export function roundOf({ match }) {
   });
 }
 
-/** @param {Pick<Room, "match" | "settings">} room One sentence, which leaves out what is usual. */
+/** @param {Pick<Room, "match" | "settings" | "racers">} room One sentence, which leaves out what is usual. */
 export function summary(room) {
   const { size, blank, choice, time_limit_s, countdown_s, finish_window_s } = room.settings;
   const notes = [
-    room.settings.even && t("withEven"),
+    !fixedBoard(room.settings) && t(`withShuffle.${room.settings.shuffle}`),
+    room.settings.hints && t("withHints"),
+    room.settings.even && t(setsWaits(room) ? "withEvenLater" : "withEven"),
     choice && t(`choice.${choice}`),
     blank === "corner" && !fixedBoard(room.settings) && t("withCorner"),
     time_limit_s !== USUAL_LIMIT_S && t("withLimit", { time: duration(time_limit_s) }),

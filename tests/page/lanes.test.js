@@ -26,5 +26,7 @@ test("if all fit, each keeps a lane whatever their rank", () => {
 
 test("a badge has the name's first whole character", () => {
   const names = ["ana", "小明", "\u200bBo", "e\u0301a", "👩🏽‍🚀 Di", "🇳🇴🇸🇪"];
+  const scotland = "\u{1f3f4}\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}";
+  assert.deepEqual([`${scotland}Ian`, "श्रीराम"].map(initialOf), [scotland, "श्री"]);
   assert.deepEqual(names.map(initialOf), ["a", "小", "B", "e\u0301", "👩🏽‍🚀", "🇳🇴"]);
 });

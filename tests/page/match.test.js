@@ -2,7 +2,7 @@ import "./globals.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { keepPodium, keptPodium } from "../../client_web/core/kept/storage.js";
-import { headline, linesOf, podiumSize } from "../../client_web/room/points.js";
+import { headline, linesOf, podiumSize, tieBreaks } from "../../client_web/room/points.js";
 import { lobby, racer, racing, Server } from "./support.js";
 import "../../client_web/words/en.js";
 
@@ -50,6 +50,26 @@ for (const [ranks, fields, raised, title] of [
     assert.deepEqual([podiumSize(match), headline(match, lines(t, match))], [raised, title]);
   });
 }
+
+test("nobody stands on the podium without a point", () => {
+  const match = matchOf([1, 2, 3], { champions: [0] });
+  match.racers[2].points = 0;
+  assert.equal(podiumSize(match), 2);
+});
+
+test("the podium says what parted racers on equal points, down to the first who is left off it", () => {
+  const parted = (...reasons) => {
+    const match = matchOf([1, 2, 3, 4, 5], { champions: [0] });
+    for (const [at, reason] of reasons.entries()) match.racers[at + 1].behind_on = reason;
+    return tieBreaks(match);
+  };
+  assert.equal(
+    parted("later_round", "later_round"),
+    "On equal points and wins, the later rounds decided.",
+  );
+  assert.equal(parted(null, null, "wins"), "On equal points, more wins decided.");
+  assert.equal(parted(null, null, null, "wins"), "");
+});
 
 test("a kept podium is for its own room, and lapses with a race that the page did not see", () => {
   const match = matchOf([1, 2]);

@@ -72,9 +72,9 @@ test("tags say what a racer is, whether they had help, and where they are", () =
   );
 });
 
-test("a racer with no time is said to have given up or run out of time, if that is known", () => {
+test("a racer with no time is said to have given up, or else only not to have finished", () => {
   const results = ["gave_up", "out_of_time", null, undefined].map((dnf_reason) =>
     resultOf({ time_ms: null, dnf_reason }),
   );
-  assert.deepEqual(results, ["Gave up", "Out of time", "DNF", "DNF"]);
+  assert.deepEqual(results, ["Gave up", "Unfinished", "DNF", "DNF"]);
 });

@@ -17,10 +17,8 @@ test("a refused board keeps its error through other edits, and holds the start",
   client.draft.edit("board", "2 1 3/4 5 6/7 0 8");
   await server.answer(UNSOLVABLE);
   client.draft.edit("time_limit_s", "120");
-  await server.answer(UNSOLVABLE);
   assert.deepEqual((await server.answer()).settings, { time_limit_s: 120 });
   const started = client.start();
-  await server.answer(UNSOLVABLE);
   assert.equal((await started).reason, "unsolvable");
   assert.deepEqual([[...client.draft.refusals.keys()], server.take("start")], [["board"], []]);
 });
@@ -129,12 +127,26 @@ test("a number typed in full-width digits is that number", async (t) => {
   assert.deepEqual((await server.answer()).settings, { max_racers: 4 });
 });
 
-test("a room size below those seated is asked for again once someone leaves", async (t) => {
+test("a refused room size is not asked for again when someone leaves, nor after a reload", async (t) => {
   const [server, { draft }] = hosting(t);
   server.send(lobby({ racers: [racer(0), racer(1), racer(2)] }));
   draft.edit("max_racers", "2");
   await server.answer({ code: "bad_settings", reason: "below_seated" });
   server.send(lobby({ racers: [racer(0), racer(1)] }));
-  await server.answer();
-  assert.equal(draft.refusals.size, 0);
+  assert.deepEqual(server.take("settings"), []);
+  await server.reconnect(lobby());
+  assert.deepEqual([server.take("settings"), draft.saved.edits], [[], []]);
+});
+
+test("the summary names an easy shuffle and hints, and says when a race sets the waits", () => {
+  const line = (settings, ...racers) =>
+    summary({ settings: { ...SETTINGS, time_limit_s: 3600, ...settings }, racers });
+  assert.equal(
+    line({ shuffle: "easy", hints: true }),
+    "One race on 3×3, with an easy shuffle and hints",
+  );
+  assert.doesNotMatch(line({ shuffle: "easy", choice: "board" }), /easy/);
+  const timed = (usual_ms) => racer(0, { usual_ms, wait_ms: 0 });
+  assert.match(line({ even: true }, timed(null), timed(4000)), /this race sets the waits/);
+  assert.match(line({ even: true }, timed(4000), timed(4000)), /an even start$/);
 });

@@ -35,6 +35,21 @@ test("hints follow one another to the goal, each with a sentence, even if the ra
   }
 });
 
+test("on an easy board, hints lead to the goal in no more steps than shuffled it", () => {
+  const random = seeded(2);
+  for (const size of ["3x3", "4x4", "5x5"].flatMap((each) => Array(20).fill(each))) {
+    const board = Board.solved(size);
+    let steps = 0;
+    while (steps < 12 || !board.distance) steps += board.move("UDLR"[Math.floor(random() * 4)]);
+    const { moves } = new Guide(true).hint(board);
+    assert.ok(moves.length <= steps && board.play(moves) && !board.distance);
+  }
+});
+
+test("where the shortest way is too long to find, hints go row by row", () => {
+  assert.equal(new Guide(true).hint(shuffled("6x6", seeded(3))).purpose, "first");
+});
+
 test("the move that solves says that there was help, after a reload and a refusal too", async (t) => {
   const run = { race: 1, start: BOARD, letters: "", board: BOARD, helped: true };
   const server = new Server(t, { run });

@@ -13,7 +13,7 @@ import { loadTimes, writeTimes } from "../../client_web/solo/times-file.js";
 import { racer, racing, Server } from "./support.js";
 
 function newDevice() {
-  for (const key of ["solves", "bests", "daily"]) remember(key, null);
+  for (const key of ["solves", "bests", "daily", "solvedSizes"]) remember(key, null);
 }
 beforeEach(newDevice);
 
@@ -53,12 +53,53 @@ test("a solve is kept once, and chosen, untouched and helped boards are in no av
   assert.deepEqual(
     rows.slice(1).map((row) => row.split("Z,")[1]),
     [
-      "3x3,finished,5000,30",
-      "3x3,dnf,,4",
-      "3x3,helped,,4",
-      "4x4,finished,5000,30",
-      "3x3,helped,5000,30",
+      "3x3,finished,5000,30,full",
+      "3x3,dnf,,4,full",
+      "3x3,helped,,4,full",
+      "4x4,finished,5000,30,full",
+      "3x3,helped,5000,30,full",
     ],
+  );
+});
+
+test("an easy board is marked, and sets no best or average, after a trip through a file too", () => {
+  keep(1, FINISHED, { room: { shuffle: "easy" } });
+  keep(2, DROPPED, { room: { shuffle: "medium" } });
+  keep(3, { ...FINISHED, time_ms: 9000, steps: 50 }, { room: { shuffle: "full" } });
+  const file = writeTimes();
+  newDevice();
+  loadTimes(file);
+  assert.deepEqual([times(), bests()], [[9000], [9000, 50]]);
+  assert.deepEqual(
+    solves.allSolves().map(({ shuffle }) => shuffle),
+    ["easy", "medium", undefined],
+  );
+});
+
+test("a times file of format 1 still loads", () => {
+  const solve = { race: "K7QF2M 1", at: 1, size: "3x3", time_ms: 5000, steps: 30 };
+  const file = { kind: "tilerace times", format: 1, solves: [solve], bests: {}, daily: {} };
+  assert.deepEqual(
+    [loadTimes(JSON.stringify(file)), bests()],
+    [{ solves: 1, days: 0 }, [5000, 30]],
+  );
+});
+
+test("a size is solved by any board of it, but not with help", () => {
+  keep(1, { ...FINISHED, helped: true });
+  keep(2, DROPPED);
+  assert.equal(solves.hasSolved("3x3"), false);
+  keep(3, FINISHED, { room: { chosen: true } });
+  assert.deepEqual(["3x3", "4x4"].map(solves.hasSolved), [true, false]);
+});
+
+test("a solve gains its record when the race ends, and a deleted one stays deleted", () => {
+  for (const race of [1, 2]) keep(race, FINISHED);
+  solves.deleteSolve("K7QF2M 2");
+  for (const race of [1, 2]) keep(race, FINISHED, { room: { record: `r${race}` } });
+  assert.deepEqual(
+    solves.allSolves().map(({ record }) => record),
+    ["r1"],
   );
 });
 
@@ -220,7 +261,7 @@ test("a damaged file changes nothing, and its fault is named", () => {
     [solves.spreadsheet([]), "file.other"],
     ['{"format":1,"racers":[]}', "file.other"],
     [file.slice(0, -9), "file.cut"],
-    [file.replace('"format":1', '"format":2'), "file.newer"],
+    [file.replace('"format":2', '"format":3'), "file.newer"],
     [file.replace('"time_ms":5000', '"time_ms":"5000"'), "file.damaged", "solves[0].time_ms"],
     [file.replace('"time_ms":null,', ""), "file.damaged", "solves[1].time_ms"],
     [file.replace('"size":"3x3"', '"size":"=1+1"'), "file.damaged", "solves[0].size"],

@@ -28,9 +28,10 @@ export async function start(client, replacing = false) {
 
 /** @type {(client: Client, letters: string) => void} */
 export function move(client, letters) {
-  if (!client.move(letters)) return;
+  const { offClock, run } = client;
+  if (!(offClock ? offClock.play(letters) : client.move(letters))) return;
   play("move");
-  if (!client.run?.board.distance) cheer();
+  if (!(offClock ?? run)?.board.distance) cheer();
   redraw();
 }
 

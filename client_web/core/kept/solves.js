@@ -18,10 +18,24 @@ const HELD_UP_MS = 1000;
  * @property {string} size
  * @property {number?} time_ms The racer's own, or null for a DNF.
  * @property {number} steps
+ * @property {string} [shuffle] Only if it was not a full one.
+ * @property {string} [record] For its replay, once the race has ended.
  * @property {boolean} [helped]
  * @property {boolean} [unverified] Whether the time is the page's, and not the server's.
  * @property {boolean} [deleted] It stays as a mark, so that no reload or file brings it back.
  */
+
+/** @param {string?} [shuffle] Whether it gives boards near the goal, which set no best or average. */
+export const isEased = (shuffle) => Boolean(shuffle) && shuffle !== "full";
+
+/** @param {Solve} solve Whether it counts for bests and averages. */
+const counts = ({ helped, shuffle }) => !helped && !shuffle;
+
+/** @returns {string[]} Those solved without help on any board, even one that sets no best. */
+const solvedSizes = () => recall("solvedSizes", []);
+
+/** @param {string} size Whether the racer knows its goal. */
+export const hasSolved = (size) => size in allBests() || solvedSizes().includes(size);
 
 /** @returns {Solve[]} The latest last, with the deleted ones. */
 export const keptSolves = () => recall("solves", []);
@@ -41,6 +55,8 @@ export function solveOf({ room, me, run, alone }) {
   const heldUp = here && (time_ms ?? Infinity) - here.time_ms > HELD_UP_MS;
   return {
     ...{ race: raceKey(room), at: Date.now(), size: room.size, time_ms, steps },
+    ...(isEased(room.shuffle) && { shuffle: String(room.shuffle) }),
+    ...(room.record && { record: room.record }),
     ...(heldUp && { ...here, unverified: true }),
     ...((me.helped || run?.helped) && { helped: true }),
   };
@@ -62,8 +78,11 @@ export const confirms = ({ time_ms, unverified }, old) =>
  * @param {boolean} leaving If so, a board that is unsolved is a DNF, until they come back to it.
  */
 export function keepSolve(client, leaving = false) {
-  const solve = !client.room?.chosen && solveOf(client);
-  if (solve && (leaving || solve.unverified || client.me?.status !== "racing")) addSolves([solve]);
+  const solve = solveOf(client);
+  if (!solve || !(leaving || solve.unverified || client.me?.status !== "racing")) return;
+  if (solve.time_ms !== null && !solve.helped && !hasSolved(solve.size))
+    remember("solvedSizes", [...solvedSizes(), solve.size]);
+  if (!client.room?.chosen) addSolves([solve]);
 }
 
 /** @param {string} race */
@@ -80,7 +99,11 @@ export function deleteSolve(race) {
  */
 export function addSolves(solves, bests) {
   const before = new Map(keptSolves().map((solve) => [solve.race, solve]));
-  const news = solves.filter((solve) => replaces(solve, before.get(solve.race)));
+  const news = solves.flatMap((solve) => {
+    const old = before.get(solve.race);
+    if (!old || replaces(solve, old)) return old?.record ? { ...solve, record: old.record } : solve;
+    return solve.record && !old.record ? { ...old, record: solve.record } : [];
+  });
   if (!news.length && !bests) return 0;
   const byRace = new Map(before);
   for (const solve of news) byRace.set(solve.race, solve);
@@ -95,10 +118,9 @@ export function addSolves(solves, bests) {
 /**
  * Of two accounts of one race, a finish comes before a DNF, then a deletion, then the one that
  * confirms the other, then the longer.
- * @type {(solve: Solve, old?: Solve) => boolean}
+ * @type {(solve: Solve, old: Solve) => boolean}
  */
 function replaces(solve, old) {
-  if (!old) return true;
   const [finished, deleted] = [solve.time_ms !== null, Boolean(solve.deleted)];
   if (finished !== (old.time_ms !== null)) return finished;
   if (deleted !== Boolean(old.deleted)) return deleted;
@@ -111,7 +133,7 @@ function replaces(solve, old) {
  */
 export const timesOn = (solves, size) =>
   solves
-    .filter((solve) => solve.size === size && !solve.helped)
+    .filter((solve) => solve.size === size && counts(solve))
     .map(({ time_ms }) => time_ms ?? Infinity);
 
 /**
@@ -128,12 +150,12 @@ export function average(times, count) {
 
 /** @param {Solve[]} solves */
 export function spreadsheet(solves) {
-  const rows = solves.map(({ at, size, time_ms, steps, helped, unverified }) => {
+  const rows = solves.map(({ at, size, time_ms, steps, helped, unverified, shuffle = "full" }) => {
     const finish = unverified ? "unverified" : "finished";
     const status = helped ? "helped" : time_ms === null ? "dnf" : finish;
-    return [new Date(at).toISOString(), size, status, time_ms ?? "", steps].join();
+    return [new Date(at).toISOString(), size, status, time_ms ?? "", steps, shuffle].join();
   });
-  return ["ended_at,size,status,time_ms,steps", ...rows, ""].join("\r\n");
+  return ["ended_at,size,status,time_ms,steps,shuffle", ...rows, ""].join("\r\n");
 }
 
 /**
@@ -165,8 +187,8 @@ function countBests(solves, withdrawn, others = {}) {
   }
   for (const [size, kept] of [allBests(), others].flatMap(Object.entries))
     enter(size, kept, lapsed);
-  for (const { size, race, time_ms, steps, helped, deleted } of solves) {
-    if (time_ms !== null && !helped && !deleted)
+  for (const { size, race, time_ms, steps, deleted } of solves.filter(counts)) {
+    if (time_ms !== null && !deleted)
       enter(size, { time_ms, steps, time_race: race, steps_race: race });
   }
   const whole = Object.entries(bests).filter(([, best]) => best.time_ms + best.steps < Infinity);

@@ -4,6 +4,7 @@
 /** @import { Playback } from "../game/playback.js" */
 /** @import { EarlyBoard, Racer, Room, Row, Score } from "./protocol.js" */
 /** @import { Outcome } from "./records.js" */
+/** @import { Run } from "./run.js" */
 
 import { Board } from "../game/board.js";
 import { ghostsOn } from "../game/playback.js";
@@ -37,6 +38,8 @@ export class RoomView {
   ghosts = [];
   /** @type {(Score & { winners: (Named & { race: number })[] })?} */
   score = null;
+  /** @type {Run?} The board that the racer is finishing after its race, while it is in view. */
+  offClock = null;
 
   get me() {
     return this.room?.racers.find(({ seat }) => seat === this.seat);
@@ -51,11 +54,11 @@ export class RoomView {
     return this.hosting && (this.room?.creator ?? this.seat) !== this.seat;
   }
 
-  /** Every mention of a live racer: in the room, on the match's table and in the running score. */
+  /** Every mention of a live racer: in the room, on the table, in the score and among the absent. */
   get listed() {
     const { room, score } = this;
-    return [room, room?.match, score].flatMap(
-      (list) => /** @type {Named[]} */ (list?.racers ?? []),
+    return [room?.racers, room?.match?.racers, score?.racers, room?.absent].flatMap(
+      (list) => /** @type {Named[]} */ (list ?? []),
     );
   }
 

@@ -8,7 +8,7 @@ const NUMBERS = ["countdown_s", "time_limit_s", "max_racers"];
 /** Numbers that an empty value turns off. */
 const OPTIONAL = ["rounds", "finish_window_s"];
 /** Switches, which an empty value turns off. */
-const SWITCHES = ["wait_for_bots", "even"];
+const SWITCHES = ["wait_for_bots", "even", "hints"];
 /** The ways to choose a board. Each replaces the others. */
 const CHOICES = ["seed", "board", "challenge"];
 /** The server never sends these back, so their edits are kept until the race starts. */
@@ -36,7 +36,11 @@ export class SettingsDraft {
 
   /** @returns {SavedDraft} */
   get saved() {
-    return { race: this.#race, edits: [...this.#edits].map(([name, { value }]) => [name, value]) };
+    // A reload sends these again, and only a refused board or seed is worth keeping for mending.
+    const kept = [...this.#edits].filter(
+      ([name, { refusal }]) => !refusal || SECRETS.includes(name),
+    );
+    return { race: this.#race, edits: kept.map(([name, { value }]) => [name, value]) };
   }
 
   /** The edits that the server refused, as [setting, refusal]. */
@@ -65,7 +69,7 @@ export class SettingsDraft {
     else this.send();
   }
 
-  /** Sends each edit that is not yet accepted, refused ones too. Gives the first refusal. */
+  /** Sends each edit that has no answer yet. Gives the first refusal, which stands until mended. */
   async send() {
     clearTimeout(this.#timer);
     const answers = [...this.#edits].map(([name, edit]) => {
@@ -82,7 +86,7 @@ export class SettingsDraft {
 
   /** Has every edit sent anew, since another host may have changed the settings meanwhile. */
   resend() {
-    for (const edit of this.#edits.values()) edit.answer = null;
+    for (const edit of this.#edits.values()) if (!edit.refusal) edit.answer = null;
     this.send();
   }
 
@@ -104,7 +108,7 @@ export class SettingsDraft {
     // A challenge whose record is gone cannot be mended, and must not hold up the next race.
     const gone = name === "challenge" && refusal?.reason === "no_such_record";
     const done = refusal ? gone : !SECRETS.includes(name);
-    if (refusal) edit.answer = null;
+    if (refusal && !edit.refusal) edit.answer = null;
     if (done && this.#edits.get(name) === edit) this.#edits.delete(name);
     return refusal;
   }

@@ -25,7 +25,10 @@ export function attach(client) {
   adding.onclick = () => speeds.ask("addBot", add);
   // That race gets a new room, so that solo boards are not in its score.
   mount($("solo-bar"), RACE).onclick = () =>
-    speeds.ask("raceBot", (duel) => enterOwnRoom({ size: client.room?.settings.size }, { duel }));
+    speeds.ask("raceBot", (duel) => {
+      const { size, shuffle } = client.room?.settings ?? {};
+      enterOwnRoom({ size, shuffle }, { duel });
+    });
 
   let awaitedRival = /** @type {Speed | undefined} */ (client.openedFor.duel);
   if (awaitedRival) add(awaitedRival);
