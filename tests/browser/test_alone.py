@@ -8,25 +8,6 @@ from harness.waiting import eventually
 from tests.support.phone import DESKTOP, serious_findings
 from tilerace import read_board, solve
 
-# Does what a beginner does, in the page since a tap from outside takes many times as long: taps the
-# tile that each hint marks.
-FOLLOW_HINTS = """async () => {
-  const $ = (selector) => document.querySelector(selector), purposes = [];
-  while (!$("#board.solved")) {
-    const tile = $("[data-arrow]");
-    if (tile) {
-      if (tile.textContent !== $("#taps b").textContent) throw new Error("Marks and words differ.");
-      if (purposes.at(-1) !== $("#purpose").textContent) purposes.push($("#purpose").textContent);
-      const { x, y, width } = tile.getBoundingClientRect();
-      const spot = { clientX: x + width / 2, clientY: y + width / 2, bubbles: true };
-      for (const type of ["pointerdown", "pointerup"])
-        tile.dispatchEvent(new PointerEvent(type, { ...spot, pointerType: "touch" }));
-    }
-    await new Promise(requestAnimationFrame);
-  }
-  return purposes;
-}"""
-
 
 async def solo(site, browse, size=None, **device):
     script = size and f"""localStorage["tilerace:preferences"] ??= '{{"size":"{size}"}}'"""
@@ -54,7 +35,7 @@ async def test_the_first_board_is_3x3_with_the_goal_and_how_to_move(site, browse
 async def test_one_tap_on_hint_leads_through_a_4x4_which_then_sets_no_best(site, browse):
     phone = await solo(site, browse, "4x4")
     await phone["hint"].tap()
-    purposes = await phone.page.evaluate(FOLLOW_HINTS)
+    purposes = await phone.follow_hints()
     assert any(re.fullmatch(r"Bring \d+ (beside|below) \d+\.", purpose) for purpose in purposes)
     await phone.says("banner", "Solved, with help")
     await phone.says("remark", "counts for no best")
@@ -106,7 +87,7 @@ async def test_the_rest_can_be_watched_and_a_move_of_ones_own_takes_over(site, b
     await phone.says("steps", re.compile(r"\d\d"))
     await phone.keys("ULDR")
     await phone.says("solve", "Watch it solved")
-    await phone["solo-size"].select_option("2x2")
+    await phone["solo-size"].select_option("2x2 full")
     await expect(phone.page.locator("#board:not(.covered) .tile")).to_have_count(3)
     await phone.keys(solve(read_board(await phone.racing()))[:-2])
     await phone["solve"].tap()

@@ -73,7 +73,7 @@ async def test_solo_counts_no_untouched_board_and_its_size_list_takes_no_arrow(s
     phone = await browse(site.url, settling=True, script=size)
     await phone["solo"].tap()
     await phone.racing()
-    await expect(phone["solo-size"]).to_have_value("4x3")
+    await expect(phone["solo-size"]).to_have_value("4x3 full")
     watcher = await site.watch(phone)
     await phone.double_click(phone["new-board"], between=lambda: watcher.sees(race=2))
     await phone.has_board((await watcher.sees(race=2, phase="racing"))["board"])

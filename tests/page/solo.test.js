@@ -47,7 +47,8 @@ test("on an easy board, hints lead to the goal in no more steps than shuffled it
 });
 
 test("where the shortest way is too long to find, hints go row by row", () => {
-  assert.equal(new Guide(true).hint(shuffled("6x6", seeded(3))).purpose, "first");
+  const board = shuffled("6x6", seeded(3));
+  assert.deepEqual(new Guide(true).hint(board), new Guide().hint(board));
 });
 
 test("the move that solves says that there was help, after a reload and a refusal too", async (t) => {

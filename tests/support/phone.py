@@ -29,6 +29,24 @@ _HOLD_PAUSES = """() => {
     for (const call of held) setTimeout(...call);
   };
 }"""
+# Does what a beginner does, in the page since a tap from outside takes many times as long: taps the
+# tile that each hint marks.
+_FOLLOW_HINTS = """async () => {
+  const $ = (selector) => document.querySelector(selector), purposes = [];
+  while (!$("#board.solved")) {
+    const tile = $("[data-arrow]");
+    if (tile) {
+      if (tile.textContent !== $("#taps b").textContent) throw new Error("Marks and words differ.");
+      if (purposes.at(-1) !== $("#purpose").textContent) purposes.push($("#purpose").textContent);
+      const { x, y, width } = tile.getBoundingClientRect();
+      const spot = { clientX: x + width / 2, clientY: y + width / 2, bubbles: true };
+      for (const type of ["pointerdown", "pointerup"])
+        tile.dispatchEvent(new PointerEvent(type, { ...spot, pointerType: "touch" }));
+    }
+    await new Promise(requestAnimationFrame);
+  }
+  return purposes;
+}"""
 
 
 class Phone:
@@ -96,6 +114,10 @@ class Phone:
             kind = "touchMove" if step else "touchStart"
             await session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
         await session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    async def follow_hints(self):
+        """Solves the board by the hints, and gives their purposes."""
+        return await self.page.evaluate(_FOLLOW_HINTS)
 
     async def option(self, name):
         await self["open-options"].click()
