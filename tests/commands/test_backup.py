@@ -15,6 +15,7 @@ from harness.relay import Relay
 from harness.replicated import Sentinels
 from harness.waiting import eventually
 from tests.support.commands import run
+from tests.support.deployment import slow_loops
 from tests.support.storage import KeptIn, long_record, solo_race, sqlite_folder
 from tests.support.wire import SOLUTION
 from tilerace import InputError
@@ -36,6 +37,7 @@ async def restore_into(config, all_saved, **store):
         return [added async for _, added in backup.restore_all(stores, all_saved)]
 
 
+@slow_loops
 @pytest.mark.parametrize("kept_in", ["sqlite", "redis_cluster"], indirect=True)
 async def test_a_store_moves_whole_through_a_pipe_and_a_second_restore_adds_nothing(
     start_site, kept_in, redis, config

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.support.commands import run
+from tests.support.deployment import slow_loops
 from tests.support.storage import solo_race
 from tests.support.wire import SOLUTION
 
@@ -23,6 +24,7 @@ async def test_rooms_lists_those_with_someone_in_them(start_site, kept_in):
     assert table.splitlines()[2].split()[:4] == [lobby.code, "lobby", "1", "1"]
 
 
+@slow_loops
 @pytest.mark.parametrize("kept_in", ["sqlite", "redis_cluster"], indirect=True)
 async def test_a_closed_room_ends_on_every_node_for_good_and_keeps_its_records(start_site, kept_in):
     site = await start_site(2 if "redis" in kept_in else 1, **kept_in.settings)

@@ -10,7 +10,7 @@ from harness.relay import Relay
 from harness.replicated import SETTINGS, RedisCluster, Sentinels, wait_until, wait_until_copied
 from harness.waiting import eventually
 from tests.support.commands import tilerace
-from tests.support.deployment import Deployment
+from tests.support.deployment import Deployment, slow_loops
 from tests.support.storage import solo_race
 from tests.support.wire import SOLUTION
 from tilerace_server.store.redis.keys import Scope
@@ -188,6 +188,7 @@ async def test_a_race_goes_on_while_its_slot_moves_to_a_master_with_another_cloc
         assert solving - dealt - 0.5 <= party.host.me.time_ms / 1000 <= stored - began + 0.1
 
 
+@slow_loops
 async def test_status_and_forget_work_on_a_cluster(start_site, redis_cluster):
     site = await start_site(2, redis=redis_cluster.url)
     records = [(await solo_race(site, name))["record"] for name in ("Ana", "Bo") * 4]

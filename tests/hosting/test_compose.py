@@ -57,6 +57,7 @@ def test_an_outbound_proxy_selinux_and_a_read_only_node_are_allowed_for(tmp_path
     assert adapted.count('"network_proxy":{"from":"none"}') == adapted.count('"reverse_proxy"') > 0
 
 
+@pytest.mark.full
 def test_a_checkout_on_windows_has_scripts_that_start(tmp_path):
     scripts = [*ROOT.glob("scripts/*"), *ROOT.glob("deploy/cluster/*")]
     checkout = ["git", "-c", "core.autocrlf=true", "checkout-index", f"--prefix={tmp_path}/"]
@@ -163,6 +164,7 @@ def image(tmp_path):
     return variables | {"PATH": str(target / "bin")}
 
 
+@pytest.mark.full
 async def test_the_layout_as_processes(tmp_path, image):
     found, port = services(tmp_path), free_port()
     async with AsyncExitStack() as stack:

@@ -6,6 +6,7 @@ from harness.certificate import make_certificate
 from harness.processes import RedisProcess, free_port
 from harness.replicated import wait_until
 from tests.support.commands import run
+from tests.support.deployment import slow_loops
 from tests.support.storage import solo_race
 
 
@@ -18,6 +19,7 @@ def tls(tmp_path_factory):
     return (*files, "--tls-auth-clients", "no", "--tls-port"), f"ssl_ca_certs={certificate}"
 
 
+@slow_loops
 async def test_a_cluster_that_gives_addresses_connects_but_only_by_the_right_name(
     start_site, tls, tmp_path
 ):

@@ -8,6 +8,8 @@ import time
 from contextlib import AsyncExitStack, contextmanager, suppress
 from http.client import HTTPException
 
+import pytest
+
 from harness.processes import ROOT, RedisProcess
 from harness.relay import Relay
 from harness.waiting import eventually
@@ -21,6 +23,8 @@ NODE = [ROOT / "tests/support/quick_node.py"]
 PATIENCE_S = 60
 # Solves that are closer than this may swap, since a busy machine delays messages unevenly.
 CLEAR_GAP_S = 0.5
+# On a cluster a node runs each loop once for every shard, so quick loops would keep a core busy.
+slow_loops = pytest.mark.timings(tick=50, heartbeat=500, check=500, storage=2000)
 
 
 class Deployment(AsyncExitStack):

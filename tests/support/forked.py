@@ -3,6 +3,7 @@
 The process is forked from one that has imported the product and has done nothing else.
 """
 
+import gc
 import multiprocessing
 import os
 import runpy
@@ -15,9 +16,12 @@ _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
     [
         "pytest",  # multiprocessing imports the main script in each child
+        "pydantic.main",  # typer imports it when it reads its first argument
+        "pydantic.type_adapter",
         "uvloop",
         "tilerace_commands",
         "tilerace_client.download",
+        "tilerace_load.runner",
         "tilerace_server.serve",
         "tilerace_server.store.redis.connect",
     ]
@@ -60,6 +64,7 @@ class ForkedServer(ServerProcess):
 
 
 def _run_script(args, variables, stdin, stdout, stderr):
+    gc.freeze()  # or the first collection would visit, and so copy, all that was imported
     os.environ.clear()
     os.environ.update(variables)
     os.dup2(os.open(stdin, os.O_RDONLY), sys.stdin.fileno())
