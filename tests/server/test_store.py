@@ -233,6 +233,18 @@ async def test_places_held_after_an_outage_go_by_the_claimed_times_and_keep_the_
     assert await solves(store, room) == [(1, 1, False), (0, 2, True)]
 
 
+@unsharded
+async def test_a_claimed_time_goes_back_no_further_than_the_start_of_the_outage(store, redis):
+    room = await racing(store)
+    now = room.race.starts_at
+    await write(store, replace(room, race=replace(room.race, starts_at=now - 9000)))
+    rewrite_history(store, redis, outage=(now - 8000, now + 60_000))
+    await solves(store, room, (0, 5, False))
+    rewrite_history(store, redis, outage=(now - 8000, now - 7000))
+    await solves(store, room)
+    assert [(run.place, run.time_ms) for run in (await store.load(CODE)).runs] == [(1, 1000)]
+
+
 async def test_one_call_serves_many_rooms(store):
     rooms = [await racing(store, code) for code in NEIGHBOURS[:2]]
     batches = [batch(r.code, r.race.id, append(0, 0, m)) for r, m in zip(rooms, "UL", strict=True)]
