@@ -35,7 +35,9 @@ class Forked:
         variables = dict(os.environ if env is None else env)
         self.args = list(map(str, command))
         self._process = _FORKS.Process(
-            target=_run_script, args=(self.args, variables, stdin, stdout, stderr)
+            target=_run_script,
+            args=(self.args, variables, stdin, stdout, stderr),
+            daemon=True,  # or pytest would wait for ever for one that a failed test left running
         )
         self._process.start()
         self.pid = self._process.pid
@@ -65,6 +67,7 @@ class ForkedServer(ServerProcess):
 
 def _run_script(args, variables, stdin, stdout, stderr):
     gc.freeze()  # or the first collection would visit, and so copy, all that was imported
+    multiprocessing.current_process().daemon = False  # so that it may start workers
     os.environ.clear()
     os.environ.update(variables)
     os.dup2(os.open(stdin, os.O_RDONLY), sys.stdin.fileno())
