@@ -28,12 +28,14 @@ const LONG_TABLE = 12; // lines, from which a wide screen has two columns
 const CEREMONY = `<h2 id="champions"></h2><ol id="podium" class="podium"></ol><p id="tie-breaks" class="muted"></p>`;
 
 const TABLE = `
-<h2 id="match-title"></h2>
+<div id="match-heading" class="heading">
+  <h2 id="match-title"></h2>
+  <a id="match-csv" class="button small" download data-t="downloadMatch"></a>
+</div>
 <p id="latest-round" class="muted"></p>
 <ol id="point-rows" class="point-rows"></ol>
 <footer>
   <details><summary data-t="howPoints"></summary><p class="muted" data-t="pointsRule"></p></details>
-  <a id="match-csv" class="button small" download data-t="downloadMatch"></a>
 </footer>`;
 
 /** @param {Client} client */

@@ -149,7 +149,8 @@ async def test_a_dropped_board_is_a_dnf_that_a_file_carries_and_that_can_be_dele
         await phone["save-times"].tap()
     saved = (await (await download.value).path()).read_text()
 
-    other = await browse(f"{site.url}?daily")
+    on_another_size = """localStorage["tilerace:preferences"] = '{"size": "5x5"}'"""
+    other = await browse(f"{site.url}?daily", script=on_another_size)
     await other.page.get_by_text("Your times").tap()
     for content, report, count in (
         (saved[:-5].encode(), "cut short", 0),

@@ -1,5 +1,7 @@
 """A race that a beginner can finish: an easy board, the goal, hints, and time after the end."""
 
+import re
+
 from playwright.async_api import expect
 
 from tests.support.phone import serious_findings
@@ -97,3 +99,27 @@ async def test_an_easy_solo_board_sets_no_best_and_its_time_leads_to_its_replay(
     await phone["solves"].get_by_role("link").tap()
     await phone.says("replay-heading", "easy 4×4")
     await expect(phone["times"]).to_be_hidden()
+
+
+async def test_each_of_two_racers_is_told_of_an_even_start_from_the_first_race_on(site, browse):
+    host = await site.create(even=True, board=BOARD)
+    await host.do("sit_out", sit_out=True)
+    fast, slow = [
+        await (await browse(f"{site.url}?room={host.code}")).join(name) for name in ("Ana", "Bo")
+    ]
+    await slow.says("summary", "this race sets the waits")
+    await host.do("start")
+    await slow.says("call", "This race sets the waits")
+    await fast.racing()
+    await fast.keys(SOLUTION)
+    await slow.says("clock", re.compile(r"^[6-9]|\d\d\."))  # which makes for a wait of over 4 s
+    await slow.keys(SOLUTION)
+    await host.sees(phase="finished")
+    await host.do("settings", settings={"board": BOARD})
+    await host.do("start")
+    await fast.says("start-note", "Bo has a head start")
+    await slow.says("call", "Your head start")
+    await slow.twice("give-up")
+    await fast.racing()
+    await fast.keys(SOLUTION)
+    await host.sees_racer(1, status="finished")

@@ -66,3 +66,11 @@ async def test_a_guest_sees_the_room_s_size_and_next_race_without_scrolling(site
     await expect(phone["seated"].locator("li")).to_have_count(3)
     await phone.says("summary", "5×5")
     await expect(phone["summary"]).to_be_in_viewport(ratio=1)
+
+
+async def test_a_seed_that_takes_a_pasted_board_s_place_says_so(site, browse):
+    phone = await (await browse(site.url)).create()
+    await phone.settings()
+    await phone["pasted"].fill(BOARD)
+    await phone["seed"].fill("abc")
+    await phone.says("toast", "The seed takes the place of the pasted board.")

@@ -117,6 +117,7 @@ class Phone:
 
     async def follow_hints(self):
         """Solves the board by the hints, and gives their purposes."""
+        await expect(self.page.locator("[data-arrow]")).to_be_visible()
         return await self.page.evaluate(_FOLLOW_HINTS)
 
     async def option(self, name):

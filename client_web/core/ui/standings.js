@@ -13,8 +13,9 @@ import { badge, drawBadge } from "./tiles.js";
 const CROWD = 16;
 const RESORT_MS = 10_000;
 /** In a gallery: what a card adds to its board's side in px, and the least side. See cards.css. */
-const CARD = { width: 20, height: 18, text: 44, least: 88 };
-const TEXT_SHARE = 0.28; // of the side, on a large card
+const CARD = { width: 20, height: 18, least: 88 };
+/** The height of a card's text, as a share of that side, and its bounds in px. */
+const TEXT = { share: 0.36, least: 44, most: 101 };
 
 /** A lane's height in px. From `roomy` up, it has a live board too. */
 const LANE = { least: 30, roomy: 56, most: 96 };
@@ -96,7 +97,7 @@ export class Standings {
     let side = CARD.least;
     for (let columns = 1; columns <= count; columns++) {
       const free = height / Math.ceil(count / columns) - CARD.height;
-      const tall = Math.min(free - CARD.text, free / (1 + TEXT_SHARE));
+      const tall = Math.min(free - TEXT.least, Math.max(free / (1 + TEXT.share), free - TEXT.most));
       side = Math.max(side, Math.min(width / columns - CARD.width, tall));
     }
     return Math.floor(side);
