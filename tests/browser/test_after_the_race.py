@@ -297,3 +297,29 @@ async def test_a_run_of_wins_is_tagged_on_its_size_and_brings_the_offer_of_an_ev
     await host["score"].get_by_role("button", name="2×3").tap()
     await host.says("score", "Running score · 2×3")
     await expect(tags).to_have_text("2 wins")
+
+
+async def test_one_who_loses_to_a_ghost_sees_the_replay_with_its_moves_and_can_pass_it_on(
+    site, browse, record
+):
+    phone = await browse(f"{site.url}?challenge={record}")
+    await phone["challenge"].get_by_role("textbox").fill("Cy")
+    await phone.page.keyboard.press("Enter")
+    await phone.racing()
+    await phone.says("call", "Ana (ghost) finished")
+    await phone.keys(SOLUTION)
+    await phone.page.get_by_text("Watch the replay").tap()
+    badges = phone["replay-boards"].locator(".badge")
+    await expect(badges).to_have_count(3)
+    colours = "(badges) => badges.map(({ style }) => style.getPropertyValue('--colour'))"
+    assert len(set(await badges.evaluate_all(colours))) == 3
+    await expect(phone["solutions"].get_by_label("Ana (ghost)", exact=True)).to_have_value("L2U")
+
+    friend = await browse(phone.page.url.replace("replay=", "challenge="))
+    await friend.says("dare", "Ana solved this")
+    await friend["challenge"].get_by_role("textbox").fill("Di")
+    await friend.page.keyboard.press("Enter")
+    await friend.racing()
+    await friend.says("call", "Cy (ghost) finished")
+    await friend.keys(SOLUTION)
+    await friend.says("verdict", "You came 3rd")

@@ -60,5 +60,4 @@ async def test_thirty_rows_fit_a_projector_however_long_a_name_is(site, browse):
     await play_round(host, host)
     rows = screen["point-rows"].locator("li")
     await expect(rows).to_have_count(30)
-    await screen.page.screenshot(path="/tmp/bg/p.png")
     assert (await edges(screen["point-rows"]))["bottom"] <= (await edges(screen["action"]))["y"]
