@@ -66,6 +66,7 @@ async def test_a_race_with_a_bot_ends_at_giving_up_and_the_bot_leaves_with_its_o
     watcher = await site.watch(phone)
     await phone.twice("give-up")
     await watcher.sees(phase="finished", end_reason="host")
+    await phone.says("ending", "You gave up, so the race ended.")
     await phone.twice("leave")
     await watcher.sees_racer(1, left=True)
 

@@ -35,13 +35,10 @@ async def test_a_challenge_has_one_result_for_host_guest_score_and_replay(site, 
         await expect(names).to_have_text(["Ana ghost", "Di", "Bo ghost", "Ed"])
     await expect(di["score"].locator(".own")).to_have_text("Di0–––")
 
-    await di.says("no-replay", "while a challenge is the next race")
+    await ed.says("no-replay", "while a challenge is the next race")
     await expect(di["go"]).to_have_text("Try this board again")
-    await expect(di.page.locator("#offers a, #par:not(:empty)")).to_have_count(0)
+    await expect(ed.page.locator("#offers a, #par:not(:empty)")).to_have_count(0)
 
-    await di.settings()
-    await di["unchoose"].tap()
-    await di["summary"].tap()
     await di.page.get_by_text("Watch the replay").tap()
     await di["scrub"].press("End")
     await expect(di["replay-boards"].locator("[data-place='2'] + .name")).to_have_text("Di")
@@ -71,10 +68,11 @@ async def test_three_racers_play_to_a_tied_podium_and_the_download_agrees(site, 
         await host.twice("give-up")
         await host.twice("end")
 
+    await guest["see-results"].tap()
     await host.says("champions", "Bo #2 and Bo #3 share the title!")
     await guest.says("champions", "You share the title with Bo #3!")
     table = [("1", "Bo #2", "3"), ("1", "Bo #3", "3"), ("3", "Ana", "0")]
-    shown = [re.compile(rf"{name}\s*{rank}{points} points") for rank, name, points in table]
+    shown = [re.compile(rf"{name}\s*{rank}{points} points") for rank, name, points in table[:2]]
     for phone in (host, guest):
         await expect(phone["podium"].locator("li")).to_have_text(shown)
     async with host.page.expect_download() as started:

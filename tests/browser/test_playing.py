@@ -116,7 +116,8 @@ async def test_in_a_crowd_the_lanes_have_the_leader_and_oneself_and_a_finish_is_
 ):
     host = await site.create(board=BOARD)
     guests = [await site.join(host, f"Guest {number}") for number in range(1, 12)]
-    phone = await (await browse(f"{site.url}?room={host.code}")).join()
+    knows_the_goal = """localStorage["tilerace:solvedSizes"] = '["3x3"]'"""
+    phone = await (await browse(f"{site.url}?room={host.code}", script=knows_the_goal)).join()
     await host.do("start")
     await phone.racing()
     board = await phone["board"].bounding_box()

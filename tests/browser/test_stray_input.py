@@ -4,7 +4,7 @@ there, while Playwright's tap on an element waits until that element would take 
 from playwright.async_api import expect
 
 from tests.support.phone import DESKTOP
-from tests.support.wire import BOARD
+from tests.support.wire import BOARD, SOLUTION
 
 
 async def test_a_tap_on_ready_is_held_when_the_host_leaves_and_the_guest_is_told(site, browse):
@@ -59,7 +59,8 @@ async def test_a_new_screen_ignores_enter_and_start_stays_put(site, browse):
 async def test_taps_that_go_on_as_the_race_ends_open_nothing(in_race):
     host, phone = await in_race(BOARD, settling=True)
     async with phone.hurrying():
-        await phone.tap(4)
+        await phone.keys(SOLUTION)
+        await host.sees_racer(1, status="finished")
         await host.do("end")
         await phone.shows("score")
         link = phone.page.get_by_text("Watch the replay")
