@@ -1,4 +1,4 @@
-"""One racer or watcher in one room, and the four ways in, which are async context managers.
+"""One racer or watcher in one room, and the ways in, which are async context managers.
 
 `patience_s` is how long the client keeps trying while the server or its store is away. At the end
 of the block it waits for its moves to be stored, then frees the seat unless `keep_seat` is set.
@@ -9,6 +9,7 @@ import itertools
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from datetime import date
 from typing import Any
 
 from tilerace import Board
@@ -24,14 +25,15 @@ _LEAVE_S = 2.0
 
 Listener = Callable[[m.ServerMessage], None]
 Entering = AbstractAsyncContextManager["Client"]
-_Request = m.Command | m.AskScore
-_Reply = m.Error | m.Score | None
+_Request = m.Command | m.AskScore | m.AskLeague
+_Answer = m.Score | m.League
+_Reply = m.Error | _Answer | None
 
 _PATIENCE_S = 60.0
 
 
 class Client:
-    """Made by `create`, `join`, `resume` or `watch`. It reconnects and resends by itself.
+    """Made by `create`, `join` or another way in. It reconnects and resends by itself.
 
     Once it cannot, whatever waits or moves raises `Closed`, or `Refused` if the seat is gone.
     """
@@ -163,6 +165,10 @@ class Client:
         """Removes a racer, or one who has left, from the room, its table and its score."""
         await self._command(m.Kick(seat), if_repeated="no_such_seat")
 
+    async def readmit(self, seat: int) -> None:
+        """Undoes a removal."""
+        await self._command(m.Readmit(seat), if_repeated="no_such_seat")
+
     async def lock(self, locked: bool = True) -> None:
         """A locked room gives no new seats. This works during a race too."""
         await self.settings(locked=locked)
@@ -180,8 +186,14 @@ class Client:
     async def score(self, size: str | None = None) -> m.Score:
         """The running score on that size, or on the latest race's."""
         score = await self._command(m.AskScore(size))
-        assert score  # it came before the pong that ended the command
+        assert isinstance(score, m.Score)  # it came before the pong that ended the command
         return score
+
+    async def league(self, day: date | str | None = None) -> m.League:
+        """The league's week that holds that day, or else this week in UTC."""
+        league = await self._command(m.AskLeague(None if day is None else _read_day(day)))
+        assert isinstance(league, m.League)
+        return league
 
     def send(self, message: m.ClientMessage) -> None:
         """For testing a server: sends a message as it is, after any moves, if online."""
@@ -220,7 +232,7 @@ class Client:
 
     async def _command(
         self, message: _Request, done: Callable[[], bool] = lambda: False, if_repeated: str = ""
-    ) -> m.Score | None:
+    ) -> _Answer | None:
         """Sends it again after a drop or `unavailable`, unless it turns out to have been done.
 
         That shows in the room, as `done` reads it, or in a refusal for the reason `if_repeated`.
@@ -286,7 +298,7 @@ class Client:
             self.seat, self.token, self._new_socket = message.seat, message.token, True
         elif isinstance(message, m.Error) and message.request == "move":
             self._view.take_refusal(message)
-        elif isinstance(message, m.Error | m.Score) and self._asking:
+        elif isinstance(message, m.Error | _Answer) and self._asking:
             self._reply = message
         elif isinstance(message, m.Pong) and message.id in self._asking:
             self._asking.pop(message.id).set_result(self._reply)
@@ -341,9 +353,21 @@ def resume(
     return _entering(server, m.Resume(code, token), keep_seat, patience_s)
 
 
+def try_day(
+    invitation: str, token: str, day: date | str, *, patience_s: float = _PATIENCE_S
+) -> Entering:
+    """Begins or resumes a seat's one try at a day's board. It runs on if the block ends first."""
+    server, code = read_invitation(invitation)
+    return _entering(server, m.Try(code, token, _read_day(day)), True, patience_s)
+
+
 def watch(invitation: str, *, patience_s: float = _PATIENCE_S) -> Entering:
     server, code = read_invitation(invitation)
     return _entering(server, m.Join(code, watch=True), True, patience_s)
+
+
+def _read_day(day: date | str) -> date:
+    return date.fromisoformat(day) if isinstance(day, str) else day
 
 
 @asynccontextmanager

@@ -93,7 +93,7 @@ class ReconnectingSocket:
             return closed
         from tilerace_client.download import DownloadError, destination  # httpx is slow to load
 
-        url, has_token = f"{self.server}ws{hint}", isinstance(self._entry, m.Resume)
+        url, has_token = f"{self.server}ws{hint}", isinstance(self._entry, m.Resume | m.Try)
         try:
             url = await asyncio.to_thread(destination, url, 2 * self._quiet_s, has_token)
         except DownloadError as error:
@@ -140,7 +140,7 @@ class ReconnectingSocket:
         self._refusal = refusal
         # A join may have worked all the same, and only this socket can find that seat again.
         # A resume can go to any node, and another may be better off, as when this one is busy.
-        elsewhere = isinstance(self._entry, m.Resume) or refusal.reason == "busy"
+        elsewhere = isinstance(self._entry, m.Resume | m.Try) or refusal.reason == "busy"
         if refusal.code == "unavailable" and not elsewhere and not self._out_of_patience:
             asyncio.get_running_loop().call_later(_FIRST_RETRY_S, wire.send, self._entry)
         else:

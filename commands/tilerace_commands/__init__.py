@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from tilerace import InputError
-from tilerace_commands import backup, bot, load, puzzle, serve, storage, verify
+from tilerace_commands import backup, bot, listing, load, puzzle, serve, storage, verify
 from tilerace_commands.output import complain
 
 app = typer.Typer(
@@ -19,8 +19,9 @@ app = typer.Typer(
 )
 for command in (
     serve.serve,
-    storage.status,
-    storage.rooms,
+    listing.status,
+    listing.rooms,
+    listing.records,
     storage.close,
     storage.forget,
     backup.backup,

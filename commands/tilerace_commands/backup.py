@@ -6,7 +6,7 @@ import shutil
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
@@ -18,11 +18,10 @@ import typer
 from tilerace import InputError
 from tilerace.errors import number_of
 from tilerace_commands.flags import DataDir, RedisUrl
-from tilerace_commands.output import complain
-from tilerace_commands.storage import Stores, with_store
+from tilerace_commands.storage import Stores, Trouble, with_store
 from tilerace_server.store.admin import backup as backups
 from tilerace_server.store.admin.backup import Saved
-from tilerace_server.store.contract import SavedRecord, SavedRoom
+from tilerace_server.store.contract import SavedRecord, SavedRoom, Unreadable
 
 _FIRST_PROGRESS_S, _PROGRESS_EVERY_S = 1, 4
 
@@ -51,24 +50,27 @@ def backup(
     data_dir: DataDir = None,
 ) -> None:
     """Write every room and record to a file, while races go on. Exit with 1 if one is damaged."""
-    count, progress, damaged = _Count(), _Progress(), list[str]()
-    replaces = _has_backup(file)
+    count, progress, replaces = _Count(), _Progress(), _has_backup(file)
 
-    async def save(stores: Stores) -> None:
-        secret = (await stores[0].survey()).secret
-        with _replacing(file) as output, backups.writing(output, secret) as write:
-            async for saved in backups.save_all(stores, damaged.append):
+    async def save(stores: Stores, trouble: Trouble) -> None:
+        def final_name() -> str:
+            """A backup with something left out does not replace one that may have it."""
+            return f"{file}.partial" if replaces and trouble.found else file
+
+        secret = None
+        with suppress(Unreadable):
+            secret = (await stores[0].survey()).secret
+        with _replacing(file, final_name) as output, backups.writing(output, secret) as write:
+            async for saved in backups.save_all(stores, trouble.damaged):
                 write(saved)
                 count[type(saved)] += 1
                 progress.show("Saved {} so far …", count)
             if replaces and not count:  # as when `backup` is typed for `restore`
                 raise InputError(f"The store is empty, so {file} is left as it is.")
+        elsewhere = f" in {final_name()}, and left {file} as it was" * (final_name() != file)
+        print(f"Saved {count}{elsewhere}.", file=sys.stderr)
 
     with_store(redis, data_dir, "read", save)
-    print(f"Saved {count}.", file=sys.stderr)
-    for name in damaged:
-        complain(f"{name} is left out: it is damaged, or from a later release.")
-    raise typer.Exit(1 if damaged else 0)
 
 
 def restore(
@@ -84,7 +86,7 @@ def restore(
         yield from (saved for saved in backups.read(source) if isinstance(saved, SavedRecord))
         yield from takewhile(lambda saved: isinstance(saved, SavedRoom), backups.read(source))
 
-    async def add(stores: Stores) -> None:
+    async def add(stores: Stores, trouble: Trouble) -> None:
         if secret := backups.secret_in(source):
             await stores[0].secret(secret)  # so that visitors stay signed in
         async for saved, is_new in backups.restore_all(stores, in_order(source)):
@@ -113,7 +115,7 @@ def _has_backup(name: str) -> bool:
 
 
 @contextmanager
-def _replacing(name: str) -> Iterator[IO[bytes]]:
+def _replacing(name: str, final_name: Callable[[], str]) -> Iterator[IO[bytes]]:
     """An earlier backup of that name stays until this one is whole. Only its owner may read it."""
     if name == "-" and sys.stdout.isatty():
         raise InputError("A backup is not text. Name a file, or redirect the output to one.")
@@ -132,7 +134,7 @@ def _replacing(name: str) -> Iterator[IO[bytes]]:
                 yield output
                 output.flush()
                 os.fsync(output)
-            draft.replace(path)
+            draft.replace(Path(final_name()).resolve())
     except OSError as error:
         raise InputError(f"Cannot write {name}: {error.strerror}.") from None
 

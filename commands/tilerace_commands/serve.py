@@ -75,14 +75,17 @@ def serve(
     record_days: Annotated[
         int, _limit("record_days", "How long a race's record is kept.", max=_CENTURY_DAYS)
     ] = Timings.record_kept // DAY,
+    room_days: Annotated[
+        int, _limit("room_days", "How long a room that friends share is kept.", max=_CENTURY_DAYS)
+    ] = Timings.room_lasts // DAY,
     bot_record_hours: Annotated[
         int, _limit("bot_record_hours", "The same, if only bots raced.", max=24 * _CENTURY_DAYS)
     ] = Timings.bot_record_kept // HOUR,
     record_mb: Annotated[
-        int | None, _limit("record_mb", "The budget for all records (512, or none with --redis).")
+        int | None, _limit("record_mb", "For all records and rooms (512, or none with --redis).")
     ] = None,
     max_record_mb_per_address: Annotated[
-        int, _limit("max_record_mb_per_address", "Of records, in a day.")
+        int, _limit("max_record_mb_per_address", "Of records and rooms, in a day.")
     ] = Limits.max_record_mb_per_address,
     wait_for_replicas: Annotated[
         int | None,
@@ -97,6 +100,8 @@ def serve(
 
     if redis and memory:
         raise InputError("Choose --redis or --memory, not both.")
+    if data_dir and memory and _is_flag("data_dir"):
+        raise InputError("Choose --data-dir or --memory, not both.")
     if wait_for_replicas and not redis:
         raise InputError("--wait-for-replicas needs a --redis that has replicas.")
     record_mb = record_mb or (None if redis else _OWN_STORE_RECORD_MB)
@@ -129,7 +134,11 @@ def serve(
             max_pending_moves,
             max_record_mb_per_address,
         ),
-        timings=Timings(record_kept=record_days * DAY, bot_record_kept=bot_record_hours * HOUR),
+        timings=Timings(
+            room_lasts=room_days * DAY,
+            record_kept=record_days * DAY,
+            bot_record_kept=bot_record_hours * HOUR,
+        ),
     )
     logs.start()
     wanted = files_wanted(config.limits)

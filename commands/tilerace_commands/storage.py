@@ -1,114 +1,92 @@
-"""A host's commands that look at the store or erase from it: status, rooms, close and forget."""
+"""How a host's commands reach the store, and the two that erase from it: close and forget."""
 
 import asyncio
 import math
 import re
-import signal
 import sys
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
-import msgspec
 import typer
 
 from tilerace import InputError
 from tilerace.errors import number_of, printable, quoted
 from tilerace.links import read_link
+from tilerace_client import process
 from tilerace_client.address import redacted
 from tilerace_commands.bot import read_room_code
 from tilerace_commands.flags import DataDir, RedisUrl
-from tilerace_commands.output import complain, print_json
-from tilerace_server.config import DAY, HOUR, MEGABYTE, Config
+from tilerace_commands.output import complain
+from tilerace_server.config import DAY, HOUR, Config
+from tilerace_server.rules.records import Head
 from tilerace_server.store.admin import forget as erasing
-from tilerace_server.store.admin.census import answering, take_census
+from tilerace_server.store.admin.census import all_heads, answering
 from tilerace_server.store.choice import Purpose, open_store
-from tilerace_server.store.contract import Store, StoreDown, Unreadable
+from tilerace_server.store.contract import Store, StoreDown, Survey, Unreadable
 from tilerace_server.store.shards import RACE_ID, partition_of, shard
-from tilerace_server.store.usage import total
 
 Stores = Sequence[Store]
-_AsJson = Annotated[bool, typer.Option("--json", help="Print it as JSON.")]
-_Result = TypeVar("_Result")
 
 _AGE = re.compile(r"([0-9]{1,6}) ?(|d|days?|h|hours?)")
 _NAMES_LISTED = 5
-_ROOM_ROW = "{:<8}{:<11}{:>6}{:>10}{:>12}"
+
+
+class Trouble:
+    """What keeps a command from doing all of its work. It does the rest, and exits with 1."""
+
+    def __init__(self) -> None:
+        self.found = False
+
+    def say(self, problem: str) -> None:
+        self.found = True
+        complain(problem)
+
+    def damaged(self, name: str) -> None:
+        self.say(f"{name} is left out: it is damaged, or from a later release.")
+
+    async def answering(self, stores: Stores) -> dict[Store, Survey]:
+        up, left_out = await answering(stores)
+        if left_out:
+            self.say(left_out)
+        return up
 
 
 def with_store(
     redis: str | None,
     data_dir: Path | None,
     purpose: Purpose,
-    work: Callable[[Stores], Awaitable[_Result]],
-) -> _Result:
-    async def run() -> _Result:
+    work: Callable[[Stores, Trouble], Awaitable[None]],
+) -> None:
+    async def run() -> None:
+        # As with Ctrl-C, a Redis that was started for this command is then stopped, and drafts go.
+        if task := asyncio.current_task():
+            process.on_stop(task.cancel)
         async with open_store(Config(redis=redis, data_dir=data_dir), purpose) as (stores, name):
             if purpose != "read":
                 print(f"Store: {printable(name)}", file=sys.stderr, flush=True)
-            return await work(stores)
+            await work(stores, trouble)
 
-    # As with Ctrl-C, a Redis that was started for this command is then stopped, and drafts go.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    trouble = Trouble()
     try:
-        return asyncio.run(run())
+        asyncio.run(run())
     except (StoreDown, Unreadable) as error:
         raise InputError(f"The store failed: {str(error).rstrip('.')}.") from None
+    except asyncio.CancelledError:
+        raise typer.Abort from None
+    if trouble.found:
+        raise typer.Exit(1)
 
 
-def status(json: _AsJson = False, redis: RedisUrl = None, data_dir: DataDir = None) -> None:
-    """Show the nodes, the rooms, and the records' bytes against their budget."""
-
-    async def show(stores: Stores) -> None:
-        up, left_out = await answering(stores)
-        census, budget = await take_census(up), next(iter(up.values())).budget
-        usage = total([await store.records.usage() for store in up])
-        troubles = usage.troubles(budget)
-        warnings = [f"{what[0].upper()}{what[1:]}. {cure}" for what, cure in troubles]
-        warnings += [left_out] if left_out else []
-        nodes, in_use = len(census.nodes), len(census.in_use)
-        racers = sum(room.racers for room in census.in_use)
-        watchers = sum(room.watchers for room in census.in_use)
-        if json:
-            rooms = {"nodes": nodes, "rooms": census.rooms, "rooms_in_use": in_use}
-            people = {"racers": racers, "watchers": watchers}
-            share = round(usage.share(budget), 3)
-            totals = {"budget_bytes": budget, "share": share, "warnings": warnings}
-            print_json(rooms | people | msgspec.to_builtins(usage) | totals)
-            return
-        print(f"Nodes    {nodes:,}")
-        print(f"Rooms    {census.rooms:,}, of which {in_use:,} in use")
-        print(f"Racers   {racers:,} connected, and {watchers:,} watching")
-        print(f"Records  {usage.records:,}, {_against(usage.record_bytes, budget, 'budget')}")
-        if usage.used_memory:
-            print(f"Redis    {_against(usage.used_memory, usage.max_memory, 'maxmemory')}")
-        for warning in warnings:
-            print(f"Warning: {warning}")
-
-    with_store(redis, data_dir, "read", show)
+def names_in(head: Head) -> list[str]:
+    return [result.name for result in (*head.results, *head.race.ghosts)]
 
 
-def rooms(json: _AsJson = False, redis: RedisUrl = None, data_dir: DataDir = None) -> None:
-    """List the rooms that have someone in them. Exit with 1 if a master is not there."""
-
-    async def show(stores: Stores) -> str:
-        up, left_out = await answering(stores)
-        listed = sorted((await take_census(up)).in_use, key=lambda room: (-room.racers, room.code))
-        if json:
-            print_json(listed)
-        elif listed:
-            print(_ROOM_ROW.format("Code", "Phase", "Racers", "Watchers", "Age"))
-            for room in listed:
-                counts = room.racers, room.watchers
-                print(_ROOM_ROW.format(room.code, room.phase, *counts, _age(room.age_s)))
-        else:
-            print("Nobody is in any room.")
-        return left_out
-
-    _fail_if(with_store(redis, data_dir, "read", show))
+def when(unix_ms: int) -> str:
+    return f"{datetime.fromtimestamp(unix_ms / 1000, UTC):%Y-%m-%d %H:%M}Z"
 
 
 def close(
@@ -119,13 +97,13 @@ def close(
     """End a room for good, on every node. Its records stay. Exit with 1 if it is not there."""
     code = read_room_code(room)
 
-    async def close_it(stores: Stores) -> str:
-        if not await erasing.close_room(partition_of(stores, shard(code)), code):
-            return f"There is no room {code}. It may have expired, or be closed already."
-        print(f"Closed room {code}.")
-        return ""
+    async def close_it(stores: Stores, trouble: Trouble) -> None:
+        if await erasing.close_room(partition_of(stores, shard(code)), code):
+            print(f"Closed room {code}.")
+        else:
+            trouble.say(f"There is no room {code}. It may have expired, or be closed already.")
 
-    _fail_if(with_store(redis, data_dir, "erase", close_it))
+    with_store(redis, data_dir, "erase", close_it)
 
 
 def forget(
@@ -149,34 +127,33 @@ def forget(
         work = partial(_forget_one, _race_id(link))
     else:
         work = partial(_forget_all, name, _age_ms(older_than), yes)
-    _fail_if(with_store(redis, data_dir, "erase", work))
+    with_store(redis, data_dir, "erase", work)
 
 
-async def _forget_one(race_id: str, stores: Stores) -> str:
+async def _forget_one(race_id: str, stores: Stores, trouble: Trouble) -> None:
     store = partition_of(stores, race_id[0])
-    if not await store.records.forget(race_id):
-        return f"There is no record {race_id}. It may have expired."
-    print(f"Forgot {race_id}.")
-    await _rewrite_files([store])
-    return ""
+    if await store.records.forget(race_id):
+        print(f"Forgot {race_id}.")
+        await _rewrite_files([store])
+    else:
+        trouble.say(f"There is no record {race_id}. It may have expired.")
 
 
-async def _forget_all(name: str | None, age_ms: int | None, yes: bool, stores: Stores) -> str:
+async def _forget_all(
+    name: str | None, age_ms: int | None, yes: bool, stores: Stores, trouble: Trouble
+) -> None:
     """Rooms go first, so that a race which ends meanwhile leaves no record with the name."""
-    (up, left_out), picks = await answering(stores), erasing.has_in_it(name or "")
-    codes = await erasing.rooms_naming(up, picks) if age_ms is None else []
+    up, picks = await trouble.answering(stores), erasing.has_in_it(name or "")
+    codes = await erasing.rooms_naming(up, picks, trouble.damaged) if age_ms is None else []
     for code in codes if yes else ():
         await erasing.take_names_out(partition_of(stores, shard(code)), code, picks)
 
-    picked, latest = {}, time.time() * 1000 - age_ms if age_ms is not None else math.inf
-    async for head in erasing.heads(up):
-        names = [result.name for result in (*head.results, *head.race.ghosts)]
-        if head.started_at < latest and any(map(picks, names)):
-            started = datetime.fromtimestamp(head.started_at / 1000, UTC)
+    picked, latest = {}, math.inf if age_ms is None else time.time() * 1000 - age_ms
+    async for head in all_heads(up, trouble.damaged):
+        if head.started_at < latest and any(map(picks, names := names_in(head))):
             shown = ", ".join(names[:_NAMES_LISTED]) + " …" * (len(names) > _NAMES_LISTED)
-            picked[head.started_at, head.race.id] = (
-                f"{started:%Y-%m-%d %H:%M}Z  {head.race.size}  {shown}"
-            )
+            line = f"{when(head.started_at)}  {head.race.size}  {shown}"
+            picked[head.started_at, head.race.id] = line
     for (_, race_id), line in sorted(picked.items()):
         if yes:
             await partition_of(stores, race_id[0]).records.forget(race_id)
@@ -191,7 +168,6 @@ async def _forget_all(name: str | None, age_ms: int | None, yes: bool, stores: S
         print(f"Forgot {records}." if yes else f"{records} would go. Add --yes to delete.")
     if yes:  # even if nothing matched, since an earlier run may have been cut short here
         await _rewrite_files(up)
-    return left_out
 
 
 async def _rewrite_files(stores: Iterable[Store]) -> None:
@@ -200,15 +176,10 @@ async def _rewrite_files(stores: Iterable[Store]) -> None:
         try:
             await store.rewrite_files()
         except StoreDown as error:
+            cause = str(error).rstrip(".")
             complain(
-                f"It is deleted, but stays in the store's files until they are rewritten: {error}."
+                f"It is deleted, but stays in the store's files until they are rewritten: {cause}."
             )
-
-
-def _fail_if(problem: str) -> None:
-    if problem:
-        complain(problem)
-        raise typer.Exit(1)
 
 
 def _age_ms(text: str | None) -> int | None:
@@ -225,18 +196,3 @@ def _race_id(text: str) -> str:
     if not RACE_ID.fullmatch(race_id):
         raise InputError(f"{quoted(redacted(text))} names no race, as ?replay=… does.")
     return race_id
-
-
-def _age(seconds: int | None) -> str:
-    if seconds is None:
-        return "unknown"
-    hours, minutes = divmod(seconds // 60, 60)
-    return f"{hours} h {minutes:02} min" if hours else f"{minutes} min"
-
-
-def _against(used: int, most: int | None, limit: str) -> str:
-    if not most:
-        return f"{used / MEGABYTE:,.1f} MB, with no {limit}"
-    return (
-        f"{used / MEGABYTE:,.1f} MB of a {limit} of {most / MEGABYTE:,.0f} MB ({used / most:.0%})"
-    )

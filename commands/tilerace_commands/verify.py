@@ -37,9 +37,11 @@ def verify(
     if record.seed is not None and record.shuffle != "full":
         origin += f", {record.shuffle} shuffle"
     print(printable(f"The record holds: {record.size}, {origin}."))
-    for place, label, _, result in placings(list(figures(record)), record.ghosts):
+    for place, label, ghost, result in placings(list(figures(record)), record.ghosts):
         time = "DNF" if result.time_ms is None else f"{result.time_ms / 1000:.3f} s"
         remark = ", with help" if result.helped else _REMARKS.get(result.dnf_reason or "", "")
+        if result.dnf_reason == "out_of_time" and record.end_reason == "host" and not ghost:
+            remark = ", still racing when the host ended the race"
         if result.wait_ms:
             remark += f", waited {result.wait_ms / 1000:.3f} s"
             if result.time_ms is not None:

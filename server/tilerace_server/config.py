@@ -26,7 +26,10 @@ class Timings:
     racers_away: int = MINUTE  # before a race with a finisher stops waiting for the rest
     seat_yields: int = MINUTE  # of absence, before a full room gives the seat to a newcomer
     seat_away: int = 15 * MINUTE  # outside races, before a seat is freed
-    room_kept: int = DAY
+    owner_away: int = 30 * DAY  # before the next host becomes the owner
+    room_kept: int = DAY  # after its last use
+    room_lasts: int = 365 * DAY  # the same, for a room that friends share
+    calendar_shift: int = 0  # added to the date that a league goes by
     record_kept: int = 365 * DAY
     bot_record_kept: int = HOUR
 
@@ -58,7 +61,7 @@ class Timings:
     @property
     def race_kept(self) -> int:
         """A race that no node was there to end must outlast any stop that its record would."""
-        return max(self.room_kept, self.record_kept)
+        return max(self.room_kept, self.room_lasts, self.record_kept)
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,7 @@ class Config:
     trusts_nearest_proxy: bool = False  # for a node that nothing but its proxy can reach
     exempt_networks: Networks = ()
     allowed_origins: tuple[str, ...] = ()
-    record_bytes: int | None = None  # the budget for records
+    record_bytes: int | None = None  # the budget for records and rooms
     most_files: int | None = None  # that the process may open, if that is fewer than it wants
     limits: Limits = Limits()
     timings: Timings = Timings()

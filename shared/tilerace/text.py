@@ -49,11 +49,11 @@ def folded(text: str) -> str:
     return _CODE_MARKS.sub("", "\n".join(plain(text).lower().splitlines()))
 
 
-def read_name(text: str) -> str:
-    name = _normalised(_UNSAFE.sub("", text).strip(), _MAX_NAME)
+def read_name(text: str, most: int = _MAX_NAME) -> str:
+    name = _normalised(_UNSAFE.sub("", text).strip(), most)
     drawn = set(_INVISIBLE.sub("", name)) - _EMPTY_SYMBOLS
     if all(unicodedata.category(char) in _UNSEEN_CATEGORIES for char in drawn):
-        raise InputError(f"A name needs 1 to {_MAX_NAME} characters.", "name_length", max=_MAX_NAME)
+        raise InputError(f"A name needs 1 to {most} characters.", "name_length", max=most)
     return name
 
 

@@ -8,7 +8,6 @@ from dataclasses import replace
 from textwrap import dedent, indent
 
 import pytest
-from tilerace_server.node.room.live_room import LiveRoom
 
 from harness.processes import ROOT, free_port
 from harness.relay import Relay
@@ -20,6 +19,7 @@ from tilerace_load.plan import Plan, Script
 from tilerace_load.report import Versions
 from tilerace_load.totals import Totals
 from tilerace_server.node.room import audience
+from tilerace_server.node.room.moves import MoveBuffer
 from tilerace_server.rules.refusal import Refusal
 
 PLAN = Plan((), 4, 4, "3x3", 40, 0, 1, 0, 1, 0, 0, None)
@@ -292,19 +292,19 @@ async def test_standings_with_steps_that_were_never_sent_fail(node, monkeypatch)
 
 
 async def test_an_illegal_move_that_is_not_refused_fails(node, monkeypatch):
-    real = LiveRoom.move
+    real = MoveBuffer.accept
 
     def lenient(*args):
         with contextlib.suppress(Refusal):
             real(*args)
 
-    monkeypatch.setattr(LiveRoom, "move", lenient)
+    monkeypatch.setattr(MoveBuffer, "accept", lenient)
     monkeypatch.setattr(worker, "_DRAIN_S", 0.5)
     assert "illegal_refused" in (await run(node.url, illegal_share=1)).failed()
 
 
 async def test_moves_that_never_show_fail_and_count_as_late(node, monkeypatch):
-    monkeypatch.setattr(LiveRoom, "move", lambda *_: None)
+    monkeypatch.setattr(MoveBuffer, "accept", lambda *_: None)
     monkeypatch.setattr(worker, "_DRAIN_S", 0.3)
     monkeypatch.setattr(worker, "_GRACE_S", 0.1)
     report = await run(node.url)
@@ -321,7 +321,9 @@ async def test_a_server_that_goes_and_stays_away_does_so_even_with_idle_racers(n
     monkeypatch.setattr(scenario, "PATIENCE_S", 1)
     async with Relay(node.port) as relay:
         running = asyncio.create_task(run(relay.url, seconds=600, tps=0, racers=1))
-        await eventually(lambda: [room for room in node.nodes[0].rooms.values() if room.version])
+        await eventually(
+            lambda: [room for room in node.nodes[0].rooms.values() if room.replica.version]
+        )
         relay.refusing = True
         relay.cut()
         assert (await running).failed() == ["ran_to_the_end"]

@@ -79,7 +79,7 @@ async def test_by_default_nothing_is_shown_that_a_promoted_replica_lacks(
     assert host.racer()["steps"] == 0
 
 
-@pytest.mark.timings(store_timeout=1000, replica_behind=300)
+@pytest.mark.timings(store_timeout=1000, replica_behind=1000)
 async def test_by_default_a_replica_that_is_behind_is_passed_over_until_it_catches_up(
     start_site, master, replica, caplog
 ):

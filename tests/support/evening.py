@@ -142,6 +142,10 @@ class Evening:
         self._apply(EntryCommand(message, connection, device, 1, challenged))
         self.sockets[device] = connection
 
+    def _file(self, before, room):
+        """Gives the room with any tries filed, and the seats that its league's weeks name."""
+        return room, ()
+
     def _apply(self, *rules):
         """Stores one change after another until the rules are answered and nothing is due."""
         while True:
@@ -154,7 +158,10 @@ class Evening:
                 self.heads.append(Head(room.race, raced, 0))
                 if races.counts(self.progress):
                     self.score = score.add(self.score, room, room.race, raced)
+            room, in_weeks = self._file(before, room)
             if results.race_has_ended(before, room) or results.is_outdated(before, room):
+                if results.is_reseated(before, room):
+                    room = results.without_unused_seats(room, self.score, in_weeks)
                 room = results.with_score(room, self.score)
             self.room, rules = room, rules[len(outcomes) :]
             if any(outcomes):

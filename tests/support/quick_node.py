@@ -12,6 +12,7 @@ if __name__ == "__main__":  # the node's worker processes import this file too
         tick=int(os.environ.get("QUICK_NODE_TICK", 30)),
         heartbeat=200,
         check=200,
+        calendar_shift=int(os.environ.get("QUICK_NODE_CALENDAR_SHIFT", 0)),
         lease=2000,
         store_timeout=1000,
         stranded=int(os.environ.get("QUICK_NODE_STRANDED", 20_000)),

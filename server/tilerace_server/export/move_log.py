@@ -6,11 +6,14 @@ the milliseconds since the start. Lanes count from 0, over the race's seats in a
 
 import struct
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from tilerace_server.rules import records
 
 MOVE_BYTES = records.MOVE_BYTES
+
+# The parts of one or more races' logs, by record and then by seat.
+Entries = Mapping[str | None, Mapping[int, Sequence[int]]]
 
 _LETTERS = "UDLR"
 _CODES = {letter: code for code, letter in enumerate(_LETTERS)}

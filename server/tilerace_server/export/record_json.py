@@ -1,6 +1,6 @@
 """A race's record as JSON, made from its stored head and its log of moves."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 
 import msgspec
@@ -13,8 +13,8 @@ from tilerace_server.rules.state import Race, Result
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
-def as_json(head: Head, entries: Mapping[int, Sequence[int]]) -> Iterator[bytes]:
-    """The record, a racer at a time. `entries` has each seat's part of the log."""
+def as_json(head: Head, entries: move_log.Entries) -> Iterator[bytes]:
+    """The record, a racer at a time."""
     race, started = head.race, _EPOCH + timedelta(milliseconds=head.started_at)
     frame = record.Record(
         format=record.FORMAT,
@@ -28,12 +28,16 @@ def as_json(head: Head, entries: Mapping[int, Sequence[int]]) -> Iterator[bytes]
         racers=[],
         challenge=race.challenge.race_id if race.challenge else None,
         ghosts=ghosts(race),
+        shuffle=race.shuffle,
+        end_reason=race.end_reason,
     )
     # No name or seed can hold this text, since its quotes would be escaped.
     before, opening, after = msgspec.json.encode(frame).partition(b'"racers":[')
     yield before + opening
     for index, result in enumerate(head.results):
-        yield b"," * bool(index) + msgspec.json.encode(_racer(race, result, entries[result.seat]))
+        yield b"," * bool(index) + msgspec.json.encode(
+            _racer(race, result, entries[race.id][result.seat])
+        )
     yield after
 
 

@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 from tilerace import counted
 from tilerace.standings import labels
 from tilerace_server.export import move_log
-from tilerace_server.rules import matches, standings
+from tilerace_server.rules import league, matches, standings
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.state import Result, RoomState
 
@@ -32,12 +32,13 @@ _LATER_COLUMNS = ("outcome", "wait_ms", "own_ms")  # for each round too
 _CELL_START = re.compile(r'(?:^|(?<=[;\t]))(?=[\s"]*(.))')
 
 
-def race_sheet(head: Head, entries: Mapping[int, Sequence[int]]) -> Iterator[bytes]:
-    """A row at a time, for each racer and each ghost. `entries` has each seat's part of the log."""
+def race_sheet(head: Head, entries: move_log.Entries) -> Iterator[bytes]:
+    """A row at a time, for each racer and each ghost. A ghost whose record is gone has no moves."""
     yield BOM_UTF8 + _csv([_RACE_COLUMNS])
     for place, label, ghost, result in standings.placings(head.results, head.race.ghosts):
         who = result.name, _yes_or_no(result.bot), "finished" if place else "dnf"
-        solution = "" if ghost else counted(move_log.letters(entries[result.seat]))
+        logged = entries.get(result.record if ghost else head.race.id, {})
+        solution = counted(move_log.letters(logged.get(result.seat, ())))
         figures = result.time_ms, result.steps, result.slides, solution
         marks = _yes_or_no(ghost), result.seat, label, _outcome(result)
         yield _csv([(place, *who, *figures, *marks, result.wait_ms, result.own_ms)])
@@ -49,25 +50,35 @@ def race_sheet_name(head: Head) -> str:
 
 
 def match_sheet(room: RoomState, rounds: Sequence[matches.Round]) -> bytes:
+    return _table_sheet(room, {f"round {number}": each for number, each in enumerate(rounds, 1)})
+
+
+def week_sheet(room: RoomState, week: league.Week) -> bytes:
+    return _table_sheet(room, {str(day): each for day, each in league.rounds(week).items()})
+
+
+def _table_sheet(room: RoomState, titled: Mapping[str, matches.Round]) -> bytes:
     """A row for each line of the table: its totals, then each round."""
-    lines = matches.as_named_now(matches.table(rounds, room.merged, room.removed), room)
+    rounds = titled.values()
+    lines = matches.view(matches.table(rounds, room.merged, room.removed), room)
     listed = {seat.number: (seat.number, seat.name, seat.bot) for seat in room.seats}
     listed |= {line.seat: (line.seat, line.name, line.bot) for line in lines}
     everyone = [racer for seat, racer in listed.items() if seat not in room.merged]
     label = {racer[0]: text for racer, text in zip(everyone, labels(everyone), strict=True)}
     by_round = [matches.gains(each, room.merged, room.removed) for each in rounds]
-    titles = [f"round {number} ({each.size})" for number, each in enumerate(rounds, 1)]
+    titles = [f"{title} ({each.size})" for title, each in titled.items()]
     heads = ["rank", "name", "points", "wins"]
     heads += [f"{title} {column}" for title in titles for column in _ROUND_COLUMNS]
     heads += ["seat", "bot", "label"]
-    rows: list[_Row] = [heads + [f"{title} {name}" for title in titles for name in _LATER_COLUMNS]]
+    heads += [f"{title} {column}" for title in titles for column in _LATER_COLUMNS]
+    rows: list[_Row] = [[*heads, "behind_on"]]
     for line in lines:
         own = [each.get(line.seat) for each in by_round]
         totals = line.rank, line.name, line.points, line.wins
         figures = (cell for gain in own for cell in _round_cells(gain))
         later = (cell for gain in own for cell in _later_cells(gain))
         who = line.seat, _yes_or_no(line.bot), label[line.seat]
-        rows.append((*totals, *figures, *who, *later))
+        rows.append((*totals, *figures, *who, *later, line.behind_on))
     return BOM_UTF8 + _csv(rows)
 
 

@@ -8,9 +8,10 @@ import io
 import re
 import zlib
 from array import array
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -25,7 +26,13 @@ from tilerace import read_board, solve
 from tilerace.solver import is_optimal
 from tilerace_server.export import move_log
 from tilerace_server.export.record_json import as_json
-from tilerace_server.export.sheets import match_sheet, match_sheet_name, race_sheet, race_sheet_name
+from tilerace_server.export.sheets import (
+    match_sheet,
+    match_sheet_name,
+    race_sheet,
+    race_sheet_name,
+    week_sheet,
+)
 from tilerace_server.jobs import Busy, Jobs, compute
 from tilerace_server.net.responses import (
     FOREVER,
@@ -37,13 +44,14 @@ from tilerace_server.net.responses import (
 )
 from tilerace_server.node.node import Node
 from tilerace_server.node.rate_limits import RateLimit
+from tilerace_server.rules import seats
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.rules.state import RoomState
 from tilerace_server.store.contract import StoreDown
 from tilerace_server.store.shards import RACE_ID
 
-_Writer = Callable[[Head, Mapping[int, Sequence[int]]], Iterator[bytes]]
+_Writer = Callable[[Head, move_log.Entries], Iterator[bytes]]
 
 _JSON, _CSV = "application/json", "text/csv"
 _GZIP_BITS = 31  # how `zlib` is asked for gzip's framing
@@ -108,11 +116,13 @@ class Downloads:
         self._being_read: WeakValueDictionary[str, PackedBody] = WeakValueDictionary()
 
     async def record(self, request: Request) -> Response:
-        return await self._download(request, await self._head(request), as_json, _JSON)
+        return await self._download(request, [await self._head(request)], as_json, _JSON)
 
     async def results(self, request: Request) -> Response:
         head = await self._head(request)
-        response = await self._download(request, head, race_sheet, _CSV)
+        ids = sorted({ghost.record for ghost in head.race.ghosts if ghost.record})
+        of_ghosts = filter(None, [await self._records(each).head(each) for each in ids])
+        response = await self._download(request, [head, *of_ghosts], race_sheet, _CSV)
         response.headers.update(_saved_as(race_sheet_name(head)))
         return response
 
@@ -130,12 +140,33 @@ class Downloads:
         return cached(request, par, _JSON, REVALIDATE)
 
     async def match(self, request: Request) -> Response:
-        room = await self._node.look_up(request.path_params["code"], request.state.address)
-        self._work.spend(request.state.address, _MATCH_MS)
+        room = await self._room_for_sheet(request)
         make = partial(self._make_match_sheet, room)
-        if sheet := await self._matches.run((room.code, room.stage), make):
+        if sheet := await self._matches.run(
+            (room.code, room.stage, room.removed, *room.merged.items()), make
+        ):
             return Response(sheet, 200, _saved_as(match_sheet_name(room)), _CSV)
         return line(404, "This room has not played a round of a match.")
+
+    async def league(self, request: Request) -> Response:
+        code, text = (await self._room_for_sheet(request)).code, request.query_params.get("day")
+        try:
+            day = None if text is None else msgspec.convert(text, date)
+        except msgspec.ValidationError:
+            return line(400, "`day` must be a date, like 2027-01-06.")
+        monday = await self._node.leagues.monday(code, day)
+
+        async def make() -> bytes:
+            return await compute(week_sheet, *await self._node.leagues.settled(code, monday))
+
+        sheet = await self._matches.run((code, monday), make)
+        return Response(sheet, 200, _saved_as(f"tilerace-{monday}-league-{code}.csv"), _CSV)
+
+    async def _room_for_sheet(self, request: Request) -> RoomState:
+        room = await self._node.look_up(request.path_params["code"], request.state.address)
+        self._work.spend(request.state.address, _MATCH_MS)
+        seats.require_insider(room, request.headers.get("Tilerace-Token"))
+        return room
 
     async def qr_code(self, request: Request) -> Response:
         self._work.spend(request.state.address, _QR_MS)
@@ -151,17 +182,24 @@ class Downloads:
             return head
         raise _no_such_race()
 
-    async def _download(self, request: Request, head: Head, write: _Writer, kind: str) -> Response:
-        tag = f"{head.race.id}-{kind.partition('/')[2]}"  # a record never changes
+    async def _download(
+        self, request: Request, heads: list[Head], write: _Writer, kind: str
+    ) -> Response:
+        """The first of `heads` is the race. Any others have its ghosts' moves."""
+        # A record never changes, but one of its ghosts' may go.
+        tag, steps = (
+            f"{heads[0].race.id}-{len(heads)}-{kind.partition('/')[2]}",
+            sum(head.steps for head in heads),
+        )
         if known := not_modified(request, tag, REVALIDATE):
             return known
-        large = head.steps > _LARGE_STEPS
+        large = steps > _LARGE_STEPS
 
         def begin() -> Awaitable[PackedBody]:
             if large and len(self._large) + len(self._being_read) >= _MOST_LARGE:
                 raise Busy
-            self._work.spend(request.state.address, 1 + head.steps // _STEPS_PER_MS)
-            return self._make_body(head, write, large)
+            self._work.spend(request.state.address, 1 + steps // _STEPS_PER_MS)
+            return self._make_body(heads, write, large)
 
         jobs = self._large if large else self._small
         body = self._being_read.get(tag) or await jobs.run(tag, begin)
@@ -169,11 +207,12 @@ class Downloads:
             self._being_read[tag] = body
         return PackedResponse(body, cache_headers(tag, REVALIDATE), kind)
 
-    async def _make_body(self, head: Head, write: _Writer, large: bool) -> PackedBody:
-        log = [part async for part in self._records(head.race.id).log(head.race.id)]
-        if sum(map(len, log)) != head.steps * move_log.MOVE_BYTES:
-            raise _no_such_race()  # it was forgotten, or expired, while it was being read
-        return await compute(_written, head, write, log, slow=large)
+    async def _make_body(self, heads: list[Head], write: _Writer, large: bool) -> PackedBody:
+        logs = [[part async for part in self._records(h.race.id).log(h.race.id)] for h in heads]
+        for head, log in zip(heads, logs, strict=True):
+            if sum(map(len, log)) != head.steps * move_log.MOVE_BYTES:
+                raise _no_such_race()  # it was forgotten, or expired, while it was being read
+        return await compute(_written, heads, write, logs, slow=large)
 
     async def _work_out_par(self, race_id: str, board: str) -> str:
         moves = await compute(_solve, board, slow=True)
@@ -194,14 +233,21 @@ def _no_such_race() -> Refusal:
     return Refusal("no_such_race", "There is no such race. Its record may have expired.")
 
 
-def _written(head: Head, write: _Writer, log: list[bytes]) -> PackedBody:
+def _by_seat(head: Head, log: list[bytes]) -> dict[int, "array[int]"]:
     lanes = move_log.lanes_of(result.seat for result in head.results)
     entries = [array("I") for _ in lanes]
     for part in log:
         for whole, more in zip(entries, move_log.by_lane(part, len(lanes)), strict=True):
             whole.extend(more)
+    return {seat: entries[lane] for seat, lane in lanes.items()}
+
+
+def _written(heads: list[Head], write: _Writer, logs: list[list[bytes]]) -> PackedBody:
+    entries: move_log.Entries = {
+        h.race.id: _by_seat(h, log) for h, log in zip(heads, logs, strict=True)
+    }
     packer, body = zlib.compressobj(4, wbits=_GZIP_BITS), PackedBody([], 0)
-    for text in write(head, {seat: entries[lane] for seat, lane in lanes.items()}):
+    for text in write(heads[0], entries):
         body.plain_size += len(text)
         body.parts += filter(None, [packer.compress(text)])
     body.parts.append(packer.flush())

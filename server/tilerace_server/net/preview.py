@@ -27,12 +27,20 @@ def invitation(code: str) -> Preview:
 
 
 def challenge(head: Head, sender: str | None) -> Preview:
-    """The time to beat is that of the seat that sent the link, or else the fastest person's."""
+    """The time to beat is that of the seat that sent the link, or else the fastest person's.
+
+    If none of the race's own racers solved it, it is the fastest ghost's.
+    """
     size = head.race.size.replace("x", "×")
-    placings = standings.placings(standings.as_ghosts(head.results), ghosts=())
+    own = standings.placings(standings.as_ghosts(head.results), ghosts=())
+    earlier = standings.placings(standings.as_ghosts(head.race.ghosts), ghosts=())
+    placings = own if own[0].place else earlier
     best = min(
         (placing for placing in placings if placing.place),
-        key=lambda placing: (str(placing.result.seat) != sender, placing.result.bot),
+        key=lambda placing: (
+            placings is own and str(placing.result.seat) != sender,
+            placing.result.bot,
+        ),
         default=None,
     )
     if not best:

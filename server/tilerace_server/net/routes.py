@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from urllib.parse import quote
 
+import msgspec
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
 from starlette.datastructures import MutableHeaders
@@ -34,7 +35,7 @@ from tilerace_server.net.page import POLICY, read_page
 from tilerace_server.net.password import Password
 from tilerace_server.net.responses import FOREVER, REVALIDATE, cached, line, not_found
 from tilerace_server.node.node import Node
-from tilerace_server.rules import seats
+from tilerace_server.rules import league, seats, upkeep
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.store.contract import StoreDown, StoreFull, Unreadable
 from tilerace_server.store.shards import RACE_ID
@@ -50,7 +51,14 @@ _UNLESS_SET = {
 _OPEN = re.compile(r"/(healthz|readyz|static/[0-9a-f]+/[a-z-]+\.(webmanifest|png|svg))")
 _WORTH_PACKING = 256  # bytes
 _GZIP_WANTED = re.compile(r"gzip(?! *; *q=0\.?0* *(,|$))", re.IGNORECASE)
-_STATUSES = {"no_such_room": 404, "no_such_race": 404, "rate_limited": 429}
+_STATUSES = {
+    "no_such_room": 404,
+    "no_such_race": 404,
+    "wrong_phase": 404,
+    "not_in_room": 403,
+    "rate_limited": 429,
+    "unavailable": 503,
+}
 _PREVIEW_S = 1  # that the page may wait for a record
 
 
@@ -79,6 +87,7 @@ class Routes:
             Route("/api/qr", downloads.qr_code),
             Route("/api/rooms/{code}", self._room),
             Route("/api/rooms/{code}/match.csv", downloads.match),
+            Route("/api/rooms/{code}/league.csv", downloads.league),
             Route("/api/races/{id}", downloads.record),
             Route("/api/races/{id}/results.csv", downloads.results),
             Route("/api/races/{id}/par", downloads.par),
@@ -163,12 +172,15 @@ class Routes:
         """Ready if any partition is: a node that can serve some rooms must not be taken away."""
         partitions = self._services.partitions
         partition = next((each for each in partitions if each.heartbeat.beating), partitions[0])
-        with suppress(StoreFull):
+        cause = "Redis is at its maxmemory."
+        try:
             if not self._services.storage.usage.no_headroom or len(partitions) > 1:
                 await partition.heartbeat.fresh()
                 await partition.store.require_ready()
                 return line(200, "ok")
-        return line(503, "Redis is at its maxmemory.")
+        except StoreFull as error:
+            cause = cause if "maxmemory" in str(error) else "The store's disk is full."
+        return line(503, cause)
 
     async def _metrics(self, request: Request) -> Response:
         text = generate_latest(self._services.metrics.registry)
@@ -189,6 +201,7 @@ class Routes:
         room = await self._node.look_up(request.path_params["code"], request.state.address)
         heartbeat = self._services.partition(room.code).heartbeat
         await heartbeat.fresh()
+        holder = seats.profile_for(room, request.headers.get("Tilerace-Token"))
         return JSONResponse(
             {
                 "room": room.code,
@@ -199,6 +212,12 @@ class Routes:
                 "locked": room.settings.locked,
                 "size": room.settings.size,
                 "host": room.host,
+                "title": room.settings.title,
+                "league": msgspec.to_builtins(room.settings.league),
+                "kept_days": upkeep.kept_days(room, self._config.timings),
+                "seat": holder and holder.number,
+                "tried": holder and list(map(str, league.tried_days(room, holder.number))),
+                "trying": holder and list(map(str, league.running(room, holder.number))),
                 "seats": [
                     {"seat": seat.number, "name": seat.name, "bot": seat.bot}
                     for seat in room.seated

@@ -77,6 +77,10 @@ class WebSocket(asyncio.Protocol):
     def lag_ms(self) -> int:
         return self._lag.ms
 
+    @property
+    def heard_at(self) -> float:
+        return self._heard_at
+
     def measure_lag(self) -> None:
         self._lag.measure()
 

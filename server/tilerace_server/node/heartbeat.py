@@ -58,7 +58,16 @@ class Heartbeat:
 
     def facts(self, progress: Mapping[int, MoveRun], no_record: NoRecord | None = None) -> Facts:
         now, beat = self.store.clock.now(), self.last
-        return Facts(now, now - beat.asleep, progress, self._timings, beat.outage_ended, no_record)
+        return Facts(
+            now,
+            now - beat.asleep,
+            progress,
+            self._timings,
+            beat.outage_ended,
+            no_record,
+            beat.outage_began,
+            beat.skew,
+        )
 
     async def fresh(self) -> None:
         """Waits for the next heartbeat if there may have been an outage since the last."""

@@ -13,19 +13,21 @@ from tilerace import messages as m
 from tilerace.links import CODE_ALPHABET, CODE_LENGTH, read_code
 from tilerace_server.config import Timings
 from tilerace_server.logs import log
+from tilerace_server.node.league import Leagues
 from tilerace_server.node.peer import Member, Peer
 from tilerace_server.node.rate_limits import RateLimit, TokenBucket
 from tilerace_server.node.room.room import LiveRoom
 from tilerace_server.node.services import Partition, Services
-from tilerace_server.rules.commands import CodeTaken
-from tilerace_server.rules.records import Head
-from tilerace_server.rules.refusal import Refusal, busy, no_such_room
+from tilerace_server.rules.league import Ticket
+from tilerace_server.rules.records import Head, head_bytes
+from tilerace_server.rules.refusal import CodeTaken, Refusal, busy, no_such_room
 from tilerace_server.rules.state import Connection, RoomState
 from tilerace_server.store.contract import Update
 from tilerace_server.store.shards import RACE_ID
 
 # The largest board's own text has 289 characters. A longer one can take 10 ms to read.
 _LONG_BOARD, _LONG_BOARDS_PER_S, _LONGEST_WAIT_S = 1000, 10, 5
+_NEW_ROOM_BYTES = 1500  # about what one takes in the store
 
 
 class Visitor(NamedTuple):
@@ -69,6 +71,7 @@ class Node:
     def __init__(self, services: Services) -> None:
         self.services = services
         self.rooms: dict[str, LiveRoom] = {}
+        self.leagues = Leagues(services, self._room)
         self._long_boards = TokenBucket(1, _LONG_BOARDS_PER_S)
         self._overload = Overload(services.timings)
 
@@ -99,16 +102,20 @@ class Node:
             if self._overload.busy:
                 raise busy()
             with self._new_rooms.charging_success(address):
-                return await self._create(visitor, token, message)
+                inside = await self._create(visitor, token, message)
+            self.services.storage.charge(_NEW_ROOM_BYTES, address)
+            return inside
         if isinstance(message, m.Join):
             self._wrong_codes.require(address)
             # A room that is live here needs no looking up, so its code cannot be a wrong one.
             live = (room := self.rooms.get(message.room)) and room.replica.version
             with self._wrong_codes.charging_refusal(None if live else address, "no_such_room"):
                 return await self._enter(_code(message.room), visitor, token, message)
-        # `resume` is charged only after it fails, so that a racer gets back to a seat even if
+        # A token is charged only after it fails, so that a racer gets back to a seat even if
         # someone at the same address has been guessing codes.
         try:
+            if isinstance(message, m.Try):
+                return await self._try(visitor, message)
             return await self._enter(_code(message.room), visitor, token, message)
         except Refusal as refusal:
             if refusal.code in ("no_such_room", "bad_token"):
@@ -122,9 +129,7 @@ class Node:
             store = self.services.partition(code).store
             if (room := await store.state(code)).in_race and code not in self.rooms:
                 # Its race may be over, with no node there to say so.
-                version = await store.version(code)
-                await self._room(code).settle(version)
-                room = await store.state(code)
+                room = await self._room(code).apply(lambda room, _: room)
             if not room.exists:
                 raise no_such_room(room)
             return room
@@ -139,6 +144,20 @@ class Node:
         while True:
             with suppress(CodeTaken):
                 return await self._enter(next(codes), visitor, token, message, challenged)
+
+    async def _try(self, visitor: Visitor, message: m.Try) -> Inside:
+        async def enter(ticket: Ticket) -> Inside:
+            inside = await self._enter(
+                ticket.attempt.code, visitor, message.token, message, None, ticket
+            )
+            size = _NEW_ROOM_BYTES + head_bytes(1 + len(ticket.ghosts))
+            self.services.storage.charge(size, visitor.address)
+            return inside
+
+        with self._new_races.charging_success(visitor.address):
+            return await self.leagues.begin(
+                _code(message.room), message, self._codes_to_try(None), enter
+            )
 
     def _codes_to_try(self, hint: str | None) -> Iterator[str]:
         """The hinted code keeps the creator on the node to which the proxy will send the guests."""
@@ -155,13 +174,15 @@ class Node:
         token: str | None,
         message: m.Entry,
         challenged: Head | None = None,
+        ticket: Ticket | None = None,
     ) -> Inside:
         partition = self.services.partition(code)
         await partition.heartbeat.fresh()
         store = partition.store
         connection = Connection(secrets.token_hex(6), store.node, store.clock.now())
-        newcomer, room = Member(visitor.peer, connection, token, visitor.address), self._room(code)
-        return Inside(room, await room.enter(newcomer, message, challenged))
+        newcomer = Member(visitor.peer, connection, token, visitor.address, None, message.token)
+        room = self._room(code)
+        return Inside(room, await room.enter(newcomer, message, challenged, ticket))
 
     async def _prepare_settings(self, message: m.Create | m.Command) -> Head | None:
         """Makes a long board wait its turn. Rules do no I/O, so it gives any challenge's record."""
@@ -178,7 +199,9 @@ class Node:
 
     def _room(self, code: str) -> LiveRoom:
         if code not in self.rooms:
-            self.rooms[code] = LiveRoom(code, self.services, partial(self._retired, code))
+            self.rooms[code] = LiveRoom(
+                code, self.services, partial(self._retired, code), self.leagues.hand_in
+            )
         return self.rooms[code]
 
     def _retired(self, code: str, stale: bool) -> None:

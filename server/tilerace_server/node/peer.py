@@ -33,6 +33,10 @@ class Peer(Protocol):
     def lag_ms(self) -> int:
         """The round trip as last measured, or 0 if it has not been."""
 
+    @property
+    def heard_at(self) -> float:
+        """When anything last came from it, on the monotonic clock."""
+
     def measure_lag(self) -> None:
         """Measures the round trip anew, and from now on tells the client when it changes."""
 
@@ -52,6 +56,7 @@ class Member:
     token: str | None
     address: str | None  # the one that limits count against, or None if it is exempt
     seat: int | None = None
+    shown_token: str | None = None  # with one, even a watcher may see a locked room's past
 
 
 def frame(message: ServerMessage) -> bytes:

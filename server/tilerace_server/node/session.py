@@ -139,7 +139,11 @@ class Session:
         elif not self._inside:
             raise Refusal("not_in_room", "Create or join a room first.")
         elif isinstance(message, m.AskScore):
-            self._peer.send(frame(await self._inside.room.score(message.size)))
+            self._peer.send(frame(await self._inside.room.score(self._inside.member, message.size)))
+        elif isinstance(message, m.AskLeague):
+            (room, member), try_of = self._inside, self._inside.room.replica.room.try_of
+            code, token = try_of.group if try_of else room.code, member.token or member.shown_token
+            self._peer.send(frame(await self._node.leagues.week(code, message.day, token)))
         elif isinstance(message, m.Move):
             room, member = self._inside
             room.moves.accept(member, message, arrived, await room.audience.wait_for_start(member))
@@ -149,7 +153,7 @@ class Session:
     async def _enter(self, message: m.Entry) -> None:
         if self._inside:
             raise Refusal("already_in_room", "You are in a room already. Leave it first.")
-        if isinstance(message, m.Resume):
+        if isinstance(message, m.Resume | m.Try):
             token = message.token
         elif isinstance(message, m.Join) and message.watch:
             token = None

@@ -1,4 +1,4 @@
-"""Whether there is room for more records, in the store and in each address's allowance."""
+"""Whether there is space for more, in the store and in each address's allowance."""
 
 import asyncio
 from collections.abc import Collection
@@ -46,7 +46,7 @@ class Storage:
             try:
                 own = self._partitions[store.shard] = await store.records.usage()
                 self._note(total(self._partitions.values()))
-                await self._drop_bots_records(store, own)
+                await self._drop_spares(store, own)
                 await store.records.announce_budget(self._budget)
             except StoreDown:
                 pass  # the heartbeat reports that
@@ -54,10 +54,10 @@ class Storage:
                 warn_sparingly("storage cannot be measured", cause=str(error))
             await asyncio.sleep(self._pause_s)
 
-    async def _drop_bots_records(self, store: Store, own: Usage) -> None:
+    async def _drop_spares(self, store: Store, own: Usage) -> None:
         """Each partition frees its share of what is too much."""
-        excess = self.usage.excess(self._budget) * own.bot_bytes / (self.usage.bot_bytes or 1)
-        while excess > 0 and (freed := await store.records.drop_oldest_of_bots()) is not None:
+        excess = self.usage.excess(self._budget) * own.spare_bytes / (self.usage.spare_bytes or 1)
+        while excess > 0 and (freed := await store.drop_spare()) is not None:
             excess -= freed
 
     def _note(self, usage: Usage) -> None:

@@ -6,20 +6,15 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from tilerace import messages as m
-from tilerace_server.rules import hosts, presence, races, results, seats, settings
+from tilerace_server.rules import hosts, league, presence, races, results, seats, settings
 from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.records import Head
-from tilerace_server.rules.refusal import Refusal, no_such_room
+from tilerace_server.rules.refusal import CodeTaken, Refusal, no_such_room
 from tilerace_server.rules.state import Connection, RoomState
 
 Rule = Callable[[RoomState, Facts], RoomState]
 
-
-class CodeTaken(Refusal):
-    """The code drawn for a new room is in use."""
-
-    def __init__(self) -> None:
-        super().__init__("unavailable", "No room code is free. Try again.")
+_ANY_PHASE = {"locked", "title", "league"}  # the settings that do not touch a race
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +26,13 @@ class EntryCommand:
     token_hash: str
     max_watchers: int
     challenged: Head | None = None  # the record that the message's settings name
+    ticket: league.Ticket | None = None  # for a try
 
     def __call__(self, room: RoomState, facts: Facts) -> RoomState:
         message, connection = self.message, self.connection
-        if isinstance(message, m.Create):
+        if self.ticket:
+            room = league.enter(room, self.ticket, self.token_hash, connection, facts)
+        elif isinstance(message, m.Create):
             if room.exists or room.closed:
                 raise CodeTaken
             room = replace(room, opened_at=facts.now)
@@ -42,7 +40,7 @@ class EntryCommand:
             room = settings.change(room, message.settings or {}, self.challenged)
         elif not room.exists:
             raise no_such_room(room)
-        elif isinstance(message, m.Resume):
+        elif not isinstance(message, m.Join) or room.try_of:  # which takes nobody new
             room = seats.resume(room, self.token_hash, connection, facts)
         elif message.watch:
             return presence.add_watcher(room, connection.node, facts.now, self.max_watchers)
@@ -67,6 +65,8 @@ class SeatCommand:
         seat = next((seat for seat in room.seated if seat.connection == self.connection), None)
         if not seat:
             raise Refusal("not_in_room", "You no longer have a seat in this room.")
+        if room.try_of and not isinstance(message, m.Ready | m.GiveUp | m.End | m.Leave):
+            raise Refusal("wrong_phase", "A try is one race, for one racer.", reason="try")
         match message:
             case m.Ready():
                 return room.with_seat(seat, ready=message.ready)
@@ -83,11 +83,18 @@ class SeatCommand:
                 raise hosts.not_host()
             case m.Kick():
                 return hosts.kick(room, message.seat)
+            case m.Readmit():
+                return hosts.readmit(room, message.seat)
             case m.HandOver():
                 return hosts.hand_over(room, message.seat, message.to, facts)
             case m.End():
                 return races.end(room, message.race, facts)
-            case m.ChangeSettings() if message.settings.keys() == {"locked"}:
+            case m.ChangeSettings() if room.standing_in and message.settings.keys() & {
+                "title",
+                "league",
+            }:
+                raise hosts.only_standing_in()
+            case m.ChangeSettings() if message.settings and message.settings.keys() <= _ANY_PHASE:
                 return settings.change(room, message.settings)
             case _ if room.in_race:
                 raise Refusal("wrong_phase", "A race is under way. Wait until it is over.")

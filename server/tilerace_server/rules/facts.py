@@ -15,6 +15,13 @@ class Facts:
     timings: Timings
     outage_ended: int = 0  # when the latest outage ended
     no_record: NoRecord | None = None  # why the room's race cannot be recorded, if it cannot
+    outage_began: int = 0
+    skew: int = 0  # `now`, less Unix time
+
+    @property
+    def calendar(self) -> int:
+        """Unix time, for what goes by dates."""
+        return self.now - self.skew + self.timings.calendar_shift
 
     def on_store_clock(self, awake: int) -> int:
         """When an awake time will come, if there is no further outage."""

@@ -1,4 +1,4 @@
-"""Who is host, and what a host may do to other people's seats."""
+"""Who is host and owner, and what a host may do to other people's seats."""
 
 from msgspec.structs import replace
 
@@ -12,18 +12,36 @@ _KICKS_REMEMBERED = 100
 
 def choose_host(room: RoomState, facts: Facts) -> RoomState:
     """The role passes to the first person who has waited long enough for a host who is away."""
+    if not room.exists:
+        return room
     host = room.seat(room.host) or room.seat(room.creator)
 
     def has_waited(guest: Seat) -> bool:
         if not host or not host.away:
             return not host
-        if guest.arrived > host.away.since:  # the host has probably stepped out to send the link
+        # The host has then probably stepped out to send the link.
+        if guest.arrived > (host.away.last_heard or host.away.since):
             return facts.awake - guest.arrived >= facts.timings.host_awaited
         return facts.awake - host.away.since >= facts.timings.host_away
 
     heir = next((s for s in room.seats if has_waited(s) and s.connected and not s.bot), host)
     number = heir.number if heir else None
-    return room if number == room.host else replace(room, host=number)
+    return _choose_owner(room if number == room.host else replace(room, host=number), facts)
+
+
+def _choose_owner(room: RoomState, facts: Facts) -> RoomState:
+    """The host takes over from an owner who has left, or has long been away."""
+    host, owner, gone_at = room.seat(room.host), room.creator, room.owner_gone_at
+    long_gone = gone_at is not None and facts.calendar - gone_at >= facts.timings.owner_away
+    if owner is None or (long_gone and host and host.connected):
+        owner = room.host
+    if owner is None and room.settings.locked:  # nobody could ever unlock it
+        room = replace(room, settings=replace(room.settings, locked=False), locked_by=None)
+    seat = room.seat(owner)
+    gone_at = None if owner is None or (seat and seat.connected) else gone_at or facts.calendar
+    if (owner, gone_at) == (room.creator, room.owner_gone_at):
+        return room
+    return replace(room, creator=owner, owner_gone_at=gone_at)
 
 
 def kick(room: RoomState, number: int) -> RoomState:
@@ -31,17 +49,31 @@ def kick(room: RoomState, number: int) -> RoomState:
     seat = room.seat(number)
     returning = any(freed.number == number and freed.may_return for freed in room.freed)
     on_table = room.match and any(line.seat == number for line in room.match.table)
-    if number in room.removed or not (seat or returning or on_table):
+    leads = any(leader.seat == number for leaders in room.leaders.values() for leader in leaders)
+    if number in room.removed or not (seat or returning or on_table or leads):
         raise seats.no_such_seat()
     if number == room.creator and room.standing_in:
-        raise _only_standing_in()
+        raise only_standing_in()
     if seat:
         kicked = (*room.kicked, seat.connection.id)[-_KICKS_REMEMBERED:]
-        room = replace(seats.free(room, seat, "kicked"), kicked=kicked)
+        room = replace(seats.free(room, seat, "left"), kicked=kicked)
     freed = (
-        replace(s, why="kicked") if s.number == number and s.may_return else s for s in room.freed
+        replace(s, why="kicked", removed_by=room.host) if s.number == number and s.may_return else s
+        for s in room.freed
     )
     return replace(room, freed=tuple(freed), removed=(*room.removed, number))
+
+
+def readmit(room: RoomState, number: int) -> RoomState:
+    """Undoes a removal. The racer is then as one who is absent."""
+    if number not in room.removed:
+        raise Refusal("bad_message", "Nobody was removed from that seat.", reason="no_such_seat")
+    freed = (
+        replace(s, why="absent", removed_by=None) if (s.number, s.why) == (number, "kicked") else s
+        for s in room.freed
+    )
+    removed = tuple(each for each in room.removed if each != number)
+    return replace(room, freed=tuple(freed), removed=removed)
 
 
 def rename(room: RoomState, by: Seat, number: int, name: str) -> RoomState:
@@ -49,8 +81,10 @@ def rename(room: RoomState, by: Seat, number: int, name: str) -> RoomState:
     own, hosting = number == by.number, by.number == room.host
     if not own and not hosting:
         raise not_host()
+    if not own and number == room.creator:
+        raise only_standing_in()
     changes = {"name": seats.checked_name(name), "named_by_host": not own}
-    if own and by.named_by_host and (not hosting or room.standing_in):
+    if own and by.named_by_host and by.number != room.creator:
         raise Refusal("not_host", "The host chose your name.", reason="named_by_host")
     if number not in room.known:
         raise seats.no_such_seat()
@@ -72,8 +106,8 @@ def hand_over(room: RoomState, number: int, to: int, facts: Facts) -> RoomState:
     if not old or number == to:
         message = "Only another seat can be handed over, and not one whose racer has left."
         raise Refusal("bad_message", message, reason="not_away")
-    if (number, to) == (room.creator, room.host):
-        raise _only_standing_in()
+    if room.standing_in and room.creator in (number, to):
+        raise only_standing_in()
     host, creator = (number if role == to else role for role in (room.host, room.creator))
     room = seats.forget(seats.free(room, newcomer, "left"), newcomer.token_hash, old.token_hash)
     room = seats.remember(room, old, "handed_over")
@@ -82,6 +116,7 @@ def hand_over(room: RoomState, number: int, to: int, facts: Facts) -> RoomState:
     away = Away(facts.awake, facts.awake + facts.timings.seat_away)
     seat = held or replace(newcomer, entered=False, gave_up=False, **old.profile)
     seat = replace(seat, token_hash=newcomer.token_hash, bot=newcomer.bot, away=away)
+    seat = replace(seat, member=old.member or newcomer.member)
     return room.with_seat(seat) if held else seats.add(room, seat)
 
 
@@ -89,6 +124,6 @@ def not_host() -> Refusal:
     return Refusal("not_host", "Only the host can do that.")
 
 
-def _only_standing_in() -> Refusal:
-    message = "A host who stands in cannot remove the room's creator, or take their seat."
+def only_standing_in() -> Refusal:
+    message = "Only the room's owner can do that, and not a host who stands in."
     return Refusal("not_host", message, reason="creator")

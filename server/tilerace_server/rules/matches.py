@@ -1,12 +1,17 @@
 """Matches: the points of a round, and the one table that every screen and file shows."""
 
+from bisect import bisect_left
 from collections.abc import Container, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
+from tilerace import messages as m
 from tilerace_server.rules import standings
-from tilerace_server.rules.state import Line, MatchState, Race, Result, RoomState, Stored
+from tilerace_server.rules.state import Line, Race, Result, RoomState, Stored
+
+_Named = TypeVar("_Named", Line, Result)
 
 
 class Round(Stored, frozen=True):
@@ -42,19 +47,30 @@ def round_of(race: Race, results: tuple[Result, ...]) -> Round:
 
 def points(results: Sequence[Result]) -> tuple[int, ...]:
     """One point for each racer beaten, and one for solving."""
-    strengths = list(map(standings.strength, results))
+    strengths = sorted(map(standings.strength, results))
     return tuple(
-        sum(other < own for other in strengths) + bool(result.place)
-        for result, own in zip(results, strengths, strict=True)
+        bisect_left(strengths, standings.strength(each)) + bool(each.place) for each in results
     )
 
 
 def gains(played: Round, merged: Mapping[int, int], removed: Container[int]) -> dict[int, Gain]:
-    """By the seat that each racer has now. No racer's points change when another is removed."""
-    scored = dict(zip(played.results, played.points, strict=True))
+    """By the seat that each racer has now. No racer's points change when another is removed.
+
+    One who raced in two seats has the better result, and nobody scores for beating the other.
+    """
+    scored, best = (
+        {r.seat: p for r, p in zip(played.results, played.points, strict=True)},
+        standings.best_results(played.results, merged),
+    )
+    standing = {result.seat for result in best.values()}
+    doubles = sorted(standings.strength(r) for r in played.results if r.seat not in standing)
     return {
-        seat: Gain(result, scored[result], result.seat == played.winner)
-        for seat, result in standings.best_results(played.results, merged).items()
+        seat: Gain(
+            result,
+            scored[result.seat] - bisect_left(doubles, standings.strength(result)),
+            result.seat == played.winner,
+        )
+        for seat, result in best.items()
         if seat not in removed
     }
 
@@ -80,20 +96,29 @@ def table(
         )
         for seat, total in totals.items()
     ]
-    return sorted(lines, key=lambda line: (line.rank, line.seat))
+    lines.sort(key=lambda line: (line.rank, line.seat))
+    return lines[:1] + [_explained(line, above) for above, line in pairwise(lines)]
 
 
-def champions(match: MatchState) -> list[int]:
-    return [line.seat for line in match.table if match.over and line.rank == 1 and line.points]
+def _explained(line: Line, above: Line) -> Line:
+    if line.points != above.points or line.rank == above.rank:
+        return line
+    return replace(line, behind_on="wins" if line.wins < above.wins else "later_round")
 
 
-def as_named_now(lines: Iterable[Line], room: RoomState) -> list[Line]:
+def leaders(lines: Iterable[Line]) -> list[Line]:
+    """The champions, once there are no more rounds."""
+    return [line for line in lines if line.rank == 1 and line.points]
+
+
+def named_now(stored: _Named, seat: int, room: RoomState) -> _Named:
     """A seat may have been renamed since it raced, or handed from a bot to a person."""
-    known = room.known
-    return [
-        replace(line, name=seat.name, bot=seat.bot) if (seat := known.get(line.seat)) else line
-        for line in lines
-    ]
+    known = room.known.get(seat)
+    return replace(stored, name=known.name, bot=known.bot) if known else stored
+
+
+def view(lines: Iterable[Line], room: RoomState) -> list[m.MatchRacer]:
+    return [m.MatchRacer(**asdict(named_now(line, line.seat, room))) for line in lines]
 
 
 def _totals(by_round: Sequence[Mapping[int, Gain]]) -> dict[int, _Total]:

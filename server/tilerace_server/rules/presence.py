@@ -4,8 +4,8 @@ There is no rule for a disconnect. Instead each node says which of its sockets a
 other seat of that node is marked away. So it does no harm if a node notices a close late or twice.
 """
 
-from collections.abc import Container
-from dataclasses import dataclass
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -22,6 +22,9 @@ class LocalSockets:
     node: str
     racers: Container[str]  # the ids of their connections
     watchers: int
+    last_heard: Mapping[str, int] = field(
+        default_factory=dict
+    )  # of closed ones, on the store's clock
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +52,8 @@ def reconcile(room: RoomState, here: LocalSockets, leases: Leases, facts: Facts)
         if seat.connection.id in here.racers:
             seated_here = True
         else:
-            away = Away(facts.awake, facts.awake + facts.timings.seat_away)
+            silent_ms = facts.now - here.last_heard.get(seat.connection.id, facts.now)
+            away = Away(facts.awake, facts.awake + facts.timings.seat_away, facts.awake - silent_ms)
             room = room.with_seat(seat, away=away)
     if seated_here or here.watchers:
         since = room.nodes.get(here.node, NodePresence(facts.now)).since

@@ -10,7 +10,6 @@ from tilerace_server.rules import even, standings
 from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.rules.state import (
-    Away,
     EndReason,
     FinishedRace,
     MatchState,
@@ -43,7 +42,7 @@ def start(room: RoomState, draw: Draw, lag_ms: int, facts: Facts) -> RoomState:
         seed, board = origin.seed, settings.board
     else:
         seed = settings.seed or draw.seed
-        board = str(scramble(read_size(settings.size), seed, settings.blank))
+        board = str(scramble(read_size(settings.size), seed, settings.blank, settings.shuffle))
     # Even with no countdown, the starter's board gets its round trip before the clock runs.
     starts_at = facts.now + (settings.countdown_s * second or lag_ms)
     race = Race(
@@ -59,9 +58,11 @@ def start(room: RoomState, draw: Draw, lag_ms: int, facts: Facts) -> RoomState:
         starts_at=starts_at,
         closes_at=starts_at + settings.time_limit_s * second,
         finish_window_s=settings.finish_window_s,
-        challenge=even.next_challenge(room, second),
+        challenge=even.next_challenge(room, facts),
         even=settings.even,
-        waits=even.next_waits(room, second),
+        waits=even.next_waits(room, facts),
+        shuffle=origin.shuffle if seed else "full",
+        hints=settings.hints,
     )
     return replace(
         room,
@@ -97,8 +98,13 @@ def advance(room: RoomState, facts: Facts) -> RoomState:
     if race.phase == "countdown":
         if facts.now < due.at:
             return room
-        seats = tuple(replace(seat, entered=not seat.sit_out) for seat in room.seats)
-        return replace(room, seats=seats, race=replace(race, phase="racing"))
+        people = {seat.number for seat in room.seats if not seat.sit_out and not seat.bot}
+        seats = tuple(
+            replace(seat, entered=not seat.sit_out, member=seat.member or seat.number in people)
+            for seat in room.seats
+        )
+        lasting = room.lasting or len(people) > 1
+        return replace(room, seats=seats, race=replace(race, phase="racing"), lasting=lasting)
     if any(not each.distance and not each.place for each in facts.progress.values()):
         return room  # the store is holding back a place, and the results need it
     if not _solving(room, facts):
@@ -110,7 +116,9 @@ def advance(room: RoomState, facts: Facts) -> RoomState:
         if (closes_at := opens_at + window) < race.closes_at:
             closing = replace(race, closes_at=closes_at, end_reason="finish_window")
             return replace(room, race=closing)
-    return _finish(room, race, due.reason, facts) if facts.now >= due.at else room
+    if facts.now >= due.at:
+        return _finish(room, race, due.reason, facts)
+    return even.shorten_waits(room, _solving(room, facts), facts)
 
 
 def payers(room: RoomState) -> list[Seat]:
@@ -149,8 +157,8 @@ def deadline(room: RoomState, facts: Facts) -> Deadline | None:
 
 
 def counts(progress: Mapping[int, MoveRun]) -> bool:
-    """False for a solo board that nobody touched. It leaves no record and no DNF."""
-    return len(progress) > 1 or _anyone_moved(progress)
+    """A race in which nobody moved counts for nothing. One of a lone racer leaves no record."""
+    return any(each.steps for each in progress.values())
 
 
 def not_racing() -> Refusal:
@@ -189,30 +197,32 @@ def _note_bots(room: RoomState, facts: Facts) -> RoomState:
     return replace(room, race=replace(room.race, bots_only_since=facts.awake if held_up else None))
 
 
-def _anyone_moved(progress: Mapping[int, MoveRun]) -> bool:
-    return any(each.steps for each in progress.values())
-
-
 def _finish(room: RoomState, race: Race, reason: EndReason | None, facts: Facts) -> RoomState:
     def after_the_race(seat: Seat) -> Seat:
         """One who has left gave up, and time away in the race does not count toward freeing."""
         if seat.left or not seat.away:
             return replace(seat, gave_up=seat.gave_up or seat.left)
         missed = facts.awake - max(seat.away.since, race.called_awake)
-        return replace(seat, away=Away(seat.away.since, seat.away.freed_at + missed))
+        return replace(seat, away=replace(seat.away, freed_at=seat.away.freed_at + missed))
 
     lasted = max(min(facts.now, race.closes_at) - race.starts_at, 0, *facts.finishes.values())
     race = replace(race, phase="finished", end_reason=reason, lasted_ms=lasted)
-    if not counts(facts.progress):
+    if len(facts.progress) < 2 and not counts(facts.progress):
         race = replace(race, no_record="untouched")
     room = replace(room, race=race, seats=tuple(map(after_the_race, room.seats)))
     if race.recorded:
         room = replace(room, previous=FinishedRace(race.number, race.id))
-    if (match := room.match) and _anyone_moved(facts.progress):
+    if (match := room.match) and counts(facts.progress):
         room = replace(room, match=replace(match, played=match.played + 1, race=race.number))
-    if race.challenge:
-        first = standings.winner(standings.results(room, facts.progress), race.ghosts)
-        if not first or first.ghost:  # it stays the next race until someone beats it
+    results = standings.results(room, facts.progress)
+    if room.try_of:  # a racer who left in the countdown has no result, and is credited as unplayed
+        own = [replace(each, record=race.id if race.recorded else None) for each in results]
+        room = replace(
+            room, try_of=replace(room.try_of, result=own[0] if own else room.try_of.unplayed)
+        )
+    elif race.challenge:
+        first = standings.winner([each for each in results if not each.helped], race.ghosts)
+        if not first or first.ghost:  # it stays the next race until someone beats it unaided
             challenge = replace(race.challenge, ghosts=standings.as_ghosts(race.ghosts))
             again = replace(room.settings, challenge=challenge, board=race.board)
             room = replace(room, settings=again)

@@ -6,11 +6,13 @@ import msgspec
 from msgspec.structs import replace
 
 from tilerace import record
-from tilerace_server.rules.state import Race, Result, RoomState
+from tilerace_server.rules.standings import as_ghosts
+from tilerace_server.rules.state import Challenge, Race, Result, RoomState
 
 MOVE_BYTES = 4  # in a record's log
 # About what a record takes in Redis beside its moves: once, and for each racer or ghost.
 _FIXED_BYTES, _RESULT_BYTES = 900, 60
+_MOST_GHOSTS = 20
 
 
 class Head(msgspec.Struct, frozen=True):
@@ -41,7 +43,7 @@ def head_bytes(results: int) -> int:
 def offered_by(room: RoomState) -> set[str]:
     """The ids of the records that a room offers between races."""
     previous, challenge = room.previous, room.settings.challenge
-    offered = {previous.id if previous else "", challenge.race_id if challenge else ""}
+    offered = {previous.id if previous else "", (challenge and challenge.race_id) or ""}
     return set() if room.in_race else offered - {""}
 
 
@@ -55,6 +57,14 @@ def withdraw(room: RoomState, gone: Container[str]) -> RoomState:
         settings = replace(room.settings, challenge=None, board=None)
         room = replace(room, settings=settings, challenge_gone=True)
     return room
+
+
+def challenge_of(head: Head) -> Challenge:
+    """Its ghosts are the record's racers, and then that record's own ghosts, the best first."""
+    race = head.race
+    own = as_ghosts([replace(result, record=race.id) for result in head.results])
+    ghosts = (*own, *as_ghosts(race.ghosts))[:_MOST_GHOSTS]
+    return Challenge(race.id, as_ghosts(ghosts), race.seed, race.blank, race.shuffle)
 
 
 def ghosts(race: Race) -> list[record.Ghost]:

@@ -21,6 +21,13 @@ class Refusal(Exception):
         return Error(self.code, str(self), request, **self.fields)
 
 
+class CodeTaken(Refusal):
+    """The code drawn for a new room is in use."""
+
+    def __init__(self) -> None:
+        super().__init__("unavailable", "No room code is free. Try again.")
+
+
 @contextmanager
 def refusing(code: ErrorCode) -> Iterator[None]:
     """Turns bad input into a refusal with this code."""

@@ -4,6 +4,8 @@ The score is stored apart, and rules see only the room. So when they end a race,
 those copies depend on, the node fetches the score, and stores the room as `with_score` gives it.
 """
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from tilerace_server.rules import matches
@@ -17,15 +19,19 @@ def race_has_ended(before: RoomState, room: RoomState) -> bool:
     return before.phase == "racing" and room.phase == "finished"
 
 
-def is_outdated(before: RoomState, room: RoomState) -> bool:
-    def sources(room: RoomState) -> object:
-        return room.merged, room.removed, room.settings.even and room.settings.size
+def is_reseated(before: RoomState, room: RoomState) -> bool:
+    return (before.merged, before.removed) != (room.merged, room.removed)
 
-    return sources(before) != sources(room)
+
+def is_outdated(before: RoomState, room: RoomState) -> bool:
+    def evened_on(room: RoomState) -> object:
+        return room.settings.even and (room.settings.size, room.settings.shuffle)
+
+    return is_reseated(before, room) or evened_on(before) != evened_on(room)
 
 
 def with_score(room: RoomState, score: Score) -> RoomState:
-    return _with_table(_with_even_start(_without_unused_seats(room, score), score), score)
+    return _with_table(_with_even_start(room, score), score)
 
 
 def _with_even_start(room: RoomState, score: Score) -> RoomState:
@@ -47,9 +53,10 @@ def _with_table(room: RoomState, score: Score) -> RoomState:
     return replace(room, match=replace(room.match, table=table))
 
 
-def _without_unused_seats(room: RoomState, score: Score) -> RoomState:
+def without_unused_seats(room: RoomState, score: Score, in_weeks: Iterable[int]) -> RoomState:
     """Bounds the lists of merged and removed seats, to those that some result still names."""
-    named = {seat.number for seat in room.seats}.union(*score.tallies.values())
+    named = {*room.known, *in_weeks}.union(*score.tallies.values())
+    named.update(*(board.tried for board in room.days.values()))
     named |= {result.seat for each in score.rounds for result in each.results}
     merged = {old: new for old, new in room.merged.items() if old in named}
     named.update(merged.values())

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tilerace import messages as m
 from tilerace_server.rules import even, matches, standings
-from tilerace_server.rules.state import Race, Result, RoomState, Stored
+from tilerace_server.rules.state import Profile, Race, Result, RoomState, Stored
 
 _RACES_LISTED = 100
 _AVERAGED = 5
@@ -62,7 +62,7 @@ class PastRace(Stored, frozen=True):
 
 
 class Score(Stored, frozen=True, tag_field="format", tag=3):
-    tallies: dict[str, dict[int, Tally]] = field(default_factory=dict)  # by size, then seat
+    tallies: dict[str, dict[int, Tally]] = field(default_factory=dict)  # by `_kind`, then seat
     races: tuple[PastRace, ...] = ()  # the latest first
     rounds: tuple[matches.Round, ...] = ()  # those of the latest match
 
@@ -76,11 +76,16 @@ def add(score: Score, room: RoomState, race: Race, results: tuple[Result, ...]) 
     seats = tuple(result.seat for result in results)
     # A win needs someone to beat. Two seats that were merged in mid-race are one racer.
     rivals = len(standings.best_results(results, room.merged)) - 1 + len(race.ghosts)
-    tallies = dict(score.tallies.get(race.size, {}))
+    kind = _kind(race.size, race.shuffle)
+    tallies = {key: dict(score.tallies.get(key, {})) for key in (race.size, kind)}
     for result in results:
-        win = bool(rivals and first and first.result is result)
-        before = tallies.get(result.seat, Tally())
-        tallies[result.seat] = before.plus(_tally(race, result, win, before.usual_ms))
+        seat, win = result.seat, bool(rivals and first and first.result is result)
+        tallies[race.size][seat] = (
+            tallies[race.size].get(seat, Tally()).plus(_tally(race, result, win))
+        )
+        paces = tallies[kind].get(seat, Tally())
+        if (pace_ms := even.pace_ms(race, result, paces.usual_ms)) is not None:
+            tallies[kind][seat] = paces.plus(Tally(recent={race.number: pace_ms}))
     race_id = race.id if race.recorded else None
     by_far = bool(first and not first.ghost and even.won_by_far(results))
     past = PastRace(race.number, race_id, race.size, race.chosen, winner, seats, by_far)
@@ -88,13 +93,14 @@ def add(score: Score, room: RoomState, race: Race, results: tuple[Result, ...]) 
     if room.match and room.match.race == race.number:
         rounds = (*rounds[: room.match.played - 1], matches.round_of(race, results))
     races = (past, *score.races)[:_RACES_LISTED]
-    return _as_seated_now(Score(score.tallies | {race.size: tallies}, races, rounds), room)
+    return _as_seated_now(Score(score.tallies | tallies, races, rounds), room)
 
 
 def view(score: Score, room: RoomState, size: str | None) -> m.Score:
     score = _as_seated_now(score, room)
     size = size or (score.races[0].size if score.races else room.settings.size)
     tallies = score.tallies.get(size, {})
+    listed: dict[int, Profile] = {s.number: s for s in room.freed if s.member and s.why == "absent"}
     racers = [
         m.RacerScore(
             seat=seat.number,
@@ -106,17 +112,21 @@ def view(score: Score, room: RoomState, size: str | None) -> m.Score:
             fewest_steps=tally.fewest_steps,
             ao5_ms=ao5(tally.latest.values()),
         )
-        for seat in room.seats
-        if (tally := tallies.get(seat.number))
+        for seat in (listed | {seat.number: seat for seat in room.seats}).values()
+        if seat.number not in room.removed and (tally := tallies.get(seat.number))
     ]
     racers.sort(key=lambda racer: (-racer.wins, racer.best_ms is None, racer.best_ms))
     races = [_shown(past, room) for past in score.races]
-    return m.Score(size, sorted(score.tallies, key=_sides), racers, races)
+    return m.Score(
+        size, sorted((key for key in score.tallies if " " not in key), key=_sides), racers, races
+    )
 
 
 def usual_times(score: Score, room: RoomState) -> dict[int, int]:
-    """Of each seat that has one, on the next race's size."""
-    tallies = _as_seated_now(score, room).tallies.get(room.settings.size, {})
+    """Of each seat that has one, on the next race's kind of board."""
+    tallies = _as_seated_now(score, room).tallies.get(
+        _kind(room.settings.size, room.settings.shuffle), {}
+    )
     return {seat: tally.usual_ms for seat, tally in tallies.items() if tally.recent}
 
 
@@ -137,17 +147,20 @@ def ao5(latest: Collection[int | None]) -> int | Literal["dnf"] | None:
     return 10 * round(sum(hundredths[1:4]) / 3) if len(hundredths) >= _AVERAGED - 1 else "dnf"
 
 
-def _tally(race: Race, result: Result, win: bool, usual_ms: int) -> Tally:
-    pace_ms = even.pace_ms(race, result, usual_ms)
-    recent = {} if pace_ms is None else {race.number: pace_ms}
-    if race.chosen or result.helped:  # someone may have practised a chosen board
-        return Tally(1, int(win), recent=recent)
+def _kind(size: str, shuffle: str) -> str:
+    """An easier shuffle has usual times of its own. Its races and wins count with its size."""
+    return size if shuffle == "full" else f"{size} {shuffle}"
+
+
+def _tally(race: Race, result: Result, win: bool) -> Tally:
+    if race.chosen or result.helped or race.shuffle != "full":  # a chosen board may be practised
+        return Tally(1, int(win))
     steps = result.steps if result.place else None
-    return Tally(1, int(win), result.own_ms, steps, {race.number: result.own_ms}, recent)
+    return Tally(1, int(win), result.own_ms, steps, {race.number: result.own_ms})
 
 
 def _as_seated_now(score: Score, room: RoomState) -> Score:
-    """Joins the seats that were merged, and drops those that were removed or are forgotten."""
+    """Joins the seats that were merged, and drops those that the room has forgotten."""
     known, merged = room.known, room.merged
 
     def tallies_on(size: str) -> dict[int, Tally]:
@@ -158,7 +171,7 @@ def _as_seated_now(score: Score, room: RoomState) -> Score:
                 with_old = (r for r in score.races if r.size == size and old in r.seats)
                 shared = sum(not parts[seat].isdisjoint(past.seats) for past in with_old)
                 tally = tallies[seat].plus(tally, shared)
-            if seat in known and seat not in room.removed:
+            if seat in known:
                 tallies[seat], parts[seat] = tally, {old, *parts.get(seat, ())}
         return tallies
 

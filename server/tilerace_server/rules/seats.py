@@ -1,15 +1,17 @@
 """Taking, keeping and freeing seats."""
 
 import hashlib
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from tilerace.text import read_name
+from tilerace_server.rules import even
 from tilerace_server.rules.facts import Facts
 from tilerace_server.rules.refusal import Refusal, refusing
 from tilerace_server.rules.state import Connection, FreedSeat, RoomState, Seat, WhyFreed
 
-_REMEMBERED = 100  # freed seats
+_MEMBERS, _OTHERS = 200, 100  # whom a room remembers
 _LOST_TOKEN = {
     "kicked": "The host removed you.",
     "handed_over": "The host handed your seat to another device.",
@@ -28,7 +30,7 @@ def join(
     name = checked_name(name)
     if seat := holder(room, token_hash):
         room = room if seat.named_by_host else room.with_seat(seat, name=name)
-        return _reconnect(room, seat.number, connection)
+        return _reconnect(room, seat.number, connection, facts)
     freed = _freed_seat(room, token_hash)
     if not freed and room.settings.locked:
         message = "The host has locked this room. You can still watch."
@@ -41,12 +43,43 @@ def join(
 
 
 def resume(room: RoomState, token_hash: str, connection: Connection, facts: Facts) -> RoomState:
-    if seat := holder(room, token_hash):
-        return _reconnect(room, seat.number, connection)
-    freed = _freed_seat(room, token_hash)
-    if not freed or freed.why == "left":
+    who = opened_by(room, token_hash)
+    if isinstance(who, Seat):
+        return _reconnect(room, who.number, connection, facts)
+    return _sit(room, Seat(**who.profile, token_hash=token_hash, connection=connection), facts)
+
+
+def opened_by(room: RoomState, token_hash: str) -> Seat | FreedSeat:
+    """The seat that a token has, or would get back with no `join`."""
+    who = holder(room, token_hash) or _freed_seat(room, token_hash)
+    if not who or (isinstance(who, FreedSeat) and who.why == "left"):
         raise Refusal("bad_token", "No seat in this room has that token. Join again.")
-    return _sit(room, Seat(**freed.profile, token_hash=token_hash, connection=connection), facts)
+    return who
+
+
+def profile_for(room: RoomState, token: str | None) -> Seat | FreedSeat | None:
+    """The seat that a token has, or could come back to in any way."""
+    with suppress(Refusal):
+        if token:
+            return holder(room, hash_token(token)) or _freed_seat(room, hash_token(token))
+    return None
+
+
+def require_insider(room: RoomState, token: str | None) -> None:
+    """A locked room's past is for those who hold a token of it."""
+    if room.settings.locked and not profile_for(room, token):
+        raise Refusal(
+            "not_in_room", "This room is locked, so only its racers see that.", reason="locked"
+        )
+
+
+def note_try(room: RoomState, who: Seat | FreedSeat, facts: Facts) -> RoomState:
+    """A try makes a member, and counts as a visit, though it needs no seat."""
+    if who.number == room.creator and room.owner_gone_at:
+        room = replace(room, owner_gone_at=facts.calendar)
+    if isinstance(who, Seat):
+        return room.with_seat(who, member=True)
+    return remember(forget(room, who.token_hash), replace(who, member=True), who.why)
 
 
 def free(room: RoomState, seat: Seat, why: WhyFreed) -> RoomState:
@@ -78,9 +111,18 @@ def add(room: RoomState, seat: Seat) -> RoomState:
 
 def remember(room: RoomState, seat: Seat | FreedSeat, why: WhyFreed) -> RoomState:
     freed = [*room.freed, FreedSeat(**seat.profile, token_hash=seat.token_hash or "", why=why)]
-    if len(freed) > _REMEMBERED:
-        # Passers-by must not push out those who are only absent, or whom the host has dealt with.
-        freed.remove(min(freed, key=lambda each: each.why != "left" or each.named_by_host))
+    members = [each for each in freed if each.member and each.why != "handed_over"]
+    others = [each for each in freed if not each.member or each.why == "handed_over"]
+    seated = sum(each.member and each.number != seat.number for each in room.seated)
+    for group, most in ((members, _MEMBERS - seated), (others, _OTHERS)):
+        if len(group) > most:
+            # First goes the earliest who left of their own accord, and under their own name.
+            freed.remove(
+                min(
+                    group,
+                    key=lambda s: (s.number == room.creator, s.why != "left" or s.named_by_host),
+                )
+            )
     return replace(room, freed=tuple(freed))
 
 
@@ -119,10 +161,11 @@ def _sit(room: RoomState, seat: Seat, facts: Facts) -> RoomState:
         room = free(room, yielding, "absent")
     room = add(room, replace(seat, arrived=facts.awake))
     room = replace(room, next_seat=max(room.next_seat, seat.number + 1))
-    return _reconnect(room, seat.number, seat.connection)
+    return _reconnect(room, seat.number, seat.connection, facts)
 
 
-def _reconnect(room: RoomState, number: int, connection: Connection) -> RoomState:
+def _reconnect(room: RoomState, number: int, connection: Connection, facts: Facts) -> RoomState:
+    room = even.after_outage(room, taken(room, number), facts)
     room = room.with_seat(taken(room, number), connection=connection, away=None)
     return replace(room, host=number) if number == room.creator else room
 

@@ -8,12 +8,11 @@ from msgspec.structs import replace
 from tilerace import InputError, read_board, read_size
 from tilerace.board import require_solvable
 from tilerace.errors import quoted
-from tilerace.scramble import read_blank
-from tilerace.text import read_seed
-from tilerace_server.rules.records import Head
+from tilerace.scramble import read_blank, read_shuffle
+from tilerace.text import read_name, read_seed
+from tilerace_server.rules.records import Head, challenge_of
 from tilerace_server.rules.refusal import refusing
-from tilerace_server.rules.standings import as_ghosts
-from tilerace_server.rules.state import Challenge, MatchState, RoomSettings, RoomState
+from tilerace_server.rules.state import LeagueBoards, MatchState, RoomSettings, RoomState
 
 NAMES = (*RoomSettings.__struct_fields__, "rounds")
 
@@ -24,9 +23,10 @@ _RANGES = {
     "finish_window_s": (5, 3600),
     "rounds": (2, 25),
 }
-_SWITCHES = ("locked", "wait_for_bots", "even")
+_SWITCHES = ("locked", "wait_for_bots", "even", "hints")
 _CHOICES = ("seed", "board", "challenge")  # each picks the next board, and so drops the others
-_CLEARABLE = (*_CHOICES, "finish_window_s", "rounds")
+_CLEARABLE = (*_CHOICES, "finish_window_s", "rounds", "title", "league")
+_LONGEST_TITLE = 40
 
 
 def change(
@@ -44,6 +44,10 @@ def change(
             raise InputError(message, "below_seated", seated=seated)
     if "rounds" in changes:
         room = replace(room, match=MatchState(changes["rounds"]) if changes["rounds"] else None)
+    if settings.locked != room.settings.locked:
+        room = replace(room, locked_by=room.host if settings.locked else None)
+    if settings.league != room.settings.league:
+        room = replace(room, league_changes=room.league_changes + 1)
     challenge_gone = room.challenge_gone and not settings.chosen
     return replace(room, settings=settings, challenge_gone=challenge_gone)
 
@@ -62,6 +66,13 @@ def _check_kind(name: str, value: object) -> None:
     elif name in _SWITCHES:
         if not isinstance(value, bool):
             raise InputError(f"`{name}` must be true or false.", "setting_type", setting=name)
+    elif name == "league":
+        fields = LeagueBoards.__struct_fields__
+        if not isinstance(value, dict) or any(
+            k not in fields or not isinstance(v, str) for k, v in value.items()
+        ):
+            message = "`league` must be null, or an object whose `size` and `shuffle` are text."
+            raise InputError(message, "setting_type", setting=name)
     elif not isinstance(value, str):
         raise InputError(f"`{name}` must be text.", "setting_type", setting=name)
 
@@ -72,6 +83,13 @@ def _merged(old: RoomSettings, changes: dict[str, Any], challenged: Head | None)
         raise InputError("Choose only one of a seed, a board and a challenge.", "seed_and_board")
     if "blank" in changes:
         read_blank(changes["blank"])
+    if "shuffle" in changes:
+        read_shuffle(changes["shuffle"])
+    if changes.get("title") is not None:
+        changes["title"] = read_name(changes["title"], _LONGEST_TITLE)
+    if changes.get("league") is not None:
+        asked = LeagueBoards(**changes["league"])
+        changes["league"] = LeagueBoards(str(read_size(asked.size)), read_shuffle(asked.shuffle))
     size = read_size(changes["size"]) if "size" in changes else None
     if size:
         changes["size"] = str(size)
@@ -84,11 +102,7 @@ def _merged(old: RoomSettings, changes: dict[str, Any], challenged: Head | None)
     if challenge is not None:
         if not challenged:
             raise InputError("There is no such race. It may have expired.", "no_such_record")
-        race = challenged.race
-        changes["challenge"] = Challenge(
-            race.id, as_ghosts(challenged.results), race.seed, race.blank
-        )
-        text = race.board
+        changes["challenge"], text = challenge_of(challenged), challenged.race.board
     if text is not None:
         board = read_board(text, size)
         require_solvable(board)

@@ -38,11 +38,9 @@ def winner(live: Sequence[Result], ghosts: Sequence[Result]) -> Placing | None:
 def as_ghosts(results: Sequence[Result]) -> tuple[Result, ...]:
     """A challenge is to beat own times, so the waits of an even start are taken out."""
     finishers = sorted((each for each in results if each.place), key=lambda each: each.own_ms or 0)
-    places = {each.seat: place for place, each in enumerate(finishers, 1)}
-    return tuple(
-        replace(each, place=places.get(each.seat), time_ms=each.own_ms, wait_ms=0)
-        for each in (*finishers, *(each for each in results if not each.place))
-    )
+    placed = (replace(each, place=place) for place, each in enumerate(finishers, 1))
+    unplaced = (each for each in results if not each.place)
+    return tuple(replace(each, time_ms=each.own_ms, wait_ms=0) for each in (*placed, *unplaced))
 
 
 def strength(result: Result) -> tuple[int, int]:

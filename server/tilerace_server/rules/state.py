@@ -4,12 +4,15 @@ Times are milliseconds on the store's clock. "Awake" times are on a second clock
 still while no node can reach the store, so that an outage counts as nobody's absence.
 """
 
+from datetime import date
+from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from tilerace.record import DnfReason
+from tilerace.scramble import Shuffle
 
 Phase = Literal["lobby", "countdown", "racing", "finished"]
 Blank = Literal["anywhere", "corner"]
@@ -40,6 +43,7 @@ class Result(Stored, frozen=True, array_like=True):
     dnf_reason: DnfReason | None = None
     helped: bool = False
     wait_ms: int = 0
+    record: str | None = None  # that has its moves, if it is a ghost's or a try's
 
     @property
     def own_ms(self) -> int | None:
@@ -48,13 +52,19 @@ class Result(Stored, frozen=True, array_like=True):
 
 
 class Challenge(Stored, frozen=True):
-    """An earlier race on the same board. Its racers run again as ghosts."""
+    """Earlier racers on the same board, who run again as ghosts. A try's are of no one race."""
 
-    race_id: str
+    race_id: str | None
     ghosts: tuple[Result, ...]
     # What first made the board, however many challenges ago.
     seed: str | None = None
     blank: Blank = "anywhere"
+    shuffle: Shuffle = "full"
+
+
+class LeagueBoards(Stored, frozen=True):
+    size: str = "4x4"
+    shuffle: Shuffle = "full"
 
 
 class RoomSettings(Stored, frozen=True):
@@ -70,6 +80,10 @@ class RoomSettings(Stored, frozen=True):
     locked: bool = False
     wait_for_bots: bool = True
     even: bool = False
+    title: str | None = None
+    league: LeagueBoards | None = None
+    shuffle: Shuffle = "full"
+    hints: bool = False
 
     @property
     def chosen(self) -> bool:
@@ -85,10 +99,11 @@ class Connection(Stored, frozen=True):
 
 
 class Away(Stored, frozen=True):
-    """When a seat lost its connection, and when it will be freed. Both are awake times."""
+    """When a seat lost its connection, and when it will be freed. All are awake times."""
 
     since: int
     freed_at: int
+    last_heard: int | None = None  # a connection may go silent long before it is lost
 
 
 class _Marks(Stored, frozen=True, kw_only=True):
@@ -96,6 +111,8 @@ class _Marks(Stored, frozen=True, kw_only=True):
 
     sit_out: bool = False
     named_by_host: bool = False
+    member: bool = False  # they have raced here as a person, or have tried a day of the league
+    removed_by: int | None = None
 
 
 class Profile(_Marks, frozen=True):
@@ -166,6 +183,8 @@ class Race(Stored, frozen=True, kw_only=True):
     bots_only_since: int | None = None  # the awake time from which only bots have held it up
     even: bool = False
     waits: dict[int, int] = field(default_factory=dict)  # by seat
+    shuffle: Shuffle = "full"
+    hints: bool = False
 
     def start_of(self, seat: int | None) -> int:
         return self.starts_at + (0 if seat is None else self.waits.get(seat, 0))
@@ -195,6 +214,9 @@ class Line(Stored, frozen=True, array_like=True):
     wins: int
     gained: int
     rose: int
+    behind_on: Literal["wins", "later_round"] | None = (
+        None  # if level on points with the line above
+    )
 
 
 class MatchState(Stored, frozen=True):
@@ -210,6 +232,38 @@ class MatchState(Stored, frozen=True):
         return self.played == self.rounds
 
 
+class DayBoard(Stored, frozen=True):
+    """A day's board, from its first try until its week closes."""
+
+    size: str
+    shuffle: Shuffle
+    seed: str
+    tried: tuple[int, ...] = ()  # the seats that have begun
+
+
+class Attempt(Stored, frozen=True, omit_defaults=True):
+    """A try. The group's room lists it until it is filed, and so does its own room, `code`."""
+
+    group: str
+    day: date
+    seat: int
+    name: str
+    bot: bool
+    code: str
+    claimed_at: int
+    result: Result | None = None
+    credited: bool = False  # in its own room: the group's is known to have the result
+
+    @property
+    def unplayed(self) -> Result:
+        return Result(self.seat, self.name, self.bot, None, None, 0, 0, 0, "gave_up")
+
+
+class Leader(Stored, frozen=True, array_like=True):
+    seat: int
+    name: str
+
+
 class NodePresence(Stored, frozen=True):
     """Marks a node as having sockets in a room, so that the store publishes its updates to it."""
 
@@ -217,13 +271,13 @@ class NodePresence(Stored, frozen=True):
     watchers: int = 0
 
 
-class RoomState(Stored, frozen=True, tag_field="format", tag=3):
+class RoomState(Stored, frozen=True, tag_field="format", tag=4, dict=True):
     code: str = field(name="room")
     settings: RoomSettings = RoomSettings()
     seats: tuple[Seat, ...] = ()
     next_seat: int = 0
     host: int | None = None
-    creator: int | None = 0  # who is host whenever they are here. None once they have left.
+    creator: int | None = 0  # the owner, who is host whenever they are here
     race: Race | None = None
     previous: FinishedRace | None = None
     nodes: dict[str, NodePresence] = field(name="posts", default_factory=dict)
@@ -238,6 +292,15 @@ class RoomState(Stored, frozen=True, tag_field="format", tag=3):
     even_offered: int | None = None  # the race after which the host was offered an even start
     opened_at: int | None = None  # earlier releases did not keep it
     closed: bool = False  # by `tilerace close`, which leaves nothing else of the room
+    lasting: bool = False  # two people have begun a race here, or its league has had a try
+    owner_gone_at: int | None = None  # on the calendar
+    locked_by: int | None = None
+    days: dict[date, DayBoard] = field(default_factory=dict)
+    attempts: tuple[Attempt, ...] = ()
+    # Who leads each of the weeks that are stored, by its Monday. `league.file` keeps it true.
+    leaders: dict[date, tuple[Leader, ...]] = field(default_factory=dict)
+    league_changes: int = 0
+    try_of: Attempt | None = None
 
     @property
     def exists(self) -> bool:
@@ -268,15 +331,15 @@ class RoomState(Stored, frozen=True, tag_field="format", tag=3):
     def watchers(self) -> int:
         return sum(node.watchers for node in self.nodes.values())
 
-    @property
+    @cached_property
     def known(self) -> dict[int, Seat | FreedSeat]:
         """Every seat that the room lists or remembers, by number."""
         return {seat.number: seat for seat in self.freed + self.seats}
 
     @property
     def standing_in(self) -> bool:
-        """Whether the host has the role only until the creator is back."""
-        return self.host != self.creator and self.seat(self.creator) is not None
+        """Whether the host has the role only until the owner is back."""
+        return self.creator not in (None, self.host)
 
     def seat(self, number: int | None) -> Seat | None:
         """The seat with this number, unless it was freed."""

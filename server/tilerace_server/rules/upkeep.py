@@ -1,4 +1,4 @@
-"""What the commands of a server's host do to a room: close it, take a name out, or move it."""
+"""How long a room is kept, and what a server's host does to one: close, clear or move it."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -6,11 +6,37 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from tilerace_server.config import DAY, Timings
 from tilerace_server.rules.state import RoomState
 
 FORGOTTEN = "???"  # stands where a name was
 
 _Value = TypeVar("_Value")
+
+
+def idle_ms(room: RoomState, timings: Timings) -> int:
+    """How long it is kept after its last use."""
+    return timings.room_lasts if room.lasting or room.settings.league else timings.room_kept
+
+
+def kept_days(room: RoomState, timings: Timings) -> int:
+    return max(idle_ms(room, timings) // DAY, 1)
+
+
+def is_busy(room: RoomState) -> bool:
+    """Whether it has a race to end, or a try's result to hand in, with or without any socket."""
+    return room.in_race or bool(room.try_of and not room.try_of.credited)
+
+
+def is_spare(room: RoomState) -> bool:
+    """Whether it makes way when storage is short: no person has raced in it, or has a league."""
+    people = [seat for seat in room.known.values() if not seat.bot]
+    return not any(seat.member or room.settings.league or room.try_of for seat in people)
+
+
+def makes_way(room: RoomState) -> bool:
+    """Whether it can do so at this moment."""
+    return is_spare(room) and not room.nodes and not is_busy(room)
 
 
 def closed(room: RoomState) -> RoomState:
@@ -50,4 +76,5 @@ def carried(room: RoomState, shift_ms: int) -> RoomState:
     )
     seats = tuple(replace(seat, away=None, arrived=0) for seat in room.seats)
     opened_at = room.opened_at and room.opened_at + shift_ms
-    return replace(room, race=race, seats=seats, nodes={}, opened_at=opened_at)
+    attempts = tuple(replace(each, claimed_at=each.claimed_at + shift_ms) for each in room.attempts)
+    return replace(room, race=race, seats=seats, attempts=attempts, nodes={}, opened_at=opened_at)

@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from tilerace import Board, read_size
 from tilerace import messages as m
-from tilerace_server.rules import even, matches, races, records, standings
+from tilerace_server.rules import even, matches, races, records, standings, upkeep
 from tilerace_server.rules.facts import Facts
-from tilerace_server.rules.state import MatchState, RoomState, Seat
+from tilerace_server.rules.state import FreedSeat, MatchState, RoomState, Seat
 
 
 def view(room: RoomState, facts: Facts) -> m.Room:
@@ -22,14 +22,24 @@ def view(room: RoomState, facts: Facts) -> m.Room:
         previous=m.Previous(previous.number, previous.id) if previous else None,
         racers=_racers(room, facts),
         match=_match(room.match, room) if room.match else None,
-        creator=room.creator if room.seat(room.creator) else None,
+        creator=room.creator,
+        kept_days=upkeep.kept_days(room, facts.timings),
+        absent=[_absent(seat) for seat in room.freed if seat.why != "handed_over"],
+        locked_by=room.locked_by,
+        league_changes=room.league_changes,
+        try_of=m.TryOf(room.try_of.group, room.try_of.day) if room.try_of else None,
         challenge_gone=room.challenge_gone,
         offer_even=bool(race and race.phase == "finished" and race.number == room.even_offered),
     )
     if not race:
         return seen
     seen.race, seen.size, seen.blank, seen.chosen = race.number, race.size, race.blank, race.chosen
-    seen.no_record = race.no_record
+    seen.no_record, seen.shuffle, seen.hints, seen.even = (
+        race.no_record,
+        race.shuffle,
+        race.hints,
+        race.even,
+    )
     if race.challenge:
         seen.challenge, seen.ghosts = race.challenge.race_id, records.ghosts(race)
     if race.phase == "countdown":
@@ -58,7 +68,7 @@ def while_waiting(seen: m.Room, seat: int | None) -> m.Room:
 
 
 def _settings(room: RoomState) -> m.Settings:
-    settings, challenge = room.settings, room.settings.challenge
+    settings, challenge, boards = room.settings, room.settings.challenge, room.settings.league
     choices = {"challenge": challenge, "board": settings.board, "seed": settings.seed}
     return m.Settings(
         size=settings.size,
@@ -74,14 +84,27 @@ def _settings(room: RoomState) -> m.Settings:
         locked=settings.locked,
         wait_for_bots=settings.wait_for_bots,
         even=settings.even,
+        title=settings.title,
+        league=m.LeagueSettings(boards.size, boards.shuffle) if boards else None,
+        shuffle=settings.shuffle,
+        hints=settings.hints,
     )
 
 
 def _match(match: MatchState, room: RoomState) -> m.Match:
-    racers = [m.MatchRacer(**asdict(line)) for line in matches.as_named_now(match.table, room)]
-    champion = racers[0].seat if match.over and racers else None
-    champions = matches.champions(match)
+    champions = [line.seat for line in matches.leaders(match.table) if match.over]
+    champion, racers = (
+        champions[0] if len(champions) == 1 else None,
+        matches.view(match.table, room),
+    )
     return m.Match(match.rounds, match.played, champion, racers, champions, match.race)
+
+
+def _absent(seat: FreedSeat) -> m.AbsentRacer:
+    left, removed = seat.why == "left", seat.why == "kicked"
+    return m.AbsentRacer(
+        seat.number, seat.name, seat.bot, seat.member, left, removed, seat.removed_by
+    )
 
 
 def _racers(room: RoomState, facts: Facts) -> list[m.Racer]:
@@ -95,7 +118,7 @@ def _racers(room: RoomState, facts: Facts) -> list[m.Racer]:
         raced_in = {number: each for number, each in raced_in.items() if number not in merged}
     shown_as = {each: seats[number] for number, each in raced_in.items()}
     race = room.race
-    waits = race.waits if race and room.in_race else even.next_waits(room, facts.timings.second)
+    waits = race.waits if race and room.in_race else even.next_waits(room, facts)
     return [
         _racer(room, shown_as[standing.seat], seats[standing.seat], waits, facts)
         for standing in standings.of_room(room, facts.progress)
@@ -121,6 +144,8 @@ def _racer(
         named_by_host=seat.named_by_host,
         removed=seat.number in room.removed,
         wait_ms=waits.get(seat.number, 0) if takes_part else 0,
+        usual_ms=room.usual_ms.get(seat.number),
+        member=seat.member,
     )
     if progress and room.race:
         racer.steps, racer.distance = progress.steps, progress.distance

@@ -11,11 +11,13 @@ room rules can see, which is a change of state or a finish. Moves leave it alone
 
 import math
 from collections.abc import AsyncIterator, Callable, Sequence
+from datetime import date
 from time import monotonic
 from typing import Protocol
 
 from msgspec import Struct
 
+from tilerace_server.rules.league import Week
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import MoveRun, RoomState
@@ -34,6 +36,10 @@ class StoreFull(StoreDown):
 
 class Unreadable(Exception):
     """This node cannot read a room or record whole, and so must not write it. Another node may."""
+
+
+class StoreDamaged(StoreDown, Unreadable):
+    """The store's own file is. A heartbeat fails, while a backup passes over what is spoiled."""
 
 
 class Update(Struct, gc=False, forbid_unknown_fields=True):
@@ -105,6 +111,7 @@ class RoomWrite(Struct):
     due_at: int | None = None
     score: Score | None = None  # likewise
     race_end: RaceEnd | None = None
+    weeks: dict[date, Week | None] = {}  # by Monday. None deletes one.
 
 
 class Append(Struct, gc=False):
@@ -131,7 +138,8 @@ class HeartbeatReply(Struct):
     asleep: int
     nodes: frozenset[str]  # those that hold a lease
     versions: list[int]
-    outage_ended: int = 0  # the latest one
+    outage_began: int = 0  # the latest one
+    outage_ended: int = 0
     skew: int = 0  # the store's time less Unix time
     overdue: list[str] = []  # rooms past their `due_at`. Each comes again after a lease's time.
 
@@ -155,6 +163,7 @@ class SavedRoom(Struct):
     held: list[tuple[int, int]]  # the seat and time of each solve whose place is held back
     log: bytes  # of a race in progress
     left_ms: int
+    weeks: dict[date, Week] = {}
 
 
 class SavedRecord(Struct):
@@ -209,9 +218,6 @@ class Records(Protocol):
     async def announce_budget(self, budget: int | None) -> None:
         """Notes the budget that this node keeps to, for `tilerace status` to show."""
 
-    async def drop_oldest_of_bots(self) -> int | None:
-        """Deletes a record that has only bots in it. Gives its bytes, or None if there is none."""
-
     # For a host's commands
 
     def ids(self) -> AsyncIterator[str]:
@@ -264,6 +270,8 @@ class Store(Protocol):
 
     async def score(self, code: str) -> Score: ...
 
+    async def week(self, code: str, monday: date) -> Week: ...
+
     async def load(self, code: str) -> Snapshot: ...
 
     async def write(self, change: RoomWrite) -> Update:
@@ -279,6 +287,12 @@ class Store(Protocol):
         after it, places are held back. Then a solve counts with the time that it claims, though
         not from before the outage or before the last place. The first batch after that while,
         even an empty one, gives the held places in the order of those times.
+        """
+
+    async def drop_spare(self) -> int | None:
+        """Deletes the record of bots, or the idle room that `makes_way`, that would expire first.
+
+        Gives its bytes, or None if there is none.
         """
 
     # For a host's commands. Those that only read work on a store that is full.

@@ -11,24 +11,28 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from tilerace import InputError
 from tilerace_server.config import Timings
-from tilerace_server.store.contract import StoreDown, StoreFull, Unreadable
+from tilerace_server.store.contract import StoreDamaged, StoreDown, StoreFull
 
 _FORMAT = 1  # of the tables, as SQLite's `user_version`
 _TABLES = f"""
 BEGIN IMMEDIATE;
 
 -- What changes with every move. `log` has the latest moves, until they fill a row of `moves`.
--- `expires_at` is a Unix time, and `due_at` is on the store's clock.
+-- `expires_at` is a Unix time, and `due_at` is on the store's clock. `race_id` is set while a
+-- race's moves are being logged.
 CREATE TABLE rooms (
     code TEXT PRIMARY KEY, expires_at INTEGER NOT NULL, due_at INTEGER, nodes TEXT NOT NULL,
-    version INTEGER NOT NULL, progress TEXT NOT NULL, log BLOB NOT NULL
+    version INTEGER NOT NULL, race_id TEXT, bytes INTEGER NOT NULL, spare INTEGER NOT NULL,
+    makes_way INTEGER NOT NULL, progress TEXT NOT NULL, log BLOB NOT NULL
 );
+CREATE INDEX rooms_by_race ON rooms (race_id) WHERE race_id IS NOT NULL;
+CREATE INDEX rooms_that_make_way ON rooms (expires_at) WHERE makes_way;
 CREATE INDEX rooms_by_expiry ON rooms (expires_at);
 CREATE INDEX rooms_by_due ON rooms (due_at) WHERE due_at IS NOT NULL;
 
--- A room's large values, such as its state and its score, as JSON.
+-- A room's large values, as JSON: its state, its score and its league's weeks.
 CREATE TABLE room_parts (
-    code TEXT REFERENCES rooms ON DELETE CASCADE, name TEXT, json TEXT NOT NULL,
+    code TEXT REFERENCES rooms ON DELETE CASCADE, name TEXT, json BLOB NOT NULL,
     PRIMARY KEY (code, name)
 );
 
@@ -43,17 +47,27 @@ CREATE INDEX records_of_bots ON records (expires_at) WHERE bots;
 CREATE TABLE moves (part INTEGER PRIMARY KEY, race_id TEXT NOT NULL, log BLOB NOT NULL);
 CREATE INDEX moves_by_race ON moves (race_id);
 
--- One row of totals, since adding up all records would hold up the races.
-CREATE TABLE usage (records INTEGER, bytes INTEGER, bot_bytes INTEGER);
-INSERT INTO usage VALUES (0, 0, 0);
+-- One row of totals, since adding up all rooms and records would hold up the races.
+CREATE TABLE usage (records INTEGER, record_bytes INTEGER, room_bytes INTEGER, spare_bytes INTEGER);
+INSERT INTO usage VALUES (0, 0, 0, 0);
 CREATE TRIGGER record_added AFTER INSERT ON records BEGIN
-    UPDATE usage SET records = records + 1, bytes = bytes + new.bytes,
-        bot_bytes = bot_bytes + new.bots * new.bytes;
+    UPDATE usage SET records = records + 1, record_bytes = record_bytes + new.bytes,
+        spare_bytes = spare_bytes + new.bots * new.bytes;
 END;
 CREATE TRIGGER record_deleted AFTER DELETE ON records BEGIN
-    UPDATE usage SET records = records - 1, bytes = bytes - old.bytes,
-        bot_bytes = bot_bytes - old.bots * old.bytes;
+    UPDATE usage SET records = records - 1, record_bytes = record_bytes - old.bytes,
+        spare_bytes = spare_bytes - old.bots * old.bytes;
     DELETE FROM moves WHERE race_id = old.id;
+END;
+-- A room is added with no bytes, and measured once its parts are there.
+CREATE TRIGGER room_measured AFTER UPDATE OF bytes ON rooms BEGIN
+    UPDATE usage SET room_bytes = room_bytes + new.bytes - old.bytes,
+        spare_bytes = spare_bytes + new.spare * new.bytes - old.spare * old.bytes;
+END;
+CREATE TRIGGER room_deleted AFTER DELETE ON rooms BEGIN
+    UPDATE usage SET room_bytes = room_bytes - old.bytes,
+        spare_bytes = spare_bytes - old.spare * old.bytes;
+    DELETE FROM moves WHERE race_id = old.race_id;
 END;
 
 -- The rooms' codes and records' ids that a host has erased, and that no backup may bring back.
@@ -77,6 +91,7 @@ class Database:
 
     def __init__(self, path: Path | None, timings: Timings) -> None:
         self.name = str(path or ":memory:")
+        self.on_disk = path is not None
         self._timeout_s = timings.store_timeout / 1000
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self._connection = sqlite3.connect(
@@ -117,12 +132,16 @@ class Database:
     async def _in_thread(self, work: Callable[[], _Result]) -> _Result:
         try:
             return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        except sqlite3.IntegrityError:
+            raise  # a fault of ours, which waiting would not cure
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # less its finer detail
             if code in _DAMAGE:
-                raise Unreadable(f"{self.name} is damaged ({error})") from None
+                raise StoreDamaged(f"{self.name} is damaged ({error})") from None
             if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-                raise StoreFull(f"the disk of {self.name} is full or failing ({error})") from None
+                raise StoreFull(
+                    f"the disk of {self.name} is full or failing ({error}). Free some space on it"
+                ) from None
             raise StoreDown(f"{self.name} cannot be used ({error})") from None
 
     def _prepare(self, alone: bool, check: bool) -> None:
@@ -133,12 +152,13 @@ class Database:
         if found > _FORMAT or (not found and self.value("SELECT name FROM sqlite_master")):
             raise InputError(f"{self.name} is from a later release, or from another program.")
         if check and (damage := self.value("PRAGMA quick_check(1)")) != "ok":
-            raise Unreadable(f"{self.name} is damaged ({damage.splitlines()[-1]})")
+            raise StoreDamaged(f"{self.name} is damaged ({damage.splitlines()[-1]})")
         # With FULL, all that a racer has seen outlasts a power cut too.
         for setting in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
             self.execute(f"PRAGMA {setting}")
         if not found:
             self._connection.executescript(_TABLES)
+            self.execute("PRAGMA wal_checkpoint")
 
 
 @asynccontextmanager
@@ -150,11 +170,11 @@ async def open_database(
     try:
         try:
             await database._in_thread(partial(database._prepare, alone, check))
+        except StoreDamaged as error:
+            cure = " `tilerace backup` may still save most of it, for another folder." * check
+            raise InputError(f"{error}, and is left as it is.{cure}") from None
         except StoreDown as error:
             raise InputError(f"The store does not open: {error}.") from None
-        except Unreadable as error:
-            cure = "`tilerace backup` may still save most of it, to restore into another folder."
-            raise InputError(f"{error}, and is left as it is. {cure}") from None
         yield database
     finally:
         database._thread.shutdown(cancel_futures=True)

@@ -1,7 +1,8 @@
 """Reading rooms and records in any release's format, and their fields in Redis and in a backup.
 
 Format 1 kept a race's moves as lines of JSON, and a record's head had no results. Format 2 differs
-from today's only in a room's state and score, which are converted as they are read.
+from format 3 only in a room's state and score. Format 3 had no members, and kept every room for a
+day. Its ghosts did not name their record.
 """
 
 import itertools
@@ -17,21 +18,29 @@ from msgspec.json import decode
 from msgspec.structs import replace
 
 from tilerace import read_board
+from tilerace_server.config import DAY, FOR_EVER, Timings
 from tilerace_server.export import move_log
 from tilerace_server.rules import even, standings
+from tilerace_server.rules.league import Week
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.results import with_score
 from tilerace_server.rules.score import Score
-from tilerace_server.rules.state import MoveRun, Race, Result, RoomState
+from tilerace_server.rules.state import Challenge, MoveRun, Race, Result, RoomState
 from tilerace_server.store.contract import Gate, SavedRecord, SavedRoom, Unreadable
 from tilerace_server.store.shards import RACE_ID
 
 Fields = Mapping[str, str]
 
-_NUMBER_FIELDS = re.compile(r"version|revision|closes_at|bytes|expiry|bots|(steps|place|last):\w+")
+FORMAT = 4
+
+_NUMBER_FIELDS = re.compile(r"version|revision|closes_at|bytes|expiry|spare|(steps|place|last):\w+")
 _TEXT_FIELDS = re.compile(
-    r"state|score|nodes|gate|race|logged|held:solves|(lane|fence):\d+|head|head_2|log|par"
+    r"state|score|nodes|gate|race|logged|held:solves|(lane|fence):\d+|week:[\d-]+|head|head_2|log|par"
 )
+
+
+class _Format(Struct):
+    format: int = 1
 
 
 @contextmanager
@@ -50,23 +59,30 @@ def as_json(value: object) -> str:
 # One value at a time
 
 
-def read_room(state: bytes | str) -> RoomState:
-    """See also `lacks_table`."""
+def format_of(state: bytes | str) -> int:
     with reading("state"):
+        return decode(state, type=_Format).format
+
+
+def read_room(state: bytes | str) -> RoomState:
+    """One of an earlier format lacks what rests on its score, which only `room_from` works out."""
+    found = format_of(state)
+    with reading("state"):
+        if found >= FORMAT:
+            return decode(state, type=RoomState)
         fields = decode(state, type=dict[str, Any])
-        if "format" not in fields:
-            fields.update(format=2, room=fields.pop("code", None), posts={})
-        if fields["format"] != 2:
-            return msgspec.convert(fields, RoomState, str_keys=True)
-        match = fields.get("match") and {**fields["match"], "table": []}
-        return _room_of_format_2(
-            msgspec.convert(fields | {"format": 3, "match": match}, RoomState, str_keys=True)
-        )
+        fields["format"] = FORMAT
+        if found == 1:
+            fields.update(room=fields.pop("code", None), posts={})
+        if found < 3:  # its table could differ from its rounds, so it is worked out anew
+            fields["match"] = fields.get("match") and {**fields["match"], "table": []}
+        room = msgspec.convert(fields, RoomState, str_keys=True)
+        return _room_of_format_2(room) if found < 3 else room
 
 
-def lacks_table(room: RoomState) -> bool:
-    """Format 2's table could differ from its rounds, so it is dropped, to be worked out anew."""
-    return bool(room.match and room.match.played and not room.match.table)
+def read_week(week: bytes | str | None) -> Week:
+    with reading("league"):
+        return Week() if week is None else decode(week, type=Week)
 
 
 def read_score(score: bytes | str | None) -> Score:
@@ -90,12 +106,8 @@ def read_score(score: bytes | str | None) -> Score:
 def read_head(head: bytes | str) -> Head:
     """It must not be of format 1, whose head can be made only from the whole record."""
     with reading("record"):
-        return decode(head, type=Head)
-
-
-def is_format_1_room(state: bytes | str) -> bool:
-    with reading("state"):
-        return not _has(state, "format")
+        found = decode(head, type=Head)
+        return replace(found, race=replace(found.race, challenge=_sourced(found.race.challenge)))
 
 
 def is_format_1_head(head: bytes | str) -> bool:
@@ -106,17 +118,23 @@ def is_format_1_head(head: bytes | str) -> bool:
 # A whole room or record, as the fields of a hash
 
 
-def room_from(fields: Fields, log: bytes, left_ms: int) -> SavedRoom:
+def room_from(
+    fields: Fields, log: bytes, left_ms: int, lasts_ms: int = Timings.room_lasts
+) -> SavedRoom:
     """Checks all that a node would rely on. A room of format 1 has its own kind of `log`."""
     _check_kinds(fields)
     with reading("room"):
         room, score = read_room(fields["state"]), read_score(fields.get("score"))
-        room = with_score(room, score) if lacks_table(room) else room
+        if (found := format_of(fields["state"])) < FORMAT:
+            room = _room_of_format_3(with_score(room, score) if found < 3 else room, score)
+            if room.lasting or room.in_race:
+                left_ms = max(left_ms, min(left_ms + lasts_ms - DAY, FOR_EVER))
+        weeks = {monday: read_week(fields[f"week:{monday}"]) for monday in room.leaders}
         runs = [decode(text, type=MoveRun) for name, text in fields.items() if name[:5] == "lane:"]
         held = decode(fields.get("held:solves", "[]"), type=list[tuple[MoveRun, int]])
         if room.race:
             entered = [seat.number for seat in room.seats if seat.entered]
-            if is_format_1_room(fields["state"]):
+            if found == 1:
                 runs, log = _log_of_format_1(room.race, entered, log)
             log = log if Gate.of(room).logged else b""
             _check_progress(room.race, entered, runs)
@@ -127,7 +145,7 @@ def room_from(fields: Fields, log: bytes, left_ms: int) -> SavedRoom:
         unplaced = [run.seat for run in runs if not run.distance and not run.place]
         if sorted(seat for seat, _ in solves) != sorted(unplaced) or (runs and not room.race):
             raise ValueError("its places do not fit its moves")
-        return SavedRoom(int(fields["version"]), room, score, runs, solves, log, left_ms)
+        return SavedRoom(int(fields["version"]), room, score, runs, solves, log, left_ms, weeks)
 
 
 def fields_of_room(saved: SavedRoom) -> dict[str, str]:
@@ -147,6 +165,7 @@ def fields_of_room(saved: SavedRoom) -> dict[str, str]:
         "last:time": max((run.time_ms or 0 for run in saved.runs), default=0),
         "held:solves": as_json([(runs[seat], time_ms) for seat, time_ms in saved.held]),
     }
+    fields |= {f"week:{monday}": as_json(week) for monday, week in saved.weeks.items()}
     fields |= {f"fence:{seat}": connection for seat, connection in gate.fences.items()}
     for seat, run in runs.items():
         fields |= {f"lane:{seat}": as_json(run), f"steps:{seat}": run.steps}
@@ -165,6 +184,8 @@ def record_from(fields: Fields, log: bytes, left_ms: int) -> SavedRecord:
             head = read_head(fields["head"])
         _check_progress(head.race, (), ())
         _check_log(log, {result.seat: result.steps for result in head.results})
+        if not 0 <= head.started_at < 10 * FOR_EVER:
+            raise ValueError("its date is out of range")
         read_board(head.race.board).play(fields.get("par", ""))
         return SavedRecord(head, fields.get("par"), log, left_ms)
 
@@ -204,6 +225,29 @@ def _check_log(log: bytes, steps: Mapping[int, int]) -> None:
 
 def _has(json: bytes | str, field: str) -> bool:
     return field in decode(json, type=dict[str, msgspec.Raw])
+
+
+def _sourced(challenge: Challenge | None) -> Challenge | None:
+    """Up to format 3, all of a challenge's ghosts were of its own record, and none said so."""
+    if not challenge or any(ghost.record for ghost in challenge.ghosts):
+        return challenge
+    return replace(
+        challenge, ghosts=tuple(replace(g, record=challenge.race_id) for g in challenge.ghosts)
+    )
+
+
+def _room_of_format_3(room: RoomState, score: Score) -> RoomState:
+    """Its members are the people who have a score, or are in its race."""
+    raced = {seat.number for seat in room.seats if seat.entered}.union(*score.tallies.values())
+    members = {number for number, seat in room.known.items() if number in raced and not seat.bot}
+    return replace(
+        room,
+        seats=tuple(replace(seat, member=seat.number in members) for seat in room.seats),
+        freed=tuple(replace(seat, member=seat.number in members) for seat in room.freed),
+        lasting=len(members) > 1,
+        race=room.race and replace(room.race, challenge=_sourced(room.race.challenge)),
+        settings=replace(room.settings, challenge=_sourced(room.settings.challenge)),
+    )
 
 
 def _room_of_format_2(room: RoomState) -> RoomState:

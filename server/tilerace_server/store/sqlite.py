@@ -6,17 +6,22 @@ it next compares versions.
 
 import asyncio
 import io
+import shutil
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from datetime import date
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, field
-from msgspec.json import decode
+from msgspec.json import decode, encode
 from msgspec.structs import replace
 
 from tilerace_server.config import Timings
 from tilerace_server.export.move_log import MOVE_BYTES
+from tilerace_server.rules import upkeep
+from tilerace_server.rules.league import Week
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import MoveRun, RoomState
@@ -41,6 +46,8 @@ from tilerace_server.store.formats import as_json, reading
 from tilerace_server.store.usage import Usage
 
 _LOG_PART_BYTES = 3000  # a row of this size fits in one of SQLite's pages
+_ROOM_BYTES = 400  # about what a room takes beside its parts
+_LEAST_FREE_BYTES = 256 * 1024  # with less on the disk, a write may not fit
 _ROWS_AT_ONCE = 200  # that one transaction lists, or deletes as expired
 
 
@@ -111,7 +118,7 @@ class SqliteStore:
             *(now + self._timings.lease, now - self._timings.check, MOST_OVERDUE),
         )
         nodes, codes = frozenset([self.node]), [code for (code,) in overdue]
-        return HeartbeatReply(now, asleep, nodes, versions, outage[1], now - unix_ms, codes)
+        return HeartbeatReply(now, asleep, nodes, versions, *outage, now - unix_ms, codes)
 
     @writes
     def resign(self) -> None:
@@ -139,6 +146,10 @@ class SqliteStore:
         return formats.read_score(self._part(code, "score"))
 
     @reads
+    def week(self, code: str, monday: date) -> Week:
+        return formats.read_week(self._part(code, f"week:{monday}"))
+
+    @reads
     def load(self, code: str) -> Snapshot:
         row = self._row(code)
         return Snapshot(
@@ -162,8 +173,8 @@ class SqliteStore:
             row.race.gate.logged = False  # the log is the record's now
         if change.kept_ms is not None:
             row.expires_at = _unix_ms() + change.kept_ms
-        after = row.version
-        self._put(row, change.state, change.score, change.due_at)
+        after, row.version = row.version, max(row.version + 1, now)
+        self._put(row, change.state, change.score, change.weeks, change.due_at)
         return Update(code, after, row.version, change.state)
 
     @writes
@@ -217,6 +228,20 @@ class SqliteStore:
             self.db.execute(query, *changed, batch.code)
         return Update(batch.code, after, row.version, runs=runs)
 
+    @writes
+    def drop_spare(self) -> int | None:
+        spares = self.db.execute(
+            "SELECT expires_at, id, bytes FROM records WHERE bots ORDER BY 1 LIMIT 1"
+        ) + self.db.execute(
+            "SELECT expires_at, code, bytes FROM rooms WHERE makes_way ORDER BY 1 LIMIT 1"
+        )
+        if not spares:
+            return None
+        _, name, size = min(spares)
+        self.db.execute("DELETE FROM records WHERE id = ?", name)
+        self.db.execute("DELETE FROM rooms WHERE code = ?", name)
+        return int(size)
+
     # For a host's commands
 
     @reads
@@ -239,7 +264,9 @@ class SqliteStore:
         log = self.records.whole_log(race.gate.race_id) + row.log if race.gate.logged else b""
         progress = [*race.runs.values()], race.held, log
         left_ms = max(row.expires_at - _unix_ms(), 1)
-        return SavedRoom(row.version, self._state(code), score, *progress, left_ms)
+        room = self._state(code)
+        weeks = {day: formats.read_week(self._part(code, f"week:{day}")) for day in room.leaders}
+        return SavedRoom(row.version, room, score, *progress, left_ms, weeks)
 
     @writes
     def restore(self, saved: SavedRoom) -> bool:
@@ -250,8 +277,8 @@ class SqliteStore:
             return False
         race = _RaceSoFar(0, Gate.of(room), {run.seat: run for run in saved.runs}, saved.held)
         log = self.records.spill(room.race_id, saved.log)
-        row = _Row(0, race, log, _unix_ms() + saved.left_ms)
-        self._put(row, room, saved.score, due_at=0 if room.in_race else None)
+        row = _Row(saved.version, race, log, _unix_ms() + saved.left_ms)
+        self._put(row, room, saved.score, saved.weeks, due_at=0 if upkeep.is_busy(room) else None)
         return True
 
     @writes
@@ -273,36 +300,53 @@ class SqliteStore:
                     return _Row(version, decode(progress, type=_RaceSoFar), log, expires_at)
         return _Row()
 
-    def _part(self, code: str, name: str) -> str | None:
+    def _part(self, code: str, name: str) -> bytes | None:
         query = "SELECT json FROM room_parts JOIN rooms USING (code) WHERE code = ? AND name = ?"
-        json: str | None = self.db.value(f"{query} AND expires_at > ?", code, name, _unix_ms())
+        json: bytes | None = self.db.value(f"{query} AND expires_at > ?", code, name, _unix_ms())
         return json
 
     def _state(self, code: str) -> RoomState:
         state = self._part(code, "state")
         return RoomState(code) if state is None else formats.read_room(state)
 
-    def _put(self, row: _Row, state: RoomState, score: Score | None, due_at: int | None) -> None:
-        """Stores a new state, and gives the row its next version."""
+    def _put(
+        self,
+        row: _Row,
+        state: RoomState,
+        score: Score | None,
+        weeks: Mapping[date, Week | None],
+        due_at: int | None,
+    ) -> None:
+        """Stores a new state, at the row's version."""
         gate, code = Gate.of(state), state.code
-        if not row.version:
-            self._delete_room(code)  # one that has expired may still be there
+        self.db.execute("DELETE FROM rooms WHERE code = ? AND expires_at <= ?", code, _unix_ms())
         if row.race.gate.logged and not gate.logged:
             self.db.execute("DELETE FROM moves WHERE race_id = ?", row.race.gate.race_id)
         race = row.race if gate.race_id == row.race.gate.race_id else _RaceSoFar()
-        row.version = max(row.version + 1, self._now())
         progress = as_json(replace(race, revision=row.version, gate=gate))
         self.db.execute(
-            "INSERT INTO rooms VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (code) DO UPDATE"
-            " SET expires_at = ?2, due_at = ?3, nodes = ?4, version = ?5, progress = ?6, log = ?7",
-            *(code, row.expires_at, due_at, " ".join(state.nodes), row.version, progress),
-            row.log if gate.logged else b"",
+            "INSERT OR IGNORE INTO rooms VALUES (?, 0, 0, '', 0, NULL, 0, 0, 0, '', '')", code
         )
-        for name, part in (("state", state), ("score", score)):
+        parts: dict[str, object] = {"state": state} | ({} if score is None else {"score": score})
+        for name, part in (parts | {f"week:{day}": week for day, week in weeks.items()}).items():
+            self.db.execute("DELETE FROM room_parts WHERE code = ? AND name = ?", code, name)
             if part is not None:
-                self.db.execute(
-                    "REPLACE INTO room_parts VALUES (?, ?, ?)", code, name, as_json(part)
-                )
+                self.db.execute("INSERT INTO room_parts VALUES (?, ?, ?)", code, name, encode(part))
+        size = self.db.value("SELECT sum(length(json)) FROM room_parts WHERE code = ?", code)
+        columns = {
+            "expires_at": row.expires_at,
+            "due_at": due_at,
+            "nodes": " ".join(state.nodes),
+            "version": row.version,
+            "race_id": gate.race_id if gate.logged else None,
+            "bytes": _ROOM_BYTES + size + len(progress),
+            "spare": upkeep.is_spare(state),
+            "makes_way": upkeep.makes_way(state),
+            "progress": progress,
+            "log": row.log if gate.logged else b"",
+        }
+        changes = ", ".join(f"{name} = ?" for name in columns)
+        self.db.execute(f"UPDATE rooms SET {changes} WHERE code = ?", *columns.values(), code)
 
     def _renew(self, code: str) -> int:
         """Gives its version. Renewing at every heartbeat would write every room's row."""
@@ -317,17 +361,7 @@ class SqliteStore:
     def _delete_expired(self) -> None:
         expired = f"WHERE expires_at <= {_unix_ms()} LIMIT {_ROWS_AT_ONCE}"
         self.db.execute(f"DELETE FROM records WHERE id IN (SELECT id FROM records {expired})")
-        for (code,) in self.db.execute(f"SELECT code FROM rooms {expired}"):
-            self._delete_room(code)
-
-    def _delete_room(self, code: str) -> None:
-        self.db.execute(
-            "DELETE FROM moves WHERE race_id = (SELECT json_extract(progress, '$.gate.race_id')"
-            " FROM rooms WHERE code = ? AND json_valid(progress)"
-            " AND json_extract(progress, '$.gate.logged'))",
-            code,
-        )
-        self.db.execute("DELETE FROM rooms WHERE code = ?", code)
+        self.db.execute(f"DELETE FROM rooms WHERE code IN (SELECT code FROM rooms {expired})")
 
     # Time
 
@@ -386,19 +420,13 @@ class SqliteRecords:
 
     @reads
     def usage(self) -> Usage:
-        return Usage(*self.db.execute("SELECT records, bytes, bot_bytes FROM usage")[0])
+        free = shutil.disk_usage(Path(self.db.name).parent).free if self.db.on_disk else None
+        full = free is not None and free < _LEAST_FREE_BYTES
+        return replace(Usage(*self.db.execute("SELECT * FROM usage")[0]), disk_full=full)
 
     @writes
     def announce_budget(self, budget: int | None) -> None:
         self.db.execute("REPLACE INTO site VALUES ('budget', ?)", budget)
-
-    @writes
-    def drop_oldest_of_bots(self) -> int | None:
-        query = "SELECT id, bytes FROM records WHERE bots ORDER BY expires_at LIMIT 1"
-        for race_id, size in self.db.execute(query):
-            self.db.execute("DELETE FROM records WHERE id = ?", race_id)
-            return int(size)
-        return None
 
     # For a host's commands
 
@@ -462,7 +490,8 @@ class SqliteRecords:
     def knows(self, race_id: str) -> bool:
         """Whether that race is running or has ended in this store, or was forgotten here."""
         has_moves = self.db.value("SELECT 1 FROM moves WHERE race_id = ? LIMIT 1", race_id)
-        return bool(has_moves) or self.is_erased(race_id)
+        running = self.db.value("SELECT 1 FROM rooms WHERE race_id = ?", race_id)
+        return bool(has_moves or running) or self.is_erased(race_id)
 
     def _column(self, name: str, race_id: str) -> Any:
         query = f"SELECT {name} FROM records WHERE id = ? AND expires_at > ?"

@@ -1,1 +1,1 @@
-"""One room as this node serves it. `live_room` puts the other parts together."""
+"""One room as this node serves it. `room` puts the other parts together."""

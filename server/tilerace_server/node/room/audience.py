@@ -48,7 +48,7 @@ class Audience:
         self._sent_version = 0
         self._quiet_until = 0.0
         self._timer: asyncio.TimerHandle | None = None
-        self._race_id = ""  # that these two are for
+        self._timed_for: object = None  # the race, and its waits, that these two are for
         self._deal_timers: dict[Member, asyncio.TimerHandle] = {}
         self._zero = asyncio.Event()
 
@@ -159,9 +159,9 @@ class Audience:
     def deal_when_due(self) -> None:
         """Called when the state or the audience has changed."""
         room = self._replica.room
-        if room.race_id != self._race_id:
+        if (starts := (room.race_id, room.race and room.race.waits)) != self._timed_for:
             self.stop_dealing()
-            self._race_id, self._zero = room.race_id, asyncio.Event()
+            self._timed_for, self._zero = starts, asyncio.Event()
         if room.phase != "countdown":
             self._zero.set()
         due = {seat.number for seat in room.seated if self._awaits_board(seat)}

@@ -81,6 +81,7 @@ class MoveBuffer:
             seated = checker.connection in connections
             follows = seated and checker.stored is self._replica.progress.get(checker.seat)
             checker.may_move = follows and self._gate.admits(checker.seat, checker.connection)
+            checker.wait_ms = room.race.waits.get(checker.seat, 0) if room.race else 0
             if checker.may_move:
                 self._unstored.setdefault(checker)
             else:
@@ -115,9 +116,9 @@ class MoveChecker:
         self.board = Board(read_size(race.size), bytes.fromhex(stored.latest.tiles))
         self.charged_steps = stored.steps
         self.log = b""  # `_letters` with their times, as the race's log takes them
-        self.may_move = False  # the buffer keeps this in step with the room
+        self.may_move = False  # the buffer keeps this, and the wait, in step with the room
         self._race, self._starts_at = race.number, race.starts_at
-        self._wait_ms = race.waits.get(self.seat, 0)
+        self.wait_ms = race.waits.get(self.seat, 0)
         self._most_pending = most_pending
         self._at = stored.steps  # the step at which `_letters` begin
         self._letters = ""
@@ -143,7 +144,7 @@ class MoveChecker:
         if not racing:
             raise not_racing()
         elapsed_ms = now - self._starts_at if now > self._starts_at else 0
-        if elapsed_ms < self._wait_ms:
+        if elapsed_ms < self.wait_ms:
             raise self._refusal("too_fast", "Your wait is not over yet.", move)
         try:
             letters = letters[: board.play(letters)]
@@ -160,7 +161,7 @@ class MoveChecker:
             if letter != self._last_letter:
                 self._last_letter, self._slides = letter, self._slides + 1
         if not board.distance:
-            self._solved_ms = max(elapsed_ms - (move.ago_ms or 0), self._wait_ms)
+            self._solved_ms = max(elapsed_ms - (move.ago_ms or 0), self.wait_ms)
             self._helped = move.helped
         return True
 

@@ -10,27 +10,36 @@ from tilerace_server.node.peer import Member
 from tilerace_server.node.rate_limits import TokenBucket
 from tilerace_server.node.room.replica import RoomReplica
 from tilerace_server.node.services import Services
-from tilerace_server.rules import presence, races, records, results, score, standings
+from tilerace_server.rules import (
+    league,
+    presence,
+    races,
+    records,
+    results,
+    score,
+    standings,
+    upkeep,
+)
 from tilerace_server.rules.commands import Rule, decide
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.rules.state import RoomState
 from tilerace_server.store.contract import RaceEnd, RoomWrite
 
-# Deciding and writing a room costs about as much as it has seats, so that is the unit of work.
+# A write costs most for those who must be told of it, so they are the unit of work.
 # Once the burst is spent, a full room is written five times a second.
 _WORK_BURST, _WORK_PER_S = 20_000, 500
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    member: Member
+    member: Member | None  # None for one of the node's own
     rule: Rule
-    outcome: asyncio.Future[Member | Refusal]
+    outcome: asyncio.Future[Member | Refusal | None]
 
 
 class RequestQueue:
-    """A socket has at most one request here, so the number of sockets bounds the queue."""
+    """A socket has at most one request here, and so has a try, which bounds the queue."""
 
     def __init__(self, replica: RoomReplica, services: Services) -> None:
         partition = services.partition(replica.room.code)
@@ -41,7 +50,7 @@ class RequestQueue:
         self._timings = services.timings
         self._requests: deque[Request] = deque()
         self._work = TokenBucket(_WORK_BURST, _WORK_PER_S)
-        self._addresses: dict[str, str | None] = {}  # by connection, even after its socket closes
+        self._seen: dict[str, Member] = {}  # the seats' sockets on this node, open or closed since
         self.records_gone: Container[str] = ()  # of those that the room offers
 
     def __iter__(self) -> Iterator[Request]:
@@ -50,12 +59,12 @@ class RequestQueue:
     def __len__(self) -> int:
         return len(self._requests)
 
-    def submit(self, member: Member, rule: Rule) -> asyncio.Future[Member | Refusal]:
+    def submit(self, member: Member | None, rule: Rule) -> asyncio.Future[Member | Refusal | None]:
         request = Request(member, rule, asyncio.get_running_loop().create_future())
         self._requests.append(request)
         return request.outcome
 
-    def answer_first(self, outcome: Member | Refusal) -> None:
+    def answer_first(self, outcome: Member | Refusal | None) -> None:
         request = self._requests.popleft()
         if not request.outcome.done():  # its task is cancelled when the node stops
             request.outcome.set_result(outcome)
@@ -71,9 +80,8 @@ class RequestQueue:
 
     def payers(self) -> list[str | None]:
         """The addresses whose allowances the race's record may draw on."""
-        return [
-            self._addresses.get(seat.connection.id) for seat in races.payers(self._replica.room)
-        ]
+        members = (self._seen.get(seat.connection.id) for seat in races.payers(self._replica.room))
+        return [member.address if member else None for member in members]
 
     def has_work(self, members: Collection[Member]) -> bool:
         """Whether a request is waiting, or a closed socket or the clock has changed the room."""
@@ -87,7 +95,9 @@ class RequestQueue:
         replica, store = self._replica, self._store
         room, outcomes = self._decide(members)
         version, revision = replica.version, replica.revision
-        self._work.overdraw(monotonic(), 1 + len(room.seats) + len(room.freed))
+        self._work.overdraw(
+            monotonic(), 1 + sum(s.connected for s in room.seats) + len(room.known) // 50
+        )
         if room == replica.room:
             # There is nothing to write, but a refusal is only right if the replica was up to date.
             replica.note_version(await store.version(room.code), version)
@@ -100,10 +110,12 @@ class RequestQueue:
 
     def _decide(self, members: Collection[Member]) -> tuple[RoomState, list[Refusal | None]]:
         replica = self._replica
-        racers = {each.connection.id: each.address for each in members if each.seat is not None}
-        here = presence.LocalSockets(self._store.node, racers, len(members) - len(racers))
-        seated = (seat.connection.id for seat in replica.room.seats)
-        self._addresses = {id: self._addresses.get(id) for id in seated} | racers
+        racers = {each.connection.id: each for each in members if each.seat is not None}
+        seated = {seat.connection.id for seat in replica.room.seats}
+        self._seen = {id: each for id, each in self._seen.items() if id in seated} | racers
+        closed = self._seen.keys() - racers.keys()
+        heard = {id: self._store.clock.at(self._seen[id].peer.heard_at) for id in closed}
+        here = presence.LocalSockets(self._store.node, racers, len(members) - len(racers), heard)
         no_record = self._storage.why_no_record(self.payers()) if replica.room.in_race else None
         facts, beat = self._heartbeat.facts(replica.runs, no_record), self._heartbeat.last
         room = presence.reconcile(replica.room, here, presence.Leases(beat.nodes, beat.now), facts)
@@ -111,22 +123,39 @@ class RequestQueue:
         return decide(room, [request.rule for request in self._requests], facts)
 
     async def _change(self, room: RoomState) -> RoomWrite:
-        """Adds what rests on the room's score: the end of a race, the table and the usual times."""
-        replica, timings = self._replica, self._timings
+        """Adds what rests on the parts that are stored apart: the score, and a league's weeks."""
+        replica, store, timings = self._replica, self._store, self._timings
         # The replica and the heartbeat may move on during an await, so they are read first.
-        expires_at = self._store.clock.now() + timings.store_timeout
-        kept_ms = timings.race_kept if room.in_race else timings.room_kept
-        due = races.deadline(room, self._heartbeat.facts(replica.runs))
-        change = RoomWrite(room, replica.revision, expires_at, kept_ms, due.at if due else None)
-        if (race := room.race) and results.race_has_ended(replica.room, room):
-            beat, counts = self._heartbeat.last, races.counts(replica.runs)
-            head = Head(race, standings.results(room, replica.runs), race.starts_at - beat.skew)
+        before, facts = replica.room, self._heartbeat.facts(replica.runs)
+        change = RoomWrite(room, replica.revision, facts.now + timings.store_timeout)
+        if (race := room.race) and results.race_has_ended(before, room):
+            head = Head(race, standings.results(room, facts.progress), race.starts_at - facts.skew)
             kept_ms = timings.bot_record_kept if head.bots_alone else timings.record_kept
             recorded = head if race.recorded else None
-            change.race_end = RaceEnd(replica.version, recorded, kept_ms, beat.outage_ended)
-            so_far = await self._store.score(room.code)
-            change.score = score.add(so_far, room, race, head.results) if counts else so_far
-            change.state = results.with_score(room, change.score)
-        elif results.is_outdated(replica.room, room):
-            change.state = results.with_score(room, await self._store.score(room.code))
+            change.race_end = RaceEnd(replica.version, recorded, kept_ms, facts.outage_ended)
+            change.score = await store.score(room.code)
+            if races.counts(facts.progress):
+                change.score = score.add(change.score, room, race, head.results)
+
+        # A removal or a hand-over can change who leads any week.
+        reseated, in_weeks = results.is_reseated(before, room), set[int]()
+        filing = league.weeks_to_file(room)
+        for monday in sorted(filing.union(room.leaders if reseated else ())):
+            room, week = league.file(room, monday, await store.week(room.code, monday))
+            in_weeks.update(result.seat for day in week.days.values() for result in day.results)
+            change.weeks |= {monday: week} if monday in filing else {}
+            change.expires_at = store.clock.now() + timings.store_timeout
+        change.weeks |= dict.fromkeys(before.leaders.keys() - room.leaders.keys())
+
+        if change.score is not None or results.is_outdated(before, room):
+            so_far = await store.score(room.code) if change.score is None else change.score
+            room = results.without_unused_seats(room, so_far, in_weeks) if reseated else room
+            room = results.with_score(room, so_far)
+        change.state, change.kept_ms = room, upkeep.idle_ms(room, timings)
+        if upkeep.is_busy(room):
+            deadline = races.deadline(room, facts)
+            change.kept_ms, change.due_at = (
+                timings.race_kept,
+                deadline.at if deadline else facts.now,
+            )
         return change

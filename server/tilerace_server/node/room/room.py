@@ -19,12 +19,11 @@ from tilerace_server.node.room.moves import MoveBuffer
 from tilerace_server.node.room.replica import RoomReplica
 from tilerace_server.node.room.requests import RequestQueue
 from tilerace_server.node.services import Services
-from tilerace_server.rules import races, records, score
+from tilerace_server.rules import league, races, records, score, seats
 from tilerace_server.rules.commands import EntryCommand, Rule, SeatCommand
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.refusal import Refusal, refusing, unavailable
-from tilerace_server.rules.seats import hash_token
-from tilerace_server.rules.state import RoomState
+from tilerace_server.rules.state import Attempt, RoomState
 from tilerace_server.store.contract import StoreDown, Unreadable, Update
 from tilerace_server.store.shards import new_race_id
 
@@ -37,14 +36,22 @@ class LiveRoom:
     """A fault in any of its parts ends in `fail`, which closes this room's sockets and no others.
 
     `retired` is called once, at the end: with True if the store may still list sockets here.
+    `owes` is called while it is a try's room that has a result to hand in.
     """
 
-    def __init__(self, code: str, services: Services, retired: Callable[[bool], None]) -> None:
+    def __init__(
+        self,
+        code: str,
+        services: Services,
+        retired: Callable[[bool], None],
+        owes: Callable[[Attempt], None],
+    ) -> None:
         self.code = code
         self.partition = partition = services.partition(code)
         self._services = services
         self._clock = partition.store.clock
         self._retired = retired
+        self._owes = owes
         self.replica = RoomReplica(code, partition.store, self._changed, self._wake)
         most_pending, hurry = (
             services.limits.max_pending_moves,
@@ -63,12 +70,18 @@ class LiveRoom:
 
     # What a session asks
 
-    async def enter(self, newcomer: Member, message: m.Entry, challenged: Head | None) -> Member:
+    async def enter(
+        self,
+        newcomer: Member,
+        message: m.Entry,
+        challenged: Head | None,
+        ticket: league.Ticket | None,
+    ) -> Member:
         """Gives the member with its seat."""
-        token_hash, limits = hash_token(newcomer.token or ""), self._services.limits
+        token_hash, limits = seats.hash_token(newcomer.token or ""), self._services.limits
         connection, most_watchers = newcomer.connection, limits.max_watchers
-        rule = EntryCommand(message, connection, token_hash, most_watchers, challenged)
-        member = await self._request(newcomer, rule)
+        rule = EntryCommand(message, connection, token_hash, most_watchers, challenged, ticket)
+        member = await self._request(newcomer, rule) or newcomer
         member.peer.measure_lag()
         return member
 
@@ -85,7 +98,13 @@ class LiveRoom:
             # `end` only closes the race to moves. A request behind it waits for the results too.
             await self._request(member, lambda room, _: room)
 
-    async def score(self, size: str | None) -> m.Score:
+    async def apply(self, rule: Rule) -> RoomState:
+        """For the node's own changes. Gives the room once the rule's outcome is stored."""
+        await self._request(None, rule)
+        return self.replica.room
+
+    async def score(self, member: Member, size: str | None) -> m.Score:
+        seats.require_insider(self.replica.room, member.token or member.shown_token)
         with refusing("bad_message"):
             size = None if size is None else str(read_size(size))
 
@@ -127,12 +146,6 @@ class LiveRoom:
 
         self._guarded(check)
 
-    async def settle(self, version: int) -> None:
-        """Returns once all that is due in the store's version of the room has been done."""
-        self.check(version, 0)
-        if self._working:
-            await asyncio.wait([self._working])
-
     async def _look_for_records(self) -> None:
         """Nothing tells a room that a record has expired, or that a host has had it forgotten."""
         offered, store_of = records.offered_by(self.replica.room), self._services.records
@@ -143,7 +156,7 @@ class LiveRoom:
 
     # Deciding requests, in one task at a time
 
-    async def _request(self, member: Member, rule: Rule) -> Member:
+    async def _request(self, member: Member | None, rule: Rule) -> Member | None:
         if not self._live:
             raise unavailable()
         pending = self._requests.submit(member, rule)
@@ -168,6 +181,8 @@ class LiveRoom:
             self.fail(error)
             return
         self._working = None
+        if (ended := self.replica.room.try_of) and ended.result and not ended.credited:
+            self._owes(ended)
         if needed or self.audience:
             self._set_deadline()
         else:
@@ -191,12 +206,12 @@ class LiveRoom:
         answered = []
         for request, refusal in zip(self._requests, refusals, strict=False):
             member = request.member
-            if not refusal and isinstance(request.rule, EntryCommand):
+            if member and not refusal and isinstance(request.rule, EntryCommand):
                 member = self.audience.admit(member)
-            elif not refusal and _leaves(request.rule):
+            elif member and not refusal and _leaves(request.rule):
                 self.audience.remove(member)
             self._requests.answer_first(refusal or member)
-            answered.append(member)
+            answered += [member] if member else []
         self.audience.close_displaced(answered)
         self.audience.deal_when_due()  # first, so that none whose `room` lacks the board is missed
         self.audience.send_room(answered)
@@ -260,7 +275,7 @@ class LiveRoom:
             return
         members, unreadable = list(self.audience), isinstance(error, Unreadable)
         self._retire(stale=bool(members) and not unreadable)
-        for member in [*members, *(request.member for request in self._requests)]:
+        for member in [*members, *filter(None, (request.member for request in self._requests))]:
             if unreadable:
                 member.peer.close(Close.OVERLOAD, "This node cannot serve the room. Another may.")
             else:

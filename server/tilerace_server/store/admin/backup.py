@@ -8,7 +8,7 @@ import asyncio
 import gzip
 import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import IO, Annotated
 
@@ -21,6 +21,7 @@ from tilerace.links import CODE_ALPHABET, CODE_LENGTH
 from tilerace_server.config import FOR_EVER, MEGABYTE
 from tilerace_server.rules import upkeep
 from tilerace_server.store import formats
+from tilerace_server.store.admin.census import Damaged, each_read
 from tilerace_server.store.contract import SavedRecord, SavedRoom, Store, Unreadable
 from tilerace_server.store.shards import partition_of, shard
 
@@ -58,30 +59,24 @@ class _LastLine(Struct, tag="end"):
 # The store's side
 
 
-async def save_all(stores: Sequence[Store], damaged: Callable[[str], None]) -> AsyncIterator[Saved]:
-    """Each room as it is at one moment, and then each record. Any that is damaged is named."""
+async def save_all(stores: Sequence[Store], damaged: Damaged) -> AsyncIterator[Saved]:
+    """Each room as it is at one moment, and then each record."""
     running: set[str] = set()  # the races that were saved in mid-race
-
-    async def attempt(saving: Awaitable[Saved | None], name: str) -> Saved | None:
-        try:
-            return await saving
-        except Unreadable:
-            damaged(name)
-            return None
-
     for store in stores:
-        skew = (await store.survey()).skew
-        async for codes in _in_groups(code async for code, _ in store.rooms()):
-            for saved in await asyncio.gather(*(attempt(store.save(each), each) for each in codes)):
-                if isinstance(saved, SavedRoom) and (room := saved.state).exists:
-                    running.update([room.race_id] if room.in_race else [])
-                    yield replace(saved, state=upkeep.carried(room, -skew))
+        skew = 0
+        with suppress(Unreadable):
+            skew = (await store.survey()).skew
+        async for saved in each_read(
+            (code async for code, _ in store.rooms()), store.save, damaged
+        ):
+            if (room := saved.state).exists:
+                running.update([room.race_id] if room.in_race else [])
+                yield replace(saved, state=upkeep.carried(room, -skew))
     for store in stores:
         # A race that has ended since will end again in its restored room.
-        async for ids in _in_groups(id async for id in store.records.ids() if id not in running):
-            saving = (attempt(store.records.save(each), each) for each in ids)
-            for saved in filter(None, await asyncio.gather(*saving)):
-                yield saved
+        ended = (race_id async for race_id in store.records.ids() if race_id not in running)
+        async for record in each_read(ended, store.records.save, damaged):
+            yield record
 
 
 async def restore_all(
@@ -100,16 +95,6 @@ async def restore_all(
     while group := list(islice(remaining, _AT_ONCE)):
         for outcome in zip(group, await asyncio.gather(*map(restore, group)), strict=True):
             yield outcome
-
-
-async def _in_groups(names: AsyncIterator[str]) -> AsyncIterator[list[str]]:
-    group = []
-    async for name in names:
-        group.append(name)
-        if len(group) == _AT_ONCE:
-            yield group
-            group = []
-    yield group
 
 
 # The file's side

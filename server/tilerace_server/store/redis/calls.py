@@ -24,7 +24,7 @@ Command = tuple[Argument, ...]
 
 _MOST_IN_A_PIPELINE = 128
 _MOST_IN_BACKGROUND = 8  # at once, which leaves connections in the pool for the races
-_KEYS_PER_SCAN = 500
+_KEYS_PER_SCAN = 1000
 _INFO_LINE = re.compile(r"^(\w+):(\S+)", re.MULTILINE)
 
 _sources: dict[Argument, str] = {}  # of the scripts, by their hashes
@@ -60,6 +60,7 @@ class Calls:
     def __init__(self, locator: Locator, scope: keys.Scope, timings: Timings) -> None:
         self.scope = scope
         self.replicas = 0
+        self.timings = timings
         self._locator = locator
         self._timeout_ms = timings.store_timeout
         self._connected: tuple[str, Redis] | None = None  # a master, and its client
@@ -227,7 +228,7 @@ class Calls:
         *replies, written, copies = replies
         failure = next((each for each in (written, copies) if isinstance(each, Exception)), None)
         if not failure and copies < replicas:
-            failure = StoreDown("too few replicas confirm writes (--wait-for-replicas)")
+            failure = StoreDown(f"only {copies} of {replicas} replicas confirm writes")
         return [
             failure if failure and confirm and not isinstance(reply, Exception) else reply
             for (_, confirm), reply in zip(calls, replies, strict=True)

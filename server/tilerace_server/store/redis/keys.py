@@ -18,7 +18,7 @@ class Scope:
         self.leases = own + "leases"
         self.channels = own + "node:"
         self.due = own + "due"
-        self.bots = own + "bots"
+        self.spares = own + "spares"
         self.upgraded = own + "upgraded"
         self.budget = own + "budget"
         self.any_room = any_shard + "room:??????"
@@ -51,6 +51,10 @@ def erased(shard: str) -> str:
 def name_in(key: bytes) -> str:
     """A room's code, or a record's id."""
     return key.decode().rpartition(":")[2]
+
+
+def shard_in(key: bytes) -> str:
+    return key.decode().partition("{")[2][0]
 
 
 def _tagged(shard: str) -> str:

@@ -48,19 +48,21 @@ class RedisRecords:
         with suppress(StoreDown):  # a Redis that is full must still be measured
             await migrate.upgrade_all(self._calls)
         shards = await self._calls.background_all([_USAGE([key]) for key in self._scope.usages])
-        records, record_bytes, bot_bytes = map(
-            sum, zip((0, 0, 0), *filter(None, shards), strict=True)
+        records, record_bytes, room_bytes, spare_bytes = map(
+            sum, zip((0,) * 4, *filter(None, shards), strict=True)
         )
         info = await self._calls.info("memory", "persistence")
         uncounted = int(info.get("mem_not_counted_for_evict", 0))
         return Usage(
             records,
             record_bytes,
-            bot_bytes,
+            room_bytes,
+            spare_bytes,
             used_memory=int(info.get("used_memory", 0)) - uncounted,
             max_memory=int(info.get("maxmemory", 0)),
             evicts=info.get("maxmemory_policy", "noeviction") != "noeviction",
             no_append_only_file=info.get("aof_enabled") == "0",
+            disk_full=info.get("aof_last_write_status") == "err",
         )
 
     async def budget(self) -> int | None:
@@ -71,11 +73,6 @@ class RedisRecords:
     async def announce_budget(self, budget: int | None) -> None:
         if budget != await self.budget():
             await self._call("SET", self._scope.budget, budget or 0)
-
-    async def drop_oldest_of_bots(self) -> int | None:
-        for key in await self._call("ZRANGE", self._scope.bots, 0, 0):
-            return await self._delete(keys.name_in(key)) or 0
-        return None
 
     async def ids(self) -> AsyncIterator[str]:
         async for ids in self._calls.scan(self._scope.any_record):
@@ -89,12 +86,10 @@ class RedisRecords:
         return await migrate.put_record(self._calls, saved)
 
     async def forget(self, race_id: str) -> bool:
-        return await self._delete(race_id, for_good=True) is not None
+        return await delete(self._calls, keys.record(race_id), race_id[0], race_id) is not None
 
-    async def _delete(self, race_id: str, for_good: bool = False) -> int | None:
-        named = keys.record(race_id), keys.log(race_id), keys.usage(race_id[0])
-        command = _DELETE(
-            [*named, self._scope.bots, keys.erased(race_id[0])], *[race_id] * for_good
-        )
-        size: int | None = await self._call(*command)
-        return size
+
+async def delete(calls: Calls, key: str, shard: str, *erased_id: str) -> int | None:
+    named = key, f"{key}:log", keys.usage(shard), calls.scope.spares, keys.erased(shard)
+    size: int | None = await calls.background(*_DELETE(named, *erased_id))
+    return size

@@ -41,8 +41,12 @@ class Replicas:
         calls, all_held_at = self._calls, monotonic()
         while self._chosen is None:
             master, began, holding = calls.master, monotonic(), None
-            with suppress(StoreDown, Unreadable):  # a master's silence says nothing of its replicas
-                holding = await calls.replicas_holding(_ALL, _KEEPING_UP_MS)
+            # A heartbeat that too few confirm drops the connections, so one failure means nothing.
+            # Two mean that the master is silent, which says nothing of its replicas.
+            for _ in range(2):
+                with suppress(StoreDown, Unreadable):
+                    holding = await calls.replicas_holding(_ALL, _KEEPING_UP_MS)
+                    break
             if holding is None or master != self._counted_for:
                 all_held_at = monotonic()
             elif holding >= calls.replicas or began - all_held_at >= self._patience_s:

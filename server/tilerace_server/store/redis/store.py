@@ -1,9 +1,11 @@
 """One partition of the store on Redis. The scripts in `lua/` do the work."""
 
 import asyncio
+import itertools
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import date
 from typing import Any
 
 import msgspec
@@ -11,7 +13,7 @@ from redis.exceptions import RedisError
 
 from tilerace_server.config import Timings
 from tilerace_server.logs import log
-from tilerace_server.rules.results import with_score
+from tilerace_server.rules.league import Week
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import MoveRun, RoomState
 from tilerace_server.store import formats
@@ -32,11 +34,12 @@ from tilerace_server.store.contract import (
 )
 from tilerace_server.store.redis import keys, migrate
 from tilerace_server.store.redis.calls import Argument, Calls, Command, Script
-from tilerace_server.store.redis.records import RedisRecords
+from tilerace_server.store.redis.records import RedisRecords, delete
 from tilerace_server.store.redis.replicas import Replicas
 from tilerace_server.store.shards import SHARDS, shard
 
 _LOAD, _HEARTBEAT, _APPEND = Script("load"), Script("heartbeat"), Script("append")
+_NODES = Script("nodes")
 _WRITE, _ERASE = Script("write"), Script("write", even_if_full=True)
 
 _LOOK_S = 0.05  # between looks at whether Redis has rewritten its files
@@ -78,13 +81,13 @@ class RedisStore:
                 if self.calls.replicas:
                     # Races wait while there are too few, so that time must count as an outage.
                     await self.calls.direct("EXISTS", self.calls.scope.leases, confirm=True)
-                now, asleep, nodes, versions, outage_ended, skew, due = await self._renew(codes)
+                now, asleep, nodes, versions, began, ended, skew, due = await self._renew(codes)
         except StoreDown as error:
             if not isinstance(error, StoreFull):
                 self.calls.reconnect()
             raise
         leased, overdue = frozenset(node.decode() for node in nodes), list(map(keys.name_in, due))
-        return HeartbeatReply(now, asleep, leased, versions, outage_ended, skew, overdue)
+        return HeartbeatReply(now, asleep, leased, versions, began, ended, skew, overdue)
 
     async def _renew(self, codes: Sequence[str]) -> Any:
         timings, named = self._timings, [self.calls.scope.due, *map(keys.room, codes)]
@@ -116,19 +119,23 @@ class RedisStore:
 
     async def state(self, code: str) -> RoomState:
         state = await self.calls.shared("HGET", keys.room(code), "state")
+        if state and formats.format_of(state) < formats.FORMAT:
+            return (await self.load(code)).state
         return formats.read_room(state) if state else RoomState(code)
 
     async def score(self, code: str) -> Score:
         score = await self.calls.shared("HGET", keys.room(code), "score", confirm=True)
         return formats.read_score(score)
 
+    async def week(self, code: str, monday: date) -> Week:
+        week = await self.calls.shared("HGET", keys.room(code), f"week:{monday}", confirm=True)
+        return formats.read_week(week)
+
     async def load(self, code: str) -> Snapshot:
         while held := await self.calls.shared(*_LOAD([keys.room(code)]), confirm=True):
             version, revision, state, runs = held
-            if not formats.is_format_1_room(state or b""):
+            if formats.format_of(state or b"") >= formats.FORMAT:
                 room = formats.read_room(state)
-                if formats.lacks_table(room):
-                    room = with_score(room, await self.score(code))
                 with formats.reading("progress"):
                     return Snapshot(int(version), int(revision), room, _runs.decode_lines(runs))
             await migrate.upgrade_room(self.calls, code, state)
@@ -141,15 +148,20 @@ class RedisStore:
         state, end, scope = change.state, change.race_end, self.calls.scope
         race_id = race_id or shard(state.code)  # unused, its keys must still share the tag
         named = [keys.room(state.code), keys.record(race_id), keys.log(race_id)]
-        named += keys.usage(race_id[0]), scope.bots, scope.due, keys.erased(race_id[0])
+        named += keys.usage(race_id[0]), scope.spares, scope.due, keys.erased(race_id[0])
+        parts = {
+            f"week:{day}": "" if week is None else formats.as_json(week)
+            for day, week in change.weeks.items()
+        }
+        parts |= {} if change.score is None else {"score": formats.as_json(change.score)}
         args: list[Argument] = [state.code, change.revision, change.expires_at]
         args += ("" if ms is None else ms for ms in (change.kept_ms, change.due_at))
         args += int(script is _ERASE), _encode(state), _encode(Gate.of(state))
-        args += " ".join(state.nodes), "" if change.score is None else _encode(change.score)
+        args += " ".join(state.nodes), migrate.spare(state), msgspec.msgpack.encode(parts)
         if end:
             args += end.version, end.outage_ended
         if end and end.head:
-            args += _encode(end.head), end.kept_ms, end.head.stored_bytes, int(end.head.bots_alone)
+            args += _encode(end.head), end.kept_ms, end.head.stored_bytes, migrate.spare(end.head)
         reply = await self.calls.shared(*self._timed(script, named, *args), confirm=True)
         return (await self._updates(reply, self.calls.shared))[0]
 
@@ -159,6 +171,11 @@ class RedisStore:
         with self._blaming_the_leases():
             reply = await self.calls.direct(*command, confirm=True)
         return await self._updates(reply, self.calls.direct)
+
+    async def drop_spare(self) -> int | None:
+        for key in await self.calls.background("ZRANGE", self.calls.scope.spares, 0, 0):
+            return await delete(self.calls, key.decode(), keys.shard_in(key)) or 0
+        return None
 
     # For a host's commands
 
@@ -179,9 +196,12 @@ class RedisStore:
 
     async def rooms(self) -> AsyncIterator[tuple[str, list[str]]]:
         async for codes in self.calls.scan(self.calls.scope.any_room):
-            asking = [("HGET", keys.room(code), "nodes") for code in codes]
-            for code, nodes in zip(codes, await self.calls.background_all(asking), strict=True):
-                yield code, (nodes or b"").decode().split()
+            # One script for all the rooms of a shard, since a call for each would be slow.
+            for _, group in itertools.groupby(sorted(codes, key=shard), key=shard):
+                together = list(group)
+                lines = await self.calls.background(*_NODES(list(map(keys.room, together))))
+                for code, nodes in zip(together, lines.decode().split("\n"), strict=True):
+                    yield code, nodes.split()
 
     async def save(self, code: str) -> SavedRoom | None:
         return await migrate.save_room(self.calls, code)

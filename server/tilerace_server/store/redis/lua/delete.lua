@@ -1,22 +1,19 @@
 #!lua flags=allow-oom
--- Deletes a record, and takes it out of its shard's usage. Returns its bytes, or nil if it is not
--- there. If ARGV has its id, no backup can bring it back.
+-- Deletes a room or a record, and returns its bytes, or nil if it is not there. If ARGV has its id,
+-- a host has erased it for good. Otherwise it is making way, unless it has since come into use.
 
-local record, log, usage, bots, erased = unpack(KEYS)
-redis.call('ZREM', bots, record)
-if redis.call('EXISTS', record) == 0 then
-  return false -- a log with no record is that of a race that is still running
+--#include count
+
+local hash, log, usage, spares, erased = unpack(KEYS)
+if redis.call('ZREM', spares, hash) == 0 and not ARGV[1] then
+  return false
 end
-local bytes, expiry, of_bots = unpack(redis.call('HMGET', record, 'bytes', 'expiry', 'bots'))
-if expiry and redis.call('HEXISTS', usage, 'bytes:' .. expiry) == 1 then
-  redis.call('HINCRBY', usage, 'bytes:' .. expiry, '-' .. bytes)
-  redis.call('HINCRBY', usage, 'records:' .. expiry, -1)
-  if of_bots then
-    redis.call('HINCRBY', usage, 'bots:' .. expiry, '-' .. bytes)
-  end
+if redis.call('EXISTS', hash) == 0 then
+  return false -- a log with no record is that of a race that is still running
 end
 if ARGV[1] then
   redis.call('SADD', erased, ARGV[1])
 end
-redis.call('UNLINK', record, log)
-return tonumber(bytes) or 0
+local size = uncount(hash, usage, spares)
+redis.call('UNLINK', hash, log)
+return size

@@ -42,7 +42,6 @@ end
 local awake = now - asleep
 expiries[node] = awake + lease
 redis.call('HSET', leases, 'pulsed', now, 'node:' .. node, expiries[node])
-redis.call('PEXPIRE', leases, 2 * room_kept)
 
 local live = {}
 for holder, expiry in pairs(expiries) do
@@ -70,4 +69,4 @@ local overdue = redis.call('ZRANGE', due, 0, now - overdue_after, 'BYSCORE', 'LI
 for _, room in ipairs(overdue) do
   redis.call('ZADD', due, now + lease, room) -- in case this node does not see to it
 end
-return { now, asleep, live, versions, ended, skew, overdue }
+return { now, asleep, live, versions, began, ended, skew, overdue }

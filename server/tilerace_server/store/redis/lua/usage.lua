@@ -1,7 +1,7 @@
 #!lua flags=no-writes
--- Gives the number of one shard's records, their bytes, and the bytes of those of bots alone.
+-- Gives the number of one shard's records, and the bytes of its records, its rooms and its spares.
 
-local now, totals = redis.call('TIME')[1] * 1000, { records = 0, bytes = 0, bots = 0 }
+local now, totals = redis.call('TIME')[1] * 1000, { records = 0, bytes = 0, rooms = 0, spare = 0 }
 local fields = redis.call('HGETALL', KEYS[1])
 for i = 1, #fields, 2 do
   local kind, expiry = string.match(fields[i], '^(%a+):(%d+)$')
@@ -9,4 +9,4 @@ for i = 1, #fields, 2 do
     totals[kind] = totals[kind] + fields[i + 1]
   end
 end
-return { totals.records, totals.bytes, totals.bots }
+return { totals.records, totals.bytes, totals.rooms, totals.spare }

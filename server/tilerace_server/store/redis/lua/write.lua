@@ -4,11 +4,11 @@
 --#include prelude
 --#include count
 
-local room, record, log, usage, bots, due, erased = unpack(KEYS, 2)
+local room, record, log, usage, spares, due, erased = unpack(KEYS, 2)
 local code, revision, expires_at, room_kept, due_at, erasing = unpack(ARGV, 2, 7)
-local state, gate, nodes, score = unpack(ARGV, 8, 11)
+local state, gate, nodes, spare, parts = unpack(ARGV, 8, 12) -- `parts` is its score and weeks
 -- These come only when a race ends.
-local final_version, known_outage, head, record_kept, bytes, bots_alone = unpack(ARGV, 12)
+local final_version, known_outage, head, record_kept, bytes, record_spare = unpack(ARGV, 13)
 
 -- A host's command expects no time, and may come before any node has noted the master.
 if mistimed or (new_master and expected > 0) or now > tonumber(expires_at) then
@@ -49,16 +49,19 @@ end
 redis.call('HSET', room, 'race', new_gate.race_id, 'closes_at', new_gate.closes_at,
   'logged', tostring(new_gate.logged))
 
-if score ~= '' then
-  redis.call('HSET', room, 'score', score)
+for field, json in pairs(cmsgpack.unpack(parts)) do
+  if json == '' then
+    redis.call('HDEL', room, field)
+  else
+    redis.call('HSET', room, field, json)
+  end
 end
 if head then
   -- The log was written under the record's name from the first move, so it is not copied.
   redis.call('HSET', record, 'head', head)
   redis.call('PEXPIRE', record, record_kept)
   redis.call('PEXPIRE', log, record_kept)
-  local size = bytes + 2 * redis.call('LLEN', log)
-  count_record(record, usage, bots_alone == '1' and bots, size, tonumber(record_kept))
+  count(record, usage, spares, record_spare, bytes + 2 * redis.call('LLEN', log))
 elseif old_gate.logged and not new_gate.logged then
   redis.call('UNLINK', log)
 end
@@ -68,6 +71,10 @@ redis.call('HSET', room, 'version', version, 'revision', version,
   'state', state, 'gate', gate, 'nodes', nodes)
 if room_kept ~= '' then
   redis.call('PEXPIRE', room, room_kept)
+end
+uncount(room, usage, spares)
+if redis.call('PTTL', room) > 0 then
+  count(room, usage, spares, spare)
 end
 if due_at ~= '' then
   redis.call('ZADD', due, due_at, room)
