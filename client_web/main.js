@@ -32,6 +32,7 @@ const PARTS = [
     new OnDemand("room/bots/index.js"),
     ({ room, me, hosting }) => hosting || (me && room?.racers.some(({ bot }) => bot)),
   ],
+  [new OnDemand("league/index.js"), ({ room, tryOf }) => tryOf || room?.settings.league],
   [new OnDemand("after/results.js"), ({ room }) => room?.race || room?.challenge],
   [new OnDemand("solo/coach.js"), ({ room, me }) => me && room?.race],
   [new OnDemand("solo/practice.js"), ({ alone }) => alone],
@@ -71,7 +72,11 @@ function wantedScreen() {
   if (!client) return invitation ? "waiting" : "home";
   const phase = attached.parts.length && client.room?.phase;
   if (!phase || (client.alone && phase === "lobby")) return "waiting";
-  return client.underway || client.alone || client.lingering || client.offClock ? "race" : "room";
+  return client.underway || client.alone || client.lingering || client.offClock
+    ? "race"
+    : client.tryOf
+      ? "waiting"
+      : "room";
 }
 
 function update() {

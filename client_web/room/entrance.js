@@ -2,6 +2,7 @@
 // end of a connection.
 
 /** @import { Found } from "../core/app/invitation.js" */
+/** @import { Part } from "../core/state.js" */
 
 import { trouble } from "../core/app/effects.js";
 import {
@@ -11,22 +12,24 @@ import {
   openDaily,
   openTyped,
   playSolo,
+  takeName,
   typeName,
 } from "../core/app/entering.js";
 import { detach, followAddress, go, leave, watch } from "../core/app/navigation.js";
+import { OnDemand } from "../core/app/on-demand.js";
 import { Board } from "../core/game/board.js";
-import { recentRoom } from "../core/kept/storage.js";
+import { ownRooms, recall } from "../core/kept/storage.js";
 import { redraw, state } from "../core/state.js";
 import { $, field, fill, mount, onSubmit, Rows, write } from "../core/ui/dom.js";
 import { badge, drawBadge, Tiles } from "../core/ui/tiles.js";
-import { dotted, explain, listOf, sizeText, t } from "../words/words.js";
+import { dotted, explain, fewOf, sizeText, t } from "../words/words.js";
 
 const HOME = `
   <div id="emblem" class="board" aria-hidden="true"></div>
   <h2 data-t="tagline"></h2>
   <p class="muted" data-t="pitch"></p>
   <p id="home-problem" class="problem" role="alert"></p>
-  <button type="button" id="return" class="quiet small" hidden></button>
+  <div id="your-rooms" hidden></div>
   <form id="create-form" novalidate>
     <label><span data-t="yourName"></span><input id="home-name" autocomplete="nickname" enterkeyhint="go"></label>
     <button type="submit" id="enter" class="primary"></button>
@@ -40,12 +43,15 @@ const HOME = `
     <button type="submit" data-t="join"></button>
   </form>`;
 
+/** @type {OnDemand<typeof import("./yours.js")>} A first visit needs none of it. */
+const yoursModule = new OnDemand("room/yours.js");
+
 const BADGES = 7;
-const NAMES = 3;
 
 const INVITED = `
 <div id="emblem" class="board" aria-hidden="true"></div>
 <div>
+  <h2 id="invited-title" class="name"></h2>
   <h2 id="invited-lead"></h2>
   <p id="invited-code" class="muted"></p>
 </div>
@@ -58,6 +64,7 @@ const INVITED = `
   </label>
   <button type="submit" class="primary" data-t="joinRace"></button>
 </form>
+<button type="button" id="own-race" class="primary" data-t="newRace"></button>
 <button type="button" id="just-watch" class="quiet" data-t="justWatch"></button>`;
 
 const WAITING = `
@@ -76,7 +83,9 @@ export function openHome(section) {
   section.className = "entry";
   mount(section, HOME);
   const emblem = new Tiles($("emblem"));
-  const recent = recentRoom();
+  const returning = () => ownRooms().length || recall("solves", []).length;
+  /** @type {Part | undefined} */
+  let yours;
   const code = field("code");
   // Whoever has typed a code means that room, in whichever field they press Enter, unless it is dead.
   const joining = () => Boolean(state.typedCode.trim()) && state.problem?.code !== "no_such_room";
@@ -92,20 +101,23 @@ export function openHome(section) {
   };
   $("solo").onclick = playSolo;
   $("open-daily").onclick = openDaily;
-  $("return").onclick = () => go(`?room=${recent}`);
-  $("return").hidden = !recent;
+
+  function update() {
+    if (!yours && returning()) yours = yoursModule.get()?.open(section);
+    yours?.update?.();
+  }
 
   function draw() {
     emblem.draw(new Board("1 2 3/4 0 5/7 8 6"));
-    // It makes way for the code's field, which this error sends people to.
-    $("emblem").hidden = state.problem?.code === "no_such_room";
+    // It makes way for the racer's rooms, or for the code's field, which this error sends people to.
+    $("emblem").hidden = state.problem?.code === "no_such_room" || ownRooms().length > 0;
+    yours?.draw?.("home");
     drawName();
     fill(code, state.typedCode);
     write($("enter"), t(joining() ? "joinRace" : "raceFriends"));
-    write($("return"), t("returnTo", { code: recent }));
     write($("home-problem"), explain(state.problem));
   }
-  return { draw };
+  return { update, draw, close: () => yours?.close?.() };
 }
 
 /** @param {HTMLElement} section Where a room's link lands: who hosts, who is in, and a name field. */
@@ -116,16 +128,19 @@ export function openInvited(section) {
   const badges = new Rows($("company-badges"), createBadge);
   const drawName = nameForm(field("invited-name"), joinRoom);
   $("just-watch").onclick = () => watch();
+  $("own-race").onclick = () => (takeName() ? createRoom() : go(""));
 
   function draw() {
     const { found = null, closed, obstacle } = state.invitation ?? {};
-    const { seats = [], size = "" } = found ?? {};
+    const { seats = [], size = "", title, league } = found ?? {};
     const room = t("roomCode", { code: state.code });
     const problem = closed ?? state.problem ?? obstacle;
     const welcome = !obstacle && (state.problem?.code ?? "bad_name") === "bad_name";
     const name = seats.find(({ seat }) => seat === found?.host)?.name ?? "";
     write($("invited-lead"), welcome ? t(name ? "invitedBy" : "invited", { name }) : room);
-    write($("invited-code"), dotted(sizeText(size), welcome && room));
+    write($("invited-title"), title ?? "");
+    $("invited-title").hidden = !title;
+    write($("invited-code"), dotted(league ? t("dailyBoard") : sizeText(size), welcome && room));
     $("emblem").hidden = !size;
     if (size) emblem.draw(sample(size));
     $("company").hidden = !seats.length;
@@ -133,6 +148,7 @@ export function openInvited(section) {
     write($("company-names"), company(seats));
     write($("invited-problem"), explain(problem));
     $("join-form").hidden = Boolean(closed);
+    $("own-race").hidden = !closed;
     drawName();
   }
   return { draw };
@@ -156,9 +172,8 @@ function sample(size) {
 
 /** @param {Found["seats"]} seats */
 function company(seats) {
-  const names = seats.slice(0, NAMES).map(({ name }) => name);
-  if (seats.length > NAMES) names.push(t("more", { count: seats.length - NAMES }));
-  return t(seats.length > 1 ? "areIn" : "isIn", { names: listOf(names) });
+  const names = fewOf(seats.map(({ name }) => name));
+  return t(seats.length > 1 ? "areIn" : "isIn", { names });
 }
 
 /** @param {HTMLElement} section */

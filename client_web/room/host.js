@@ -6,6 +6,7 @@
 import { command } from "../core/app/racing.js";
 import { $, make, mount, write } from "../core/ui/dom.js";
 import { t } from "../words/words.js";
+import { ownerView } from "./owner.js";
 import { settingsView } from "./settings.js";
 
 const LOCK = `<label class="wide check"><input type="checkbox"><span data-t="lock"></span></label>`;
@@ -17,7 +18,8 @@ export function attach(client) {
   $("summary").before(standIn);
   // The lock is among the settings, and in the options too, which open during a race.
   const [inSettings, inOptions] = ["lock", "lock-in-options"].map((id) => lockView(client, id));
-  $("more").before(inSettings.label);
+  $("more-settings").prepend(inSettings.label);
+  const drawOwner = ownerView(client);
   $("preferences").querySelector(".fields")?.append(inOptions.label);
 
   /** @param {string} screen */
@@ -29,7 +31,8 @@ export function attach(client) {
     }
     drawSettings(screen);
     if (screen !== "room" || !room) return;
-    const name = room.racers.find(({ seat }) => seat === room.creator)?.name ?? "";
+    drawOwner(room);
+    const name = client.listed.find(({ seat }) => seat === room.creator)?.name ?? "";
     const role = client.spendsCreatorsBoard ? "standingInOnBoard" : "standingIn";
     write(standIn, client.standingIn ? t(role, { name }) : "");
     if (hosting) write($("action-hint"), readiness(room));

@@ -2,12 +2,15 @@
 
 /** @import { Client } from "../core/net/client.js" */
 
+import { toast } from "../core/app/effects.js";
 import { invite, leave } from "../core/app/navigation.js";
 import { command } from "../core/app/racing.js";
 import { barredFrom } from "../core/kept/storage.js";
+import { state } from "../core/state.js";
 import { $, mount } from "../core/ui/dom.js";
 import { settle } from "../core/ui/settle.js";
 import { ConfirmButton } from "../core/ui/widgets.js";
+import "../words/rooms.js";
 import { attachLobby } from "./lobby.js";
 import { attachRace } from "./race.js";
 import { attachSeat } from "./seat.js";
@@ -26,6 +29,10 @@ const EXITS = `
 export const attach = (client) =>
   [attachExits, attachLobby, attachRace, attachSeat].map((each) => each(client));
 
+/** @param {Client} client Whether its leaving would make the room someone else's. */
+const ownedWithOthers = ({ owning, lasting, room, me }) =>
+  owning && (lasting || room?.racers.some((each) => each !== me && !each.bot && !each.left));
+
 /** @param {Client} client Its buttons in the header: the ways out, and a watcher's way in. */
 function attachExits(client) {
   const buttons = mount(document.body, EXITS);
@@ -41,6 +48,10 @@ function attachExits(client) {
   });
   const ending = new ConfirmButton($("end"), () => ask("end"));
   const leaving = new ConfirmButton($("leave"), leave);
+  $("leave").addEventListener(
+    "click",
+    () => state.client && ownedWithOthers(client) && toast("givesRoomAway"),
+  );
   $("take-seat").onclick = invite;
 
   /** @param {string} screen */
@@ -62,7 +73,8 @@ function attachExits(client) {
     $("brand").inert = together;
     // Alone, leaving costs nothing but a try at the daily board, which is a chosen one.
     const atStake = !client.alone || (client.underway && client.room?.chosen);
-    leaving.costly = Boolean(client.me && client.room?.race && atStake);
+    const placed = client.lasting || (client.me && client.room?.race && atStake);
+    leaving.costly = !client.tryOf && Boolean(placed || ownedWithOthers(client));
     givingUp.draw("giveUp");
     ending.draw("endRace");
     leaving.draw("leave");

@@ -6,8 +6,8 @@
 import { toast } from "../core/app/effects.js";
 import { invite } from "../core/app/navigation.js";
 import { command, start } from "../core/app/racing.js";
-import { copy, share } from "../core/app/sharing.js";
-import { barredFrom } from "../core/kept/storage.js";
+import { copy, roomLink, saveSheet, share } from "../core/app/sharing.js";
+import { barredFrom, vacantToken } from "../core/kept/storage.js";
 import { state } from "../core/state.js";
 import { $, field, fill, make, mount, write } from "../core/ui/dom.js";
 import { settle } from "../core/ui/settle.js";
@@ -18,12 +18,17 @@ import { peopleView } from "./people.js";
 
 const MARKUP = `
 <section id="room" hidden>
+  <h2 id="room-title" class="name" hidden></h2>
   <div id="ceremony" hidden></div>
   <div id="outcome" class="column">
     <div id="match" class="card" hidden></div>
     <div id="after" class="column" hidden></div>
   </div>
   <div id="gathering" class="column">
+    <div id="kept" class="card" hidden>
+      <p id="kept-for"></p>
+      <button type="button" id="offer-league" data-t="offerLeague"></button>
+    </div>
     <div id="people" class="card"></div>
     <div id="invitation" class="card"></div>
   </div>
@@ -64,6 +69,14 @@ export function attachLobby(client) {
     else command(client, { type: "ready", ready: !me.ready });
   });
 
+  $("offer-league").onclick = () => command(client, { type: "settings", settings: { league: {} } });
+  section.addEventListener("click", (event) => {
+    const sheet = event.target instanceof Element && event.target.closest("a[download]");
+    if (!(sheet instanceof HTMLAnchorElement) || !client.room?.settings.locked) return;
+    event.preventDefault();
+    saveSheet(sheet.href, client.connection.token ?? vacantToken(client.code));
+  });
+
   let { hosting } = client;
   function update() {
     if (hosting === client.hosting) return;
@@ -84,6 +97,11 @@ export function attachLobby(client) {
     const lonely = hosting && !finished && room.racers.length === 1;
     section.classList.toggle("finished", finished);
     $("after").hidden = !finished;
+    write($("room-title"), room.settings.title ?? "");
+    $("room-title").hidden = !room.settings.title;
+    $("kept").hidden = !finished || room.race !== client.firstRace || Boolean(room.settings.league);
+    write($("kept-for"), t("keptFor", { days: room.kept_days }));
+    $("offer-league").hidden = !client.owning;
     drawPeople(room);
     drawInvitation(lonely);
 
@@ -143,7 +161,7 @@ function invitationView(code) {
   /** @param {boolean} urgent Whether Invite is the screen's main button. */
   return (urgent) => {
     const { url, shared } = state.address;
-    const link = `${url}?room=${code}`;
+    const link = roomLink(code);
     const qr = `api/qr?link=${encodeURIComponent(link)}`;
     const address = url.replace(/^https:\/\/|\/$/g, "");
     write($("join-at"), shared ? t("joinAt", { address }) : t("room"));

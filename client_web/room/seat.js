@@ -1,14 +1,15 @@
 // The dialog behind a racer's name: renaming, and for the host removing and handing over.
 
 /** @import { Client } from "../core/net/client.js" */
-/** @import { ClientMessage, HandOver, Kick, Racer, Refusal, Rename, Room } from "../core/net/protocol.js" */
+/** @import { ClientMessage, HandOver, Kick, Racer, Readmit, Refusal, Rename, Room } from "../core/net/protocol.js" */
 
 import { prefer, typeName } from "../core/app/entering.js";
+import { roomLink, shareButton } from "../core/app/sharing.js";
 import { readName } from "../core/game/typed.js";
 import { redraw } from "../core/state.js";
 import { $, closeOnTapOutside, field, mount, onSubmit, write } from "../core/ui/dom.js";
 import { settle } from "../core/ui/settle.js";
-import { ConfirmButton, offer } from "../core/ui/widgets.js";
+import { ConfirmButton, note, offer } from "../core/ui/widgets.js";
 import { fullName } from "../words/sentences.js";
 import { explain, refusal, t } from "../words/words.js";
 
@@ -19,7 +20,8 @@ const MARKUP = `
     <label><span id="whose-name"></span><input id="seat-name" autocomplete="off" enterkeyhint="done"></label>
     <button type="submit" class="primary" data-t="rename"></button>
   </form>
-  <p id="name-fixed" class="muted" data-t="reason.named_by_host"></p>
+  <p id="name-fixed" class="muted"></p>
+  <details id="personal"><summary data-t="personalLink"></summary><div id="key"></div></details>
   <details id="handing">
     <summary data-t="otherDevice"></summary>
     <div>
@@ -31,6 +33,7 @@ const MARKUP = `
   <p id="seat-problem" class="problem" role="alert"></p>
   <div class="buttons">
     <button type="button" id="remove"></button>
+    <button type="button" id="readmit" data-t="letBack"></button>
     <button type="button" id="close-seat" data-t="close"></button>
   </div>
 </dialog>`;
@@ -39,20 +42,22 @@ const MARKUP = `
 export function attachSeat(client) {
   const dialog = /** @type {HTMLDialogElement} */ (mount(document.body, MARKUP));
   const handing = /** @type {HTMLDetailsElement} */ ($("handing"));
+  const personal = /** @type {HTMLDetailsElement} */ ($("personal"));
   const [name, heir, give] = ["seat-name", "heir", "hand-over"].map(field);
   const [renaming, remove, problem] = ["renaming", "remove", "seat-problem"].map($);
 
   /** @type {number?} */
   let picked = null;
   $("room").onclick = ({ target }) => {
-    const button = target instanceof Element && target.closest("button.seat");
+    const button = target instanceof Element && target.closest("button.seat, #own-seat");
     if (button) picked = Number(button.getAttribute("value"));
+    if (button && button.id === "own-seat") personal.open = true;
     redraw();
   };
 
   /**
    * Makes a change to the picked seat. The dialog stays open if it is refused.
-   * @type {(change: Partial<Rename | HandOver | Kick>) => Promise<Refusal?>}
+   * @type {(change: Partial<Rename | HandOver | Kick | Readmit>) => Promise<Refusal?>}
    */
   async function submit(change) {
     const refused = await client.ask(/** @type {ClientMessage} */ ({ ...change, seat: picked }));
@@ -71,12 +76,20 @@ export function attachSeat(client) {
   });
   const giving = new ConfirmButton(give, () => submit({ type: "hand_over", to: +heir.value }));
   const removing = new ConfirmButton(remove, () => submit({ type: "kick" }));
+  $("readmit").onclick = () => submit({ type: "readmit" });
+  // The link is a key, so it is on the page only while its racer asks for it.
+  personal.ontoggle = () => {
+    const link = `${roomLink(client.code)}#seat=${client.connection.token}`;
+    const key = [note(t("linkIsKey")), ...shareButton(t("copyKey"), link)];
+    $("key").replaceChildren(...(personal.open ? key : []));
+  };
   heir.onchange = redraw;
   closeOnTapOutside(dialog, dismiss);
   $("close-seat").onclick = dialog.oncancel = dismiss;
 
   function dismiss() {
     dialog.close();
+    personal.open = false;
     for (const button of [giving, removing]) button.disarm();
     settle(document.body);
     picked = null;
@@ -91,16 +104,25 @@ export function attachSeat(client) {
     const own = picked === client.seat;
     if (screen !== "room" || !room || !named || !(own || client.hosting)) return dismiss();
 
+    const removed = [...room.racers, ...room.absent].some(
+      (each) => each.seat === picked && each.removed,
+    );
+    const spared = client.standingIn && picked === room.creator;
     const { heirs, likely } = heirsOf(room, named.seat);
     const names = new Map(heirs.map((each) => [String(each.seat), each.name]));
     // A choice is kept while the dialog is open, whoever else arrives.
     const chosen = dialog.open && names.has(heir.value) ? heir.value : String(likely?.seat ?? "");
     offer(heir, [...names.keys()], chosen, (seat) => names.get(seat) ?? t("chooseHeir"));
-    handing.hidden = give.hidden = !client.hosting || own || racer?.removed || !heirs.length;
+    handing.hidden = give.hidden = !client.hosting || own || spared || removed || !heirs.length;
     give.disabled = !chosen;
-    renaming.hidden = !client.hosting && Boolean(racer?.named_by_host);
-    remove.hidden = !client.mayRemove(named.seat) || Boolean(racer?.removed);
-    $("name-fixed").hidden = !renaming.hidden;
+    renaming.hidden = spared || (!client.hosting && Boolean(racer?.named_by_host));
+    remove.hidden = !client.mayRemove(named.seat) || removed;
+    $("readmit").hidden = !removed;
+    personal.hidden = !own;
+    write(
+      $("name-fixed"),
+      renaming.hidden ? t(spared ? "ownersSeat" : "reason.named_by_host") : "",
+    );
     write($("seat-title"), fullName(named));
     write($("whose-name"), t(own ? "yourName" : "theirName"));
     write($("hand-note"), t("handNote", { name: named.name }));
@@ -114,6 +136,7 @@ export function attachSeat(client) {
     settle(dialog);
     dialog.showModal();
     if (handing.open) heir.focus();
+    else if (personal.open) personal.querySelector("summary")?.focus();
     else name.select();
   }
   return { draw, close: () => dialog.remove() };
@@ -122,16 +145,19 @@ export function attachSeat(client) {
 /** @param {Racer} racer */
 const isHere = ({ connected, left, bot }) => connected && !left && !bot;
 
-/** @param {Room} room The seats of people who are away, once there is a result to take over. */
-export function vacancies({ race, racers, match }) {
+/**
+ * The seats of people who are away, once there is a result to take over. The owner's is never one.
+ * @param {Room} room
+ */
+export function vacancies({ race, racers, match, creator }) {
   const seats = [...racers.filter(({ left }) => !left), ...(match?.racers ?? [])];
-  const here = racers.filter(isHere).map(({ seat }) => seat);
-  return race ? seats.filter(({ seat, bot }) => !bot && !here.includes(seat)) : [];
+  const taken = [creator, ...racers.filter(isHere).map(({ seat }) => seat)];
+  return race ? seats.filter(({ seat, bot }) => !bot && !taken.includes(seat)) : [];
 }
 
 /** @param {Room} room The guests who have not raced yet, the latest first. */
 export function newcomers(room) {
-  const raced = room.racers.filter(({ board }) => board);
+  const raced = room.racers.filter(({ board, member }) => board || member);
   const known = [...raced, ...(room.match?.racers ?? [])].map(({ seat }) => seat);
   return room.racers
     .filter((racer) => isHere(racer) && !racer.sit_out && racer.seat !== room.host)
@@ -147,5 +173,9 @@ export function newcomers(room) {
 export function heirsOf(room, handed) {
   const first = newcomers(room).filter(({ seat }) => seat > handed);
   const others = room.racers.filter((racer) => isHere(racer) && racer.seat !== handed);
-  return { heirs: [...new Set([...first, ...others])], likely: first[0] };
+  // A stand-in cannot give the owner another's seat.
+  const heirs = [...new Set([...first, ...others])].filter(
+    ({ seat }) => seat !== room.creator || seat === room.host,
+  );
+  return { heirs, likely: first[0] };
 }

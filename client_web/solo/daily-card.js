@@ -1,16 +1,17 @@
-// The pieces of a day: its week, its result, its lines for a chat, and the time to the next board.
+// The pieces of a day: the way to its board, its week, its result, its lines for a chat, and the
+// time to the next board. A league's day is begun, resumed and shared with the same ones.
 
 /** @import { Result } from "../core/kept/days.js" */
 
 import { parOf } from "../core/app/records.js";
 import { challengeLink, shareButton } from "../core/app/sharing.js";
 import { dayOf, streakOn, untilTomorrow, weekTo } from "../core/kept/days.js";
-import { state } from "../core/state.js";
-import { make } from "../core/ui/dom.js";
-import { box, note } from "../core/ui/widgets.js";
+import { redraw, state } from "../core/state.js";
+import { make, write } from "../core/ui/dom.js";
+import { box, button, note } from "../core/ui/widgets.js";
 import { clock, dayText, dotted, spoken, stepsText, t } from "../words/words.js";
 
-/** A day with no result, one that was solved at the first try, and one that took more. */
+/** A day with no result, one that was solved at the first try, and one that was not. */
 const SQUARES = ["⬜", "🟩", "🟨"];
 
 /** @typedef {ReturnType<typeof standingOn>} Standing */
@@ -26,6 +27,17 @@ export function standingOn(date) {
   const text = result ? shareText(date, result, par, link) : "";
   return { date, tries, result, par, text, streak: streakOn(date), week: weekTo(date) };
 }
+
+/**
+ * The one button that begins a day's try, or goes on with it if it is `running`.
+ * @param {{ running: boolean, word: string, pitch: string, rules: string, main?: boolean }} offer
+ * @param {() => void} begin
+ */
+export const offerOf = ({ running, word, pitch, rules, main = true }, begin) => [
+  make("p", {}, running ? t("tryGoesOn") : pitch),
+  button(t(running ? "goOn" : word), begin, main ? "primary" : ""),
+  note(running ? "" : rules),
+];
 
 /** @param {Standing} day Seven tiles, with the streak under them. */
 export function weekOf({ week, streak, result }) {
@@ -65,10 +77,28 @@ export function resultOf({ par, text }, { time_ms, steps, attempt, unverified },
   ];
 }
 
-export function nextBoard() {
-  const left = Math.ceil(untilTomorrow() / 60_000);
-  const [hours, minutes] = [Math.floor(left / 60), left % 60];
-  return t(hours ? "nextBoardHours" : "nextBoardMinutes", { hours, minutes });
+/** The time to the next board. It has the page drawn at each full minute, and so at midnight. */
+export function nextBoardView() {
+  const element = make("p", { id: "next-board", className: "muted note" });
+  let timer = 0;
+  const close = () => clearTimeout(timer);
+  function draw() {
+    const left = Math.ceil(untilTomorrow() / 60_000);
+    const [hours, minutes] = [Math.floor(left / 60), left % 60];
+    write(element, t(hours ? "nextBoardHours" : "nextBoardMinutes", { hours, minutes }));
+    close();
+    timer = setTimeout(redraw, untilTomorrow() % 60_000 || 60_000);
+  }
+  return { element, draw, close };
+}
+
+/**
+ * A day's result for a chat. Each of the `marks` is a day of the week, as an index of SQUARES.
+ * @type {(facts: unknown[], marks: number[], link: string, remark?: string) => string}
+ */
+export function chatLine(facts, marks, link, remark = "") {
+  const squares = marks.map((mark) => SQUARES[mark]).join("");
+  return [dotted(...facts), `${squares} ${remark}`.trim(), link].join("\n");
 }
 
 /**
@@ -85,10 +115,7 @@ export function shareText(date, result, par, link) {
     par ? t("stepsAndPar", { steps: stepsText(steps), par }) : stepsText(steps),
     attempt > 1 && t("attempt", { attempt }),
   ];
-  const week = weekTo(date).map((day) => SQUARES[Math.min(day.attempt, 2)]);
-  return [
-    dotted(t("dailyOf", { date }), ...facts),
-    [week.join(""), streak > 1 && t("streak", { count: streak })].filter(Boolean).join(" "),
-    link,
-  ].join("\n");
+  const marks = weekTo(date).map((day) => Math.min(day.attempt, 2));
+  const remark = streak > 1 ? t("streak", { count: streak }) : "";
+  return chatLine([t("dailyOf", { date }), ...facts], marks, link, remark);
 }

@@ -4,6 +4,7 @@
 /** @import { Client } from "../core/net/client.js" */
 /** @import { Room } from "../core/net/protocol.js" */
 
+import { nameForm, nameOrComplain } from "../core/app/entering.js";
 import { enterSolo, go } from "../core/app/navigation.js";
 import { recordOf } from "../core/app/records.js";
 import { senderIn } from "../core/app/sharing.js";
@@ -11,13 +12,18 @@ import * as days from "../core/kept/days.js";
 import { solveOf } from "../core/kept/solves.js";
 import { raceKey, soloSize, timesAreKept } from "../core/kept/storage.js";
 import { redraw, state } from "../core/state.js";
-import { $, make, write } from "../core/ui/dom.js";
+import { $, field, make, mount, write } from "../core/ui/dom.js";
 import { box, build, button, note } from "../core/ui/widgets.js";
 import { dayText, explain, t } from "../words/words.js";
-import { nextBoard, resultOf, standingOn, weekOf } from "./daily-card.js";
+import { nextBoardView, offerOf, resultOf, standingOn, weekOf } from "./daily-card.js";
 import { timesDialog } from "./times.js";
 
 export const styles = ["core/ui/cards.css", "solo/solo.css"];
+
+const NAMING = `
+<form id="daily-form" novalidate>
+  <label><span data-t="yourName"></span><input id="daily-name" autocomplete="nickname" enterkeyhint="go"></label>
+</form>`;
 
 /** @param {HTMLElement} section */
 export function open(section) {
@@ -25,27 +31,42 @@ export function open(section) {
   const [calendar, offer, links] = [box("calendar"), box("column"), box("buttons")];
   const countdown = nextBoardView();
   const times = timesDialog();
-  section.append(calendar, box("column", offer, countdown.element, links));
+  const problem = make("p", { className: "problem", role: "alert" });
+  section.append(calendar);
+  const naming = mount(section, NAMING);
+  section.append(box("column", problem, offer, countdown.element, links));
+  let date = days.today();
+  // A result is shared under the name in its record, so the name is asked for before the try.
+  const nameless = !state.preferences.name;
+  const drawName = nameForm(field("daily-name"), begin);
+
+  function begin() {
+    const room = days.roomOfOpenTry(date);
+    if (room) go(`?room=${room}`);
+    else if (!nameless || nameOrComplain()) play(date);
+    else field("daily-name").focus();
+    return true;
+  }
 
   function draw() {
-    const day = standingOn(days.today());
-    const { date, tries, result } = day;
-    const room = days.roomOfOpenTry(date);
-    const problem = explain(state.problem) || (timesAreKept() ? "" : t("timesNotKept"));
-    const begin = () => (room ? go(`?room=${room}`) : play(date));
+    date = days.today();
+    const day = standingOn(date);
+    const { tries, result } = day;
+    const running = Boolean(days.roomOfOpenTry(date));
+    naming.hidden = !nameless || running || Boolean(result);
+    drawName();
+    write(problem, explain(state.problem) || (timesAreKept() ? "" : t("timesNotKept")));
     build(calendar, [day], () => [
       make("p", { className: "muted" }, dayText(date, { dateStyle: "full" })),
       make("h2", {}, t("dailyBoard")),
       ...weekOf(day),
     ]);
-    const word = room ? "goOn" : tries.length ? "tryAgain" : "playDaily";
-    build(offer, [day, room, problem], () => [
-      ...(result
+    const word = tries.length ? "tryAgain" : "playDaily";
+    build(offer, [day, running], () =>
+      result
         ? [box("card result-card", ...resultOf(day, result, true))]
-        : [make("p", {}, t(room ? "tryGoesOn" : "dailyPitch")), button(t(word), begin, "primary")]),
-      make("p", { className: "problem", role: "alert" }, problem),
-      note(result || room ? "" : t("dailyRules")),
-    ]);
+        : offerOf({ running, word, pitch: t("dailyPitch"), rules: t("dailyRules") }, begin),
+    );
     build(links, [date, !result], () => [
       ...(result ? [button(t("practise"), () => play(date), "quiet small")] : []),
       button(t("yourTimes"), () => times.open(soloSize()), "quiet small"),
@@ -116,19 +137,6 @@ export function attach(client) {
   }
 
   return { update, draw, close: countdown.close };
-}
-
-/** The time to the next board. It has the page drawn at each full minute, and so at midnight. */
-function nextBoardView() {
-  const element = make("p", { id: "next-board", className: "muted note" });
-  let timer = 0;
-  const close = () => clearTimeout(timer);
-  function draw() {
-    write(element, nextBoard());
-    close();
-    timer = setTimeout(redraw, days.untilTomorrow() % 60_000 || 60_000);
-  }
-  return { element, draw, close };
 }
 
 /** @param {string} daily The date that was shown. If it is over, the new day is shown first. */

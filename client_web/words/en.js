@@ -12,7 +12,6 @@ export const en = {
   dailyBoard: "Daily board",
   codeOrLink: "Have a code or a link?",
   join: "Join",
-  returnTo: "Back to room {code}",
   room: "Room",
   invited: "You are invited to race",
   invitedBy: "{name} invites you to race",

@@ -9,6 +9,13 @@
 const dictionaries = { en: { nameless: "Player" }, zh: { nameless: "玩家" } };
 let language = "en";
 
+const NAMED = 3; // of a long list of people
+const RIGHT_TO_LEFT =
+  /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+
+/** @param {string} text A name that runs right to left must not reorder the words around it. */
+const isolated = (text) => (RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text);
+
 /** @param {string} chosen */
 export function speak(chosen) {
   language = chosen;
@@ -22,7 +29,7 @@ export function addWords(more) {
 /** @type {(key: string, values?: Record<string, string | number>) => string} */
 export function t(key, values = {}) {
   const text = dictionaries[language][key] ?? "";
-  return text.replace(/{(\w+)}/g, (_, name) => String(values[name] ?? "") || "–");
+  return text.replace(/{(\w+)}/g, (_, name) => isolated(String(values[name] ?? "")) || "–");
 }
 
 /** @param {Refusal | null | undefined} refusal */
@@ -47,7 +54,13 @@ export function clock(ms, decimals = 2) {
 export const listOf = (items, style = "long") =>
   new Intl.ListFormat(t("languageTag"), {
     style: /** @type {Intl.ListFormatStyle} */ (style),
-  }).format(items);
+  }).format(items.map(isolated));
+
+/** @param {string[]} names As in "Ana, Bo, Cy and 4 more". */
+export function fewOf(names) {
+  const more = names.length - NAMED;
+  return listOf(more > 0 ? [...names.slice(0, NAMED), t("more", { count: more })] : names);
+}
 
 /** @param {unknown[]} parts As in "Replay · 4×4". Those that are empty or false are left out. */
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");

@@ -13,7 +13,6 @@ export const zh = {
   dailyBoard: "每日一局",
   codeOrLink: "有房间号或链接？",
   join: "加入",
-  returnTo: "返回房间 {code}",
   room: "房间",
   invited: "邀请你来比赛",
   invitedBy: "{name} 邀请你来比赛",

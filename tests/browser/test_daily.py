@@ -25,6 +25,9 @@ def at(day, hour):
 
 
 async def begin(phone, button="Start"):
+    await expect(phone["daily"].get_by_role("button", name=button)).to_be_visible()
+    if await phone["daily-name"].is_visible():
+        await phone["daily-name"].fill("Ana")
     await phone["daily"].get_by_role("button", name=button).tap()
     return await phone.racing()
 
@@ -79,6 +82,8 @@ async def test_a_result_is_shared_and_its_link_is_the_daily_board_at_any_depth(s
     await bo["code"].press("Enter")
     await bo.says("challenge", "today’s daily board")
     await bo.page.goto(bo.page.url.replace("challenge", "replay"))
+    await bo.says("replay", "Watching counts as your first try")
+    await bo.page.get_by_text("Watch anyway").tap()
     await bo.shows("scrub")
     await bo.page.go_back()
     await bo["challenge"].get_by_role("textbox").fill("Bo")
@@ -114,6 +119,30 @@ async def test_a_result_is_shared_and_its_link_is_the_daily_board_at_any_depth(s
     await eventually(
         lambda: di.module("core/kept/days.js", f"(m) => m.dayOf('{DATE}').tries.length")
     )
+
+
+async def test_a_result_has_a_name_and_a_friends_line_resumes_a_try_or_says_practice(site, browse):
+    ana = await browse(f"{site.url}?daily", script=at(14, 12))
+    await ana["daily"].get_by_role("button", name="Start").tap()
+    await ana.says("daily", "Type a name")
+    await begin(ana)
+    await solve_quickly(ana)
+    link = (await line(ana)).split()[-1]
+    await ana.page.goto(link)
+    await ana.says("dare", re.compile("Ana solved this.*only practice"))
+
+    bo = await browse(link, script=at(14, 12))
+    await bo["challenge-name"].fill("Bo")
+    await bo["race-it"].tap()
+    await bo.racing()
+    await bo.keys(SOLUTION[0])
+    moved = await bo.board()
+    await bo.page.go_back()
+    await bo.says("race-it", "Go on with your try")
+    await bo["race-it"].tap()
+    assert await bo.racing() == moved != BOARD
+    await solve_quickly(bo, SOLUTION[1:])
+    assert "try 2" not in await line(bo)
 
 
 async def test_help_gives_no_result_and_a_result_needs_no_record(site, browse):

@@ -161,7 +161,7 @@ async def test_with_storage_blocked_the_page_races_and_even_resumes(site, in_rac
     await phone.says("banner", "You won!")
 
 
-async def test_neither_a_lost_welcome_nor_leaving_offline_lists_anyone_twice(site, browse):
+async def test_a_lost_welcome_lists_nobody_twice_and_leaving_offline_keeps_the_seat(site, browse):
     async with Relay(site.port) as relay:
         host = await site.create(board=BOARD)
         phone = await browse(f"{relay.url}?room={host.code}")
@@ -179,11 +179,11 @@ async def test_neither_a_lost_welcome_nor_leaving_offline_lists_anyone_twice(sit
         relay.refusing = True
         relay.cut()
         await phone.twice("leave")
-        await phone.shows("home")
+        await phone.says("toast", "you have not left")
         relay.refusing = False
-        await phone.page.goto(f"{relay.url}?room={host.code}")
-        await phone.join("Bob")
-        await host.sees_racer(1, name="Bob", connected=True)
+        await phone["return"].tap()
+        await phone.racing()
+        await host.sees_racer(1, name="Bo", connected=True)
         assert len(host.room["racers"]) == 2
 
 

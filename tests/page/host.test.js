@@ -4,12 +4,19 @@ import { test } from "node:test";
 import {
   barredFrom,
   heldSeats,
+  keepPodium,
   keepSeat,
-  recentRoom,
+  keptPodium,
+  ownRooms,
+  remember,
+  seatWith,
   vacantToken,
   vacateSeat,
 } from "../../client_web/core/kept/storage.js";
-import { heirsOf } from "../../client_web/room/seat.js";
+import { deedsOfOthers } from "../../client_web/room/owner.js";
+import { heirsOf, vacancies } from "../../client_web/room/seat.js";
+import "../../client_web/words/en.js";
+import "../../client_web/words/rooms.js";
 import { lobby, racer, SETTINGS, Server } from "./support.js";
 
 test("a seat is offered to newcomers first, and to nobody else unasked", () => {
@@ -68,7 +75,60 @@ test("a token that the server has barred is not used to join again", () => {
 test("solo play never pushes out a seat among friends, and only twenty are kept", () => {
   keepSeat({ room: "FR1END", token: "friend" });
   for (let at = 0; at < 30; at++) keepSeat({ room: `S${at}`, token: `solo ${at}`, solo: true });
-  assert.deepEqual([recentRoom(), heldSeats().length], ["FR1END", 20]);
+  assert.deepEqual([ownRooms()[0].room, heldSeats().length], ["FR1END", 20]);
   for (let at = 0; at < 30; at++) keepSeat({ room: `R${at}`, token: `racer ${at}` });
   assert.deepEqual([heldSeats().at(-1).room, heldSeats().length], ["R10", 20]);
+});
+
+test("a member's token outlasts age, solo play, passing visits and its own leaving", (t) => {
+  remember("seats", []);
+  keepSeat({ room: "FAM1LY", token: "member", lasting: true });
+  keepSeat({ room: "0LDER1", token: "stored by an earlier release", company: true });
+  keepSeat({ room: "C1ASS1", token: "left", lasting: true });
+  vacateSeat({ room: "C1ASS1", token: "left" });
+  keepSeat({ room: "V1S1T1", token: "passing", company: true, lasting: false });
+  const later = Date.now() + 300 * 24 * 3600_000;
+  t.mock.method(Date, "now", () => later);
+  const listed = () => ownRooms().map(({ room }) => room);
+  assert.deepEqual(listed(), ["0LDER1", "FAM1LY"]);
+  for (let at = 0; at < 150; at++) keepSeat({ room: `R${at}`, token: `${at}`, solo: at % 2 === 0 });
+  assert.deepEqual(listed().slice(-2), ["0LDER1", "FAM1LY"]);
+  assert.equal(vacantToken("C1ASS1"), "left");
+});
+
+test("a try is stored beside the seat whose token it shares, and is no seat to go back to", () => {
+  remember("seats", []);
+  keepSeat({ room: "FAM1LY", token: "member", day: "2027-01-06", run: { letters: "LL" } });
+  keepSeat({ room: "FAM1LY", token: "member", lasting: true });
+  assert.equal(seatWith("member", "2027-01-06").run.letters, "LL");
+  assert.deepEqual(heldSeats(), [seatWith("member")]);
+});
+
+test("a podium that an earlier release stored is kept beside another room's", () => {
+  remember("podium", { race: "AAAAAA 3", match: "old" });
+  keepPodium({ room: "BBBBBB", race: 1 }, "new");
+  const kept = [keptPodium({ room: "AAAAAA", race: 3 }), keptPodium({ room: "BBBBBB", race: 1 })];
+  assert.deepEqual(kept, ["old", "new"]);
+});
+
+test("a stand-in is not led to hand the owner's seat over, or to hand the owner another", () => {
+  const racers = [racer(0, { connected: false }), racer(1), racer(2, { connected: false })];
+  const room = { race: 1, host: 1, creator: 0, racers };
+  assert.deepEqual(vacancies(room), [racers[2]]);
+  racers[0].connected = true;
+  assert.deepEqual(heirsOf(room, 2).heirs, [racers[1]]);
+});
+
+test("the owner is told of a stand-in's removal and lock, and not of their own", () => {
+  const removed = (seat, removed_by) => ({
+    seat,
+    name: `Racer ${seat}`,
+    removed: true,
+    removed_by,
+  });
+  const room = { creator: 0, racers: [racer(0), racer(1)], absent: [removed(2, 1), removed(3, 0)] };
+  const told = (locked_by) =>
+    deedsOfOthers({ ...room, locked_by, settings: { locked: true } }).map(({ text }) => text);
+  assert.deepEqual(told(0), ["Racer 1 removed Racer 2."]);
+  assert.deepEqual(told(1), ["Racer 1 removed Racer 2.", "Racer 1 locked the room."]);
 });

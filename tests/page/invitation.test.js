@@ -42,3 +42,14 @@ test("a browser with no AbortSignal.timeout gets its invitation", async (t) => {
   t.mock.method(AbortSignal, "timeout", assert.fail);
   assert.equal(await after(t, new Invitation("DDDDDD"), {}), "");
 });
+
+test("a removed token is tried now and then, and works again once the removal is undone", async (t) => {
+  const invitation = new Invitation("EEEEEE");
+  vacateSeat({ room: "EEEEEE", token: "secret" }, "kicked");
+  assert.match(await after(t, invitation, { seat: null }), /removed you/);
+  await after(t, invitation, {});
+  assert.deepEqual(fetch.mock.calls[0].arguments[1].headers, [], "each miss counts as a guess");
+  const later = Date.now() + 30_000;
+  t.mock.method(Date, "now", () => later);
+  assert.equal(await after(t, invitation, { seat: 2 }), "");
+});

@@ -56,6 +56,7 @@ test("after/ and solo/ import only core/ and words/, and load on demand", () => 
     after: ["words", "core"],
     solo: ["words", "core"],
     room: ["words", "core", "solo"], // whose solver the bots use
+    league: ["words", "core", "room", "solo"], // for a match's rows, and the daily board's pieces
     "main.js": ["words", "core", "room"],
   };
   for (const path of modules.keys()) {

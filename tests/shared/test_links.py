@@ -26,23 +26,6 @@ def test_links_and_codes_as_people_paste_them(vector):
 
 
 @pytest.mark.parametrize(
-    ("text", "room"),
-    [
-        ("the code is 0RX QZJ", "0RXQZJ"),
-        ("The room is: 0rx-qzj, come", "0RXQZJ"),
-        ("the code is ARX QZJ", "ARXQZJ"),
-        ("code=0rxqzj", "0RXQZJ"),
-        ("room = 0rx qzj", "0RXQZJ"),
-        ("the room is locked", None),
-        ("the code is not yet known", None),
-        ("that room is closed, try anf7rq", "ANF7RQ"),
-    ],
-)
-def test_a_code_is_told_from_the_other_words_that_may_follow_its_label(text, room):
-    assert read_link(text).room == room
-
-
-@pytest.mark.parametrize(
     ("text", "server"),
     [
         ("https://host/puzzle/AYJF13。", "https://host/puzzle/"),

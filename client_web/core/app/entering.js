@@ -3,7 +3,7 @@
 /** @import { Purpose } from "../net/client.js" */
 
 import { refusal } from "../../words/words.js";
-import { readLink, readName } from "../game/typed.js";
+import { readLink, readName, tokenIn } from "../game/typed.js";
 import { keepPreferences, vacantToken, vacateSeat } from "../kept/storage.js";
 import { redraw, state } from "../state.js";
 import { fill, onSubmit } from "../ui/dom.js";
@@ -33,7 +33,7 @@ export function nameForm(input, submit) {
 }
 
 /** @returns {boolean} Whether the typed name will do. It is then remembered. */
-function takeName() {
+export function takeName() {
   const name = readName(state.name);
   if (!name) return false;
   prefer({ name });
@@ -48,20 +48,23 @@ function complain(code) {
   return false;
 }
 
+/** @returns {boolean} False if the typed name will not do, which the screen then says. */
+export const nameOrComplain = () => takeName() || complain("bad_name");
+
 /**
  * @param {Record<string, unknown>} [settings]
  * @param {Purpose} [purpose]
  * @returns {boolean} False if the name must be mended first.
  */
 export function createRoom(settings = { size: state.preferences.size }, purpose = {}) {
-  if (!takeName()) return complain("bad_name");
+  if (!nameOrComplain()) return false;
   enter({ type: "create", name: state.name, settings }, purpose);
   return true;
 }
 
 /** @returns {boolean} False if the name must be mended first. */
 export function joinRoom() {
-  if (!takeName()) return complain("bad_name");
+  if (!nameOrComplain()) return false;
   // The token is made here and stored first, so that a join whose answer is lost can be repeated.
   const seat = { room: state.code, token: vacantToken(state.code) ?? newToken() };
   vacateSeat(seat);
@@ -91,7 +94,8 @@ export function openDaily() {
 export function openTyped(text) {
   const [kind, value] = Object.entries(readLink(text)).find(([, named]) => named) ?? [];
   if (!kind) return complain("bad_code");
-  go(`?${kind}=${value}`).then(() => {
+  const token = tokenIn(text);
+  go(`?${kind}=${value}${token ? `#seat=${token}` : ""}`).then(() => {
     const { invitation, problem } = state;
     if (invitation?.found && !invitation.obstacle && !problem && takeName()) joinRoom();
   });

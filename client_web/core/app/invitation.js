@@ -3,10 +3,13 @@
 /** @import { Refusal } from "../net/protocol.js" */
 
 import { refusal } from "../../words/words.js";
-import { barredFrom, vacantToken } from "../kept/storage.js";
+import { barredFrom, vacantSeat, vacantToken, vacateSeat } from "../kept/storage.js";
 
 /** The longest wait for an answer, and the pause between two. */
 export const LOOK_UP_MS = 3000;
+
+/** A token that opens nothing counts as a wrong code, so a removed one is tried only this often. */
+const APPEAL_MS = 30_000;
 
 /** @type {Record<number, string>} */
 const FAILURES = { 404: "no_such_room", 429: "rate_limited" };
@@ -16,9 +19,33 @@ const FAILURES = { 404: "no_such_room", 429: "rate_limited" };
  * @property {boolean} full
  * @property {boolean} locked
  * @property {string} size
+ * @property {string?} title
+ * @property {object?} league
  * @property {number?} host
+ * @property {number?} [seat] The one that the token opens. This and the next two need a token.
+ * @property {string[]} [tried] The days of the league that it has begun.
+ * @property {string[]} [trying] Those of them that are still running.
  * @property {{ seat: number, name: string, bot: boolean }[]} seats
  */
+
+/**
+ * What the server says of a room to one who is not in it.
+ * @type {(code: string, token?: string?) => Promise<{ found: Found?, failure: Refusal? }>}
+ */
+export async function lookUpRoom(code, token) {
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), LOOK_UP_MS);
+  const request = { signal: patience.signal, headers: proofOf(token) };
+  const response = await fetch(`api/rooms/${code}`, request).catch(() => null);
+  const found = response?.ok ? await response.json().catch(() => null) : null;
+  clearTimeout(timer);
+  const reason = response?.headers.get("Tilerace-Reason") ?? undefined;
+  const failure = found ? null : refusal(FAILURES[response?.status ?? 0] ?? "no_answer", reason);
+  return { found, failure };
+}
+
+/** @type {(token?: string?) => [string, string][]} The headers that show a seat's token. */
+export const proofOf = (token) => (token ? [["Tilerace-Token", token]] : []);
 
 export class Invitation {
   /** @type {Found?} */
@@ -27,6 +54,7 @@ export class Invitation {
   failure = null;
   /** Whether the room has refused this browser a seat, for being full or locked. */
   turnedAway = false;
+  #appealedAt = -Infinity;
 
   /** @param {string} code */
   constructor(code) {
@@ -52,16 +80,14 @@ export class Invitation {
     return this.closed ?? this.failure ?? (lost ? refusal("bad_token", "handed_over") : null);
   }
 
+  /** It also finds out whether this browser's removal has been undone. */
   async lookUp() {
-    const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), LOOK_UP_MS);
-    const response = await fetch(`api/rooms/${this.code}`, { signal: patience.signal }).catch(
-      () => null,
-    );
-    const found = response?.ok ? await response.json().catch(() => null) : null;
-    clearTimeout(timer);
-    const reason = response?.headers.get("Tilerace-Reason") ?? undefined;
+    const due = Date.now() - this.#appealedAt >= APPEAL_MS;
+    const removed = due && barredFrom(this.code) === "kicked" ? vacantSeat(this.code) : undefined;
+    if (removed) this.#appealedAt = Date.now();
+    const { found, failure } = await lookUpRoom(this.code, removed?.token);
+    if (removed && typeof found?.seat === "number") vacateSeat(removed);
     this.found = found ?? this.found;
-    this.failure = found ? null : refusal(FAILURES[response?.status ?? 0] ?? "no_answer", reason);
+    this.failure = failure;
   }
 }

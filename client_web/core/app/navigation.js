@@ -5,8 +5,15 @@
 /** @import { Refusal, Room } from "../net/protocol.js" */
 
 import { refusal, t } from "../../words/words.js";
-import { readLink, readName } from "../game/typed.js";
-import { heldSeats, keepSeat, seatWith, soloSize, vacateSeat } from "../kept/storage.js";
+import { readLink, readName, tokenIn } from "../game/typed.js";
+import {
+  heldSeats,
+  keepSeat,
+  seatWith,
+  soloSize,
+  vacantToken,
+  vacateSeat,
+} from "../kept/storage.js";
 import { redraw, state } from "../state.js";
 import { keepAwake, reload, toast } from "./effects.js";
 import { Invitation, LOOK_UP_MS } from "./invitation.js";
@@ -35,12 +42,21 @@ export async function followAddress() {
   Object.assign(state, { problem: null, stopped: 0 });
   state.daily = !room && /[?&]daily\b/.test(location.search);
   stopEntering();
+  // A personal link is a key, so it must not stay where it would be seen or passed on.
+  const key = tokenIn(location.hash);
+  if (location.hash) {
+    const opened = room && key ? { room, token: key } : history.state;
+    history.replaceState(opened, "", location.pathname + location.search);
+  }
   // The seat in the tab's history comes before any in storage. It tells two tabs apart, works
   // where storage is blocked, and lets a racer look at a replay without leaving the room.
   const seat = history.state ?? heldSeats().find((held) => held.room === room);
-  if (!seat?.room || state.client?.code !== seat.room) {
+  const present = state.client?.saved;
+  const staying = seat?.room && present?.room === seat.room && present?.day === seat.day;
+  if (!staying || (key && key !== present?.token)) {
     closeClient();
-    if (seat?.token)
+    if (seat?.day) enter({ type: "try", room: seat.room, token: seat.token, day: seat.day });
+    else if (seat?.token)
       enter({ type: "resume", room: seat.room, token: seat.token }, { solo: seat.solo });
     else if (seat?.room) watch(seat.room);
     else if (room) await invite();
@@ -51,9 +67,9 @@ export async function followAddress() {
 /** Puts the client's room in the address, and its seat in the tab's history. */
 export function showRoom() {
   if (!state.client) return;
-  const { room: code, token, solo } = state.client.saved;
+  const { room: code, token, solo, day } = state.client.saved;
   const write = state.code === code ? "replaceState" : "pushState";
-  history[write]({ room: code, token, solo }, "", `?room=${code}`);
+  history[write]({ room: code, token, solo, day }, "", `?room=${code}`);
   Object.assign(state, { code, replay: "", challenge: "", daily: false });
   stopEntering();
 }
@@ -84,6 +100,8 @@ export function enter(entry, purpose) {
   // There is no way back into a solo room that is left, so the new room takes its place in history.
   const replacing = Boolean(state.client?.alone) && state.code === state.client?.code;
   stopEntering();
+  // Racing elsewhere must not give away a room that is kept.
+  if (state.client?.lasting && state.client.owning) closeClient();
   vacate(state.client);
   state.client = state.problem = null;
   state.entry = { entry, purpose, replacing };
@@ -98,11 +116,11 @@ export function connect() {
   const client = new module.Client(
     location.href,
     entry,
-    { ...seatWith(entry.token), ...purpose },
+    { ...seatWith(entry.token, entry.type === "try" ? entry.day : undefined), ...purpose },
     {
       entered: () => client === state.entering && entered(client, entry, replacing),
       changed: (before) => changed(client, before),
-      unsaved: () => keepSeat(client.saved),
+      unsaved: () => client === state.client && keepSeat(client.saved),
       refused: toast,
       ended: (why) => ended(client, why),
     },
@@ -120,20 +138,51 @@ export function enterOwnRoom(settings, purpose) {
 }
 
 /** @type {(settings?: object, purpose?: Purpose) => void} */
-export function enterSolo(settings = { size: soloSize() }, purpose) {
+export function enterSolo(
+  settings = { size: soloSize(), shuffle: state.preferences.shuffle },
+  purpose,
+) {
   enterOwnRoom({ ...settings, countdown_s: 0 }, { ...purpose, solo: true });
 }
 
+/** A token of the room's lets a watcher see its score, even if it is locked. */
 export function watch(room = state.code) {
+  const token = state.client?.connection.token ?? vacantToken(room);
   if (state.client && !state.client.me) stopEntering();
-  else enter({ type: "join", room, watch: true });
+  else enter({ type: "join", room, watch: true, token });
 }
 
-/** Gives up the seat, and goes to the home page. */
-export function leave() {
-  vacate(state.client ?? state.entering);
+/**
+ * Begins this seat's try at a day of its room's league, or goes on with it. The seat is kept, and
+ * so is the room's address. The tab's history names the day only once the try has begun.
+ * @type {(client: Client, day: string) => void}
+ */
+export function enterTry({ saved: { room, token } }, day) {
+  closeClient();
+  if (token) enter({ type: "try", room, token, day });
+}
+
+/** @param {Client} client Goes from its try to the group's room. A try that is running runs on. */
+export function returnFromTry({ saved: { room, token } }) {
+  history.replaceState({ room, token }, "");
+  followAddress();
+}
+
+/** Gives up the seat, and goes to the home page. If the server cannot be told, the seat is kept. */
+export async function leave() {
+  const { client } = state;
+  if (client?.tryOf) return returnFromTry(client);
+  state.client = null;
   history.replaceState({}, "");
   go("");
+  if (!client) return;
+  const { saved, alone, me } = client;
+  vacateSeat(saved);
+  const refused = await client.ask({ type: "leave" });
+  client.connection.close();
+  if (!refused || !me || alone) return;
+  keepSeat(saved);
+  toast("notLeft");
 }
 
 /** Parts this tab from its seat, which another tab may go on with, and shows the invitation. */
@@ -195,6 +244,11 @@ function changed(client, before) {
 
 /** @type {(client: Client, why: Refusal | number) => void} */
 function ended(client, why) {
+  if (client.tryOf && typeof why === "object") {
+    returnFromTry(client);
+    // A try that ended meanwhile is no fault: the group's room shows how it went.
+    return toast(why.reason === "tried" ? null : why);
+  }
   const reason = why === 4002 ? "kicked" : typeof why === "object" ? why.reason : undefined;
   const problem = reason === "kicked" ? refusal(reason) : why;
   const barred = BARRING.find((each) => each === reason);

@@ -42,7 +42,7 @@ async function request(path) {
     const response = await fetch(path);
     if (!response.ok && response.status !== 404) throw new Error(response.statusText);
     const answer = response.ok ? await response.json() : "noRecord";
-    for (const list of ["racers", "ghosts"]) tellApart(answer[list] ?? []);
+    tellApart(answer.racers ?? []);
     answers.set(path, answer);
   } catch {
     answers.set(path, "recordLater");

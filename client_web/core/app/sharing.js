@@ -6,10 +6,14 @@ import { state } from "../state.js";
 import { make } from "../ui/dom.js";
 import { button } from "../ui/widgets.js";
 import { toast } from "./effects.js";
+import { proofOf } from "./invitation.js";
 
 /** @type {(id: string, sender?: number) => string} With a seat, it opens on that racer's time. */
 export const challengeLink = (id, sender) =>
   `${state.address.url}?challenge=${id}${sender === undefined ? "" : `&by=${sender}`}`;
+
+/** @param {string} code */
+export const roomLink = (code) => `${state.address.url}?room=${code}`;
 
 /** @param {Client} client Its seat, if it solved and others raced too. */
 export const senderIn = ({ room, me }) =>
@@ -27,6 +31,29 @@ export async function copy(input) {
     input.focus();
     input.setSelectionRange(0, input.value.length);
     toast(document.execCommand("copy") ? "copied" : "selected");
+  }
+}
+
+/** @type {(name: string, contents: Blob) => void} */
+export function saveFile(name, contents) {
+  const href = URL.createObjectURL(contents);
+  make("a", { href, download: name }).click();
+  // Safari reads the file only once the racer has agreed to save it.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * A locked room's sheets need a token in a header, which a plain link cannot send.
+ * @type {(url: string, token?: string?) => Promise<void>}
+ */
+export async function saveSheet(url, token) {
+  try {
+    const response = await fetch(url, { headers: proofOf(token) });
+    if (!response.ok) return toast(response.status === 403 ? "sheetLocked" : "error");
+    const name = /filename="([^"]+)"/.exec(response.headers.get("Content-Disposition") ?? "");
+    saveFile(name?.[1] ?? "tilerace.csv", await response.blob());
+  } catch {
+    toast("error.offline");
   }
 }
 

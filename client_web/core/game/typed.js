@@ -7,7 +7,10 @@ const UNSEEN = /[\s\p{Cc}\p{Cf}\p{Mn}\p{Me}\p{Default_Ignorable_Code_Point}\u280
 const CODE = /^[0-9A-HJKMNP-TV-Z]{6}$/;
 // Hosts, file names and other parameters are single words, so that no part of one is a code.
 const WORD = /(?:\/\/|=)?[0-9a-z]+(?:[._-][0-9a-z]+)*/gi;
-const LABELLED = /(?:\broom|\bcode|房间号?)[\s:#]+([0-9a-z]{3}[\s.-]?[0-9a-z]{3})(?![0-9a-z])/gi;
+const LABELLED = /(?:\broom|\bcode|房间号?)[\s:#=]+([0-9a-z]{3}[\s.-]?[0-9a-z]{3})(?![0-9a-z])/gi;
+// After "is" may come any word, as in "the room is locked", so a code needs a digit or capitals.
+const ANNOUNCED = /\b(?:room|code)\s+is[\s:#]+([0-9a-z]{3}[\s.-]?[0-9a-z]{3})(?![0-9a-z])/gi;
+const DIGIT_OR_CAPITALS = /[0-9]|[A-Z]{3}/;
 const DOTTED = /^(?![a-z.]+$)[0-9A-Za-z]{3}\.[0-9A-Za-z]{3}$/; // but not a host, like bbc.com
 const LETTERS_AND_DIGITS = /^(?=.*\d)(?=.*[a-z])[0-9a-z]{6}$/i;
 
@@ -47,6 +50,9 @@ export function readLink(pasted) {
   };
 }
 
+/** @param {string} link Gives the token in a personal link, unless it was cut too short to be one. */
+export const tokenIn = (link) => /#seat=([\w-]{22,64})/.exec(link)?.[1];
+
 /** @param {string} text A code in any case and spacing, with no other letter or digit around it. */
 function typedCode(text) {
   const trimmed = /[0-9a-z](?:.*[0-9a-z])?/is.exec(text)?.[0] ?? "";
@@ -61,10 +67,13 @@ function typedCode(text) {
 /** @param {string} text Capitals, a label or a digit tell its code from words such as "thanks". */
 function codeInSentence(text) {
   const words = [...(text.match(WORD) ?? [])];
+  /** @param {RegExp} label */
+  const after = (label) => [...text.matchAll(label)].map(([, code]) => code);
   for (const found of [
     words.filter((word) => CODE.test(word)),
-    [...text.matchAll(LABELLED)].map(([, code]) => code),
+    after(LABELLED),
     words.filter((word) => LETTERS_AND_DIGITS.test(word)),
+    after(ANNOUNCED).filter((code) => DIGIT_OR_CAPITALS.test(code)),
   ]) {
     const [code, another] = new Set(found.map(typedCode).filter(Boolean));
     if (code) return another ? "" : code;

@@ -45,7 +45,7 @@ export const untilTomorrow = (now = new Date()) => new Date(now).setHours(24, 0,
 const dateAt = (ms) => new Date(ms).toISOString().slice(0, 10);
 
 /** @type {(date: string, count: number) => string} */
-const daysAfter = (date, count) => dateAt(Date.parse(date) + count * DAY_MS);
+export const daysAfter = (date, count) => dateAt(Date.parse(date) + count * DAY_MS);
 
 /** @param {string} text */
 export const isDate = (text) => Date.parse(text) > 0 && daysAfter(text, 0) === text;
@@ -98,9 +98,14 @@ export function countTry(date, race) {
 }
 
 /** @param {{ seed?: string?, size: string }} record Watching a board before any try is the first. */
-export function countReplay(record) {
+export function replayCostsTry(record) {
   const date = dateOf(record);
-  if (stillCounts(date) && !dayOf(date).tries.length) countTry(date, "replay");
+  return stillCounts(date) && !dayOf(date).tries.length;
+}
+
+/** @param {{ seed?: string?, size: string }} record */
+export function countReplay(record) {
+  if (replayCostsTry(record)) countTry(dateOf(record), "replay");
 }
 
 /**

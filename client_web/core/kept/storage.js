@@ -4,8 +4,11 @@
 /** @import { Match, Room } from "../net/protocol.js" */
 
 const PREFIX = "tilerace:";
-const SEATS_KEPT = 20;
-const RECENT_MS = 24 * 3600_000; // as long as the server keeps an empty room
+const PASSING_SEATS = 20;
+const LASTING_SEATS = 100;
+const PODIUMS_KEPT = 5;
+const NEWS_KEPT = 200;
+const RECENT_MS = 24 * 3600_000; // as long as the server keeps a room that does not last
 
 /** @typedef {"localStorage" | "sessionStorage"} Area The second is one tab's own. */
 
@@ -52,6 +55,7 @@ export const savedPreferences = () => ({
   language: navigator.languages.find((tag) => /^(en|zh)\b/.test(tag))?.slice(0, 2) ?? "en",
   theme: "auto",
   size: "4x4",
+  shuffle: "full",
   muted: false,
   plain: false,
   hover: false,
@@ -80,25 +84,34 @@ export function keepPreferences(changes) {
 /** @returns {(Seat & { seen: number })[]} The latest first. `seen` is when it was last in use. */
 const seats = () => recall("seats", []);
 
-/** @param {unknown} token */
-export const seatWith = (token) => seats().find((seat) => seat.token === token);
+/**
+ * A try at a day of a league is stored beside its racer's seat, whose token it shares.
+ * @type {(token: unknown, day?: string) => Seat | undefined}
+ */
+export const seatWith = (token, day) =>
+  seats().find((seat) => seat.token === token && seat.day === day);
 
 /** The seats to go back to. This tab's own comes first, so that it never takes another tab's. */
 export function heldSeats() {
   const own = recall("token", "", "sessionStorage");
-  const held = seats().filter(({ vacant }) => !vacant);
+  const held = seats().filter(({ vacant, day }) => !vacant && !day);
   return held.sort((a, b) => Number(b.token === own) - Number(a.token === own));
 }
 
 /** @param {number} seen */
 const isRecent = (seen) => Date.now() - seen < RECENT_MS;
 
-/** The code of a room in which this browser still has a seat, or "". */
-export const recentRoom = () =>
-  heldSeats().find(({ solo, seen }) => !solo && isRecent(seen))?.room ?? "";
+/** @param {Seat} seat One that was stored before rooms lasted tells only whether it had company. */
+const lasts = ({ lasting, company }) => Boolean(lasting ?? company);
+
+/** One seat in each room that is worth going back to, in the order of `heldSeats`. */
+export const ownRooms = () =>
+  heldSeats()
+    .filter((seat) => lasts(seat) || (!seat.solo && isRecent(seat.seen)))
+    .filter((seat, at, all) => all.findIndex(({ room }) => room === seat.room) === at);
 
 /** @param {string} room */
-const vacantSeat = (room) => seats().find((seat) => seat.vacant && seat.room === room);
+export const vacantSeat = (room) => seats().find((seat) => seat.vacant && seat.room === room);
 
 /** @param {string} room */
 export const vacantToken = (room) => (vacantSeat(room)?.barred ? null : vacantSeat(room)?.token);
@@ -106,31 +119,50 @@ export const vacantToken = (room) => (vacantSeat(room)?.barred ? null : vacantSe
 /** @param {string} room Gives the reason for which it will never take this browser's token. */
 export const barredFrom = (room) => vacantSeat(room)?.barred;
 
-/** @param {Seat} seat A watcher's has no token, and is not kept. */
+/**
+ * A member's token is the only key to their place in a room, so lasting seats have a bound of their
+ * own, and neither solo play nor passing visits push one out.
+ * @param {Seat} seat A watcher's has no token, and is not kept.
+ */
 export function keepSeat(seat) {
   if (!seat.token) return;
-  const others = seats().filter(({ token }) => token !== seat.token);
-  if (others.length >= SEATS_KEPT) {
-    // Each visit to solo play takes a seat, and those must not push out one among friends.
-    const spare = others.map(({ solo, vacant, seen }) => solo || vacant || !isRecent(seen));
-    others.splice(spare.lastIndexOf(true), 1); // or else the oldest
-  }
-  remember("seats", [{ ...seat, seen: Date.now() }, ...others]);
+  const others = seats().filter(({ token, day }) => token !== seat.token || day !== seat.day);
+  const alike = others.filter((other) => lasts(other) === lasts(seat));
+  const spare = alike.filter(({ solo, vacant, seen }) => solo || vacant || !isRecent(seen));
+  const full = alike.length >= (lasts(seat) ? LASTING_SEATS : PASSING_SEATS);
+  const dropped = full && (spare.at(-1) ?? alike.at(-1));
+  const rest = others.filter((other) => other !== dropped);
+  remember("seats", [{ ...seat, seen: Date.now() }, ...rest]);
   remember("token", seat.token, "sessionStorage");
 }
 
 /** @type {(seat: { room: string, token: string? }, barred?: string) => void} */
-export const vacateSeat = ({ room, token }, barred) =>
-  keepSeat({ room, token, vacant: true, barred });
+export function vacateSeat({ room, token }, barred) {
+  const held = seatWith(token);
+  keepSeat({ room, token, vacant: true, barred, lasting: held && lasts(held) });
+}
+
+/** @returns {{ race: string, match: Match? }[]} One for each room, the latest first. */
+const podiums = () => [recall("podium", [])].flat(); // earlier releases stored one, not in a list
 
 /**
  * A room forgets a match that is played out as soon as the host chooses other rounds.
  * @type {(room: Room, match: Match?) => void}
  */
-export const keepPodium = (room, match) => remember("podium", { race: raceKey(room), match });
+export function keepPodium(room, match) {
+  const others = podiums().filter(({ race }) => !race.startsWith(room.room));
+  remember("podium", [{ race: raceKey(room), match }, ...others].slice(0, PODIUMS_KEPT));
+}
 
 /** @type {(room: Room) => Match?} The kept one, unless the room has raced unseen since. */
-export function keptPodium(room) {
-  const { race, match } = recall("podium", { race: "", match: null });
-  return race === raceKey(room) ? match : null;
-}
+export const keptPodium = (room) =>
+  podiums().find(({ race }) => race === raceKey(room))?.match ?? null;
+
+/** @returns {string[]} The names of the latest news that is shown only once. */
+const told = () => recall("told", []);
+
+/** @param {string} news */
+export const wasTold = (news) => told().includes(news);
+
+/** @param {string} news */
+export const markTold = (news) => remember("told", [news, ...told()].slice(0, NEWS_KEPT));

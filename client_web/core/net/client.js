@@ -1,7 +1,7 @@
 // The page's stay in one room: a view of it that a connection keeps up, and the racer's part in it.
 
 /** @import { Entry } from "./connection.js" */
-/** @import { ClientMessage, EarlyBoard, Refusal, Room, ServerMessage } from "./protocol.js" */
+/** @import { ClientMessage, EarlyBoard, League, Refusal, Room, ServerMessage } from "./protocol.js" */
 /** @import { SavedRun } from "./run.js" */
 /** @import { SavedDraft } from "./settings.js" */
 
@@ -22,9 +22,10 @@ const COUNTDOWN_S = "3"; // for solo play that a friend joins
 
 /**
  * `company` is whether other people were in the room, `guest` whether another was its host, and
- * `over` whether the run had ended.
- * @typedef {Partial<Record<"solo" | "company" | "guest" | "over", boolean>> &
- *   { run?: SavedRun, draft?: SavedDraft }} Saved
+ * `over` whether the run had ended. `lasting` is whether the seat belongs to a room that is kept,
+ * and `firstRace` is the race from which it did. `day` marks a try at that day of the room's league.
+ * @typedef {Partial<Record<"solo" | "company" | "guest" | "over" | "lasting", boolean>> &
+ *   { title?: string?, firstRace?: number, day?: string, run?: SavedRun, draft?: SavedDraft }} Saved
  */
 
 /**
@@ -43,14 +44,13 @@ const COUNTDOWN_S = "3"; // for solo play that a friend joins
 const roster = (room) =>
   JSON.stringify([room?.racers, room?.match?.racers], ["seat", "given", "removed"]);
 
-/** @param {Room?} room */
-const seated = (room) => room?.racers.filter(({ left }) => !left).length ?? 0;
-
 export class Client extends RoomView {
   /** @type {Run?} */
   run = null;
   /** @type {RaceClock} */
   clock = new RaceClock(this);
+  /** @type {Map<string, League>} The weeks of the league that were asked for, by their Mondays. */
+  weeks = new Map();
 
   /** @type {EarlyBoard?} Until the server's own countdown is over. */
   #early = null;
@@ -64,8 +64,11 @@ export class Client extends RoomView {
    * @param {Saved & Purpose} saved
    * @param {Listener} listener
    */
-  constructor(url, entry, { solo = false, daily, duel, atOnce, run, draft }, listener) {
+  constructor(url, entry, { solo = false, daily, duel, atOnce, firstRace, run, draft }, listener) {
     super();
+    /** A try at a league's day has a room of its own. This names the group's room, and the day. */
+    this.tryOf = entry.type === "try" ? { room: entry.room, day: entry.day } : null;
+    this.firstRace = firstRace;
     this.solo = solo;
     this.openedFor = { daily, duel, atOnce };
     this.draft = new SettingsDraft((settings) => this.ask({ type: "settings", settings }), draft);
@@ -94,6 +97,18 @@ export class Client extends RoomView {
     return Boolean(this.standingIn && choice && !seen && !this.draft.value(choice));
   }
 
+  /** Whether the room is this seat's, whoever is its host just now. */
+  get owning() {
+    return this.seat !== null && this.room?.creator === this.seat;
+  }
+
+  /** Whether the room is kept, and this seat is one of its own and no passer-by's. */
+  get lasting() {
+    const { room, me } = this;
+    if (!room || !me || this.tryOf) return false;
+    return Boolean(room.settings.league) || (room.kept_days > 1 && (me.member || this.owning));
+  }
+
   /** Whether this is solo play that nobody has joined. */
   get alone() {
     return this.solo && this.room?.racers.length === 1;
@@ -111,12 +126,13 @@ export class Client extends RoomView {
 
   /** What a reload needs to go on from here. */
   get saved() {
-    const { code: room, connection, solo, run, draft } = this;
+    const { code: room, connection, solo, run, draft, lasting, firstRace } = this;
     const { token } = connection;
     const company = this.room?.racers.some((each) => each !== this.me && !each.bot && !each.left);
     const standing = this.me && { guest: !this.hosting, over: this.me.status !== "racing" };
+    const belonging = { lasting, firstRace, title: this.room?.settings.title };
     const kept = { run: run?.saved ?? this.#savedRun, draft: draft.saved };
-    return { room, token, solo, company, ...standing, ...kept };
+    return { room, token, solo, company, ...standing, ...belonging, ...kept, ...this.tryOf };
   }
 
   /** Everyone in the race just now, with the racer's own unsent moves. */
@@ -180,6 +196,7 @@ export class Client extends RoomView {
     } else if (message.type === "lag") this.clock.lag = message.ms;
     else if (message.type === "standings") this.takeStandings(message.rows);
     else if (message.type === "score") this.takeScore(message);
+    else if (message.type === "league") this.weeks.set(message.monday, message);
     else if (message.type === "error" && message.request === "move") this.#moveRefused(message);
     this.#listener.changed(before);
   }
@@ -189,13 +206,13 @@ export class Client extends RoomView {
     const before = this.room;
     const newPhase = isNewPhase(room, before);
     this.takeRoom(room);
+    if (this.lasting && this.me?.member) this.firstRace ??= room.race;
     this.#followRun(room);
     this.#sendMoves(resumed ? this.me?.steps : undefined);
     this.draft.follow(room.race, this.hosting);
     if (room.phase === "finished" && (newPhase || resumed || roster(room) !== roster(before)))
       this.connection.send({ type: "score", size: newPhase ? undefined : this.score?.size });
     if (!this.underway && (newPhase || resumed)) this.draft.resend();
-    else if (seated(room) < seated(before)) this.draft.retry();
     if (this.hosting) this.#prepareNextRace(room, before);
     this.#listener.unsaved();
   }

@@ -1,6 +1,6 @@
 // A place in one room, kept through every reconnection, and the requests made from it.
 
-/** @import { ClientMessage, Create, Join, Refusal, Resume, ServerMessage } from "./protocol.js" */
+/** @import { ClientMessage, Create, Join, Refusal, Resume, ServerMessage, Try } from "./protocol.js" */
 
 import { refusal } from "../../words/words.js";
 import { HURRIED_RETRY_MS, ReconnectingSocket } from "./socket.js";
@@ -8,7 +8,7 @@ import { HURRIED_RETRY_MS, ReconnectingSocket } from "./socket.js";
 const RETRY_MS = 1000;
 const LONGEST_MESSAGE = 16_384; // bytes; the server hangs up on a longer one
 
-/** @typedef {Create | Join | Resume} Entry */
+/** @typedef {Create | Join | Resume | Try} Entry */
 
 /**
  * @typedef {object} Listener
