@@ -77,10 +77,10 @@ function attachLeague(client) {
   const countdown = nextBoardView();
   $("day").append(countdown.element);
   const drawPodium = podiumView($("week-podium"));
-  const drawGrid = gridView($("grid"), (day) => look({ monday: mondayOf(day), day }));
+  const drawGrid = gridView($("grid"), (day) => look(choiceOf(day)));
   const fetchWeek = weekFetcher(client);
   /** @type {{ monday?: string, day?: string }} What the racer chose to see, in place of today. */
-  let chosen = {};
+  let chosen = choiceOf(client.openedFor.tried ?? today());
   /** @type {League | undefined} Last week, on the one visit that shows its podium. */
   let crowned;
   let unfolded = false;
@@ -188,6 +188,9 @@ function attachLeague(client) {
   }
   return { update, draw, close: countdown.close };
 }
+
+/** @param {string} day Today is no choice, so that the page goes on to the next day at midnight. */
+const choiceOf = (day) => (day === today() ? {} : { monday: mondayOf(day), day });
 
 /** @param {Client} client Gives a function that asks for a week, once for each occasion. */
 function weekFetcher(client) {

@@ -130,6 +130,16 @@ async def test_with_one_websocket_to_a_site_the_racer_s_own_works_and_a_bot_says
     await phone.shows("race")
 
 
+async def test_the_home_page_leads_to_your_times(site, browse):
+    phone = await browse(site.url)
+    await phone["solo"].tap()
+    await phone.keys(solve(read_board(await phone.racing())))
+    await phone.shows("solo-after")
+    await phone["brand"].tap()
+    await phone["open-times"].tap()
+    await expect(phone["solves"].locator("li")).to_have_count(1)
+
+
 async def test_a_dead_link_and_wrong_codes_lead_home_with_the_error(site, browse):
     phone = await browse(f"{site.url}ANF7R")
     await phone.says("home-problem", "no such room")

@@ -1,5 +1,7 @@
 """What a host can do about who is in the room, and what happens while the host is away."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -18,6 +20,7 @@ async def test_a_removed_guest_is_told_and_is_offered_no_join(site, browse):
     await bo.page.reload()
     await bo.says("invited-problem", "The host removed you")
     await expect(bo["join-form"]).to_be_hidden()
+    await bo.shows("own-race")
     await bo["just-watch"].tap()
     await bo.says("action-hint", "The host removed you")
     await expect(bo["go"]).to_be_hidden()
@@ -106,6 +109,55 @@ async def test_a_stand_in_is_told_so_and_spares_the_creator_and_their_board(site
     await phone["close-seat"].tap()
     await phone.twice("go")
     assert await phone.racing() == BOARD
+
+
+@pytest.mark.timings(host_away=100)
+async def test_the_owner_is_told_what_a_stand_in_did_and_undoes_it(site, browse):
+    ana = await (await browse(site.url)).create()
+    link, bo = ana.page.url, await site.join(ana, "Bo")
+    cy = await (await browse(link)).join("Cy")
+    await ana["brand"].tap()
+    await bo.sees(host=bo.seat)
+    await bo.do("kick", seat=2)
+    await bo.do("settings", settings={"locked": True})
+    await cy.says("invited-problem", "The host removed you")
+
+    await ana["return"].tap()
+    await ana.says("notices", re.compile("Bo removed Cy.*Bo locked the room"))
+    await ana["notices"].get_by_text("Let back in").tap()
+    await expect(ana["notices"]).not_to_contain_text("Cy")
+    await ana["notices"].get_by_text("OK").tap()
+    await expect(ana["notices"]).to_be_hidden()
+    await cy.page.reload()
+    await cy.join("Cy")
+    await bo.sees_racer(2, name="Cy", connected=True)
+
+
+async def test_one_who_only_watches_can_be_removed_and_then_starts_a_race_of_their_own(site, browse):
+    ana = await (await browse(site.url)).create()
+    bo = await (await browse(ana.page.url)).join()
+    await bo["change-role"].tap()
+    await ana["absent-title"].tap()
+    await ana.pick("Bo")
+    await ana.twice("remove")
+    await ana.says("absentees", "Bo removed")
+    await bo.page.goto(site.url)
+    await bo.page.goto(ana.page.url)
+    await bo["invited-name"].press("Enter")
+    await bo.says("invited-problem", "The host removed you")
+    await bo["own-race"].tap()
+    await bo.says("seated", "Bo you · host")
+    assert bo.code != ana.code
+
+
+async def test_the_owner_is_asked_before_leaving_gives_the_room_away(site, browse):
+    ana = await (await browse(site.url)).create()
+    bo = await site.join(ana, "Bo")
+    await ana.says("seated", "Bo")
+    await ana["leave"].tap()
+    await ana.says("toast", "the room is no longer yours")
+    await ana["leave"].tap()
+    await bo.sees(creator=bo.seat)
 
 
 async def test_those_in_a_closed_room_and_those_who_follow_its_link_are_told(site, browse, redis):

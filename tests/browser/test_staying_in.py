@@ -103,6 +103,7 @@ async def test_a_second_tab_takes_the_seat_and_the_first_stops(site, browse, in_
     await host.sees_racer(2, name="Cy", connected=True)
 
     await host.do("end")
+    await second["see-results"].tap()
     await second["brand"].tap()
     await host.sees_racer(1, connected=False)
     await first.page.reload()  # which makes Cy's seat the one that was used last

@@ -57,7 +57,7 @@ export async function followAddress() {
     closeClient();
     if (seat?.day) enter({ type: "try", room: seat.room, token: seat.token, day: seat.day });
     else if (seat?.token)
-      enter({ type: "resume", room: seat.room, token: seat.token }, { solo: seat.solo });
+      enter({ type: "resume", room: seat.room, token: seat.token }, { solo: seat.solo, tried: seat.tried });
     else if (seat?.room) watch(seat.room);
     else if (room) await invite();
     else if (!replay && !challenge && /[?&]room=/.test(location.search)) noSuchRoom();
@@ -163,8 +163,8 @@ export function enterTry({ saved: { room, token } }, day) {
 }
 
 /** @param {Client} client Goes from its try to the group's room. A try that is running runs on. */
-export function returnFromTry({ saved: { room, token } }) {
-  history.replaceState({ room, token }, "");
+export function returnFromTry({ saved: { room, token, day } }) {
+  history.replaceState({ room, token, tried: day }, "");
   followAddress();
 }
 

@@ -16,8 +16,8 @@ const COUNTDOWN_S = "3"; // for solo play that a friend joins
 
 /**
  * What a room was opened for: solo play, the daily board of a date, a race with a bot of a speed,
- * or a race that starts at once.
- * @typedef {{ solo?: boolean, daily?: string, duel?: string, atOnce?: boolean }} Purpose
+ * or a race that starts at once. `tried` is the day of its league that the racer comes back from.
+ * @typedef {{ solo?: boolean, daily?: string, duel?: string, atOnce?: boolean, tried?: string }} Purpose
  */
 
 /**
@@ -64,13 +64,13 @@ export class Client extends RoomView {
    * @param {Saved & Purpose} saved
    * @param {Listener} listener
    */
-  constructor(url, entry, { solo = false, daily, duel, atOnce, firstRace, run, draft }, listener) {
+  constructor(url, entry, { solo = false, daily, duel, atOnce, tried, firstRace, run, draft }, listener) {
     super();
     /** A try at a league's day has a room of its own. This names the group's room, and the day. */
     this.tryOf = entry.type === "try" ? { room: entry.room, day: entry.day } : null;
     this.firstRace = firstRace;
     this.solo = solo;
-    this.openedFor = { daily, duel, atOnce };
+    this.openedFor = { daily, duel, atOnce, tried };
     this.draft = new SettingsDraft((settings) => this.ask({ type: "settings", settings }), draft);
     this.#savedRun = run;
     this.#listener = listener;
