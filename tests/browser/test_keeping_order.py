@@ -133,7 +133,9 @@ async def test_the_owner_is_told_what_a_stand_in_did_and_undoes_it(site, browse)
     await bo.sees_racer(2, name="Cy", connected=True)
 
 
-async def test_one_who_only_watches_can_be_removed_and_then_starts_a_race_of_their_own(site, browse):
+async def test_one_who_only_watches_can_be_removed_and_then_starts_a_race_of_their_own(
+    site, browse
+):
     ana = await (await browse(site.url)).create()
     bo = await (await browse(ana.page.url)).join()
     await bo["change-role"].tap()

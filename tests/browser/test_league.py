@@ -12,7 +12,7 @@ from tests.support.calendars import EASY, begin_try, play_try, shift_to, shifted
 from tests.support.phone import DESKTOP, serious_findings
 from tests.support.wire import BOARD, SOLUTION, Site
 from tilerace import read_board, solve
-from tilerace_server.app import bind, running
+from tilerace_server.serve import bind, running
 from tilerace_server.store.choice import open_store
 
 WEDNESDAY = shift_to(6, 12)
@@ -130,7 +130,10 @@ async def serving(config, shift):
     config = replace(config, timings=replace(config.timings, calendar_shift=shift))
     async with open_store(config) as (stores, _):
         with bind(config) as port:
-            async with running(config, port, stores), Site(f"http://127.0.0.1:{config.port}/") as site:
+            async with (
+                running(config, port, stores),
+                Site(f"http://127.0.0.1:{config.port}/") as site,
+            ):
                 yield site
 
 
