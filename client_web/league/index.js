@@ -5,6 +5,7 @@
 /** @import { Part } from "../core/state.js" */
 /** @import { Table } from "./table.js" */
 
+import { toast } from "../core/app/effects.js";
 import { enterTry, returnFromTry } from "../core/app/navigation.js";
 import { cheer } from "../core/app/racing.js";
 import { roomLink } from "../core/app/sharing.js";
@@ -209,6 +210,7 @@ function weekFetcher(client) {
     if (asked.get(monday) === key) return;
     asked.set(monday, key);
     const refused = await client.ask({ type: "league", day: monday });
+    if (refused?.reason === "day_not_open") toast(refused);
     if (!refused || ["not_in_room", "wrong_phase"].includes(refused.code)) return;
     setTimeout(() => {
       asked.delete(monday);

@@ -57,7 +57,10 @@ export async function followAddress() {
     closeClient();
     if (seat?.day) enter({ type: "try", room: seat.room, token: seat.token, day: seat.day });
     else if (seat?.token)
-      enter({ type: "resume", room: seat.room, token: seat.token }, { solo: seat.solo, tried: seat.tried });
+      enter(
+        { type: "resume", room: seat.room, token: seat.token },
+        { solo: seat.solo, tried: seat.tried },
+      );
     else if (seat?.room) watch(seat.room);
     else if (room) await invite();
     else if (!replay && !challenge && /[?&]room=/.test(location.search)) noSuchRoom();

@@ -122,10 +122,12 @@ export const barredFrom = (room) => vacantSeat(room)?.barred;
 /**
  * A member's token is the only key to their place in a room, so lasting seats have a bound of their
  * own, and neither solo play nor passing visits push one out.
- * @param {Seat} seat A watcher's has no token, and is not kept.
+ * @param {Seat} saved A watcher's has no token, and is not kept.
  */
-export function keepSeat(seat) {
-  if (!seat.token) return;
+export function keepSeat(saved) {
+  if (!saved.token) return;
+  // It goes on lasting through a removal, which may be undone.
+  const seat = { ...saved, lasting: seatWith(saved.token, saved.day)?.lasting || saved.lasting };
   const others = seats().filter(({ token, day }) => token !== seat.token || day !== seat.day);
   const alike = others.filter((other) => lasts(other) === lasts(seat));
   const spare = alike.filter(({ solo, vacant, seen }) => solo || vacant || !isRecent(seen));

@@ -64,7 +64,12 @@ export class Client extends RoomView {
    * @param {Saved & Purpose} saved
    * @param {Listener} listener
    */
-  constructor(url, entry, { solo = false, daily, duel, atOnce, tried, firstRace, run, draft }, listener) {
+  constructor(
+    url,
+    entry,
+    { solo = false, daily, duel, atOnce, tried, firstRace, run, draft },
+    listener,
+  ) {
     super();
     /** A try at a league's day has a room of its own. This names the group's room, and the day. */
     this.tryOf = entry.type === "try" ? { room: entry.room, day: entry.day } : null;
