@@ -128,6 +128,20 @@ async def test_spreadsheets_keep_their_columns_in_order(node):
         assert next(csv.reader(text.splitlines()))[: len(columns)] == columns
 
 
+async def test_a_league_s_room_keeps_its_summary_s_fields_and_its_sheet_s_columns(node):
+    settings = {"league": {"size": "3x3"}, "countdown_s": 0}
+    async with tilerace_client.create(node.url, "Ana", settings) as ana:
+        day, route = (await ana.league()).monday, f"api/rooms/{ana.room.room}"
+        async with tilerace_client.try_day(ana.invitation, ana.token, day) as own:
+            own.move(tilerace.solve(await own.next_board()))
+            await own.until(lambda room: room.phase == "finished")
+    assert missing(names("league")["summary"], json.loads((await node.get(route)).body)) == []
+    listed = LISTED["league"]["league.csv"].replace("DAY", f"{day} (3x3)")
+    columns = [column.strip() for column in listed.split(",")]
+    text = (await node.get(f"{route}/league.csv?day={day}")).body.decode("utf-8-sig")
+    assert next(csv.reader(text.splitlines()))[: len(columns)] == columns
+
+
 async def test_metrics_keep_their_names(node):
     lines = (await node.get("metrics")).body.decode().splitlines()
     found = [line.split()[2] for line in lines if line.startswith("# TYPE ")]
