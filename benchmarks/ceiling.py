@@ -13,6 +13,7 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import Any
 
+from harness.layout import flags_for, sqlite_folder
 from harness.processes import TILERACE, RedisProcess, ServerProcess
 
 PERIOD_S = 0.01
@@ -47,13 +48,12 @@ def held_to(share: float, node: ServerProcess) -> Iterator[None]:
 def measure(flags: list[str], share: float, sqlite: bool, folder: Path) -> dict[str, Any]:
     os.sched_setaffinity(0, {NODE_CORE})  # which the node and Redis inherit
     with ExitStack() as stack:
-        if sqlite:  # which a node with no Redis on its PATH chooses
-            node = stack.enter_context(
-                ServerProcess(folder, "--data-dir", folder, env={"PATH": ""})
-            )
-        else:
-            redis = stack.enter_context(RedisProcess(folder))
-            node = stack.enter_context(ServerProcess(folder, "--redis", redis.url))
+        store = (
+            sqlite_folder(folder / "data")
+            if sqlite
+            else stack.enter_context(RedisProcess(folder)).url
+        )
+        node = stack.enter_context(ServerProcess(folder, *flags_for(store)))
         with held_to(share, node):
             command = ["taskset", "-c", str(TOOL_CORE), *TILERACE, "load", node.url, "--json", "-"]
             printed = subprocess.run([*command, *flags], stdout=subprocess.PIPE).stdout

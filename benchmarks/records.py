@@ -23,12 +23,12 @@ async def play(client: Client, board: Board) -> None:
         client.move(letter)
 
 
-async def race(url: str, racers: int) -> Room:
+async def race(url: str, racers: int, bot: bool = True) -> Room:
     """Gives the finished room."""
     settings = {"size": "4x4", "seed": "records", "countdown_s": 0}
     async with AsyncExitStack() as stack:
-        host = await stack.enter_async_context(create(url, "Racer 0", settings))
-        guests = (join(host.invitation, f"Racer {number}") for number in range(1, racers))
+        host = await stack.enter_async_context(create(url, "Racer 0", settings, bot=bot))
+        guests = (join(host.invitation, f"Racer {number}", bot=bot) for number in range(1, racers))
         clients = [host, *[await stack.enter_async_context(guest) for guest in guests]]
         await host.start()
         boards = [await client.next_board() for client in clients]
@@ -37,11 +37,10 @@ async def race(url: str, racers: int) -> Room:
 
 
 def print_sizes(redis: RedisProcess, room: Room) -> None:
-    """The fixed part is the record's hash, less the log that format 1 keeps in it."""
+    """The fixed part is the record's hash."""
     keys = sorted(redis.run("KEYS", f"*:record:{room.record}*"))
-    head, *logs = (redis.run("MEMORY", "USAGE", key, "SAMPLES", 0) for key in keys)
-    fixed = head - redis.run("HSTRLEN", keys[0], "log")
-    whole, moves = head + sum(logs), sum(racer.steps for racer in room.racers)
+    fixed, *logs = (redis.run("MEMORY", "USAGE", key, "SAMPLES", 0) for key in keys)
+    whole, moves = fixed + sum(logs), sum(racer.steps for racer in room.racers)
     sizes = f"{whole:,}", f"{fixed:,}", f"{(whole - fixed) / moves:.1f}", f"{whole / moves:.1f}"
     print_row(len(room.racers), f"{moves:,}", *sizes)
 

@@ -9,6 +9,19 @@ from harness.processes import TILERACE, Process, RedisProcess, ServerProcess, fr
 from harness.proxy import SHIPPED_CADDYFILE, NodeNames, caddy
 
 APPEND_ONLY = ("--appendonly", "yes")  # as Redis runs under Compose
+STORES = ("SQLite", "Redis")
+
+
+def sqlite_folder(folder: Path) -> Path:
+    """With an empty database in it, a folder gets SQLite even where Redis is installed."""
+    folder.mkdir()
+    (folder / "tilerace.sqlite3").touch()
+    return folder
+
+
+def flags_for(store: str | Path) -> tuple[str, str]:
+    """A store is a Redis's URL, or a data folder."""
+    return "--data-dir" if isinstance(store, Path) else "--redis", str(store)
 
 
 class Layout(AsyncExitStack):
@@ -25,11 +38,17 @@ class Layout(AsyncExitStack):
     def redis(self, *settings: object) -> RedisProcess:
         return self.enter_context(RedisProcess(Path(mkdtemp(dir=self.folder)), *settings))
 
+    def store(self, kind: str) -> str | Path:
+        """One of `STORES`, as durable as a host gets it."""
+        if kind == "SQLite":
+            return sqlite_folder(self.folder / "data")
+        return self.redis(*APPEND_ONLY).url
+
     async def node(
-        self, redis_url: str, *flags: str, host: str = "127.0.0.1", port: int | None = None
+        self, store: str | Path, *flags: str, host: str = "127.0.0.1", port: int | None = None
     ) -> ServerProcess:
         node = ServerProcess(
-            self.folder, "--redis", redis_url, *flags, command=self._serve, host=host, port=port
+            self.folder, *flags_for(store), *flags, command=self._serve, host=host, port=port
         )
         self.push(node)
         # In a thread, since the node may reach Redis through a relay on this event loop.

@@ -4,9 +4,10 @@ from dataclasses import replace
 import pytest
 from hypothesis import settings
 
+from harness.layout import sqlite_folder
 from harness.processes import RedisProcess
 from harness.replicated import RedisCluster
-from tests.support.storage import KeptIn, sqlite_folder
+from tests.support.storage import KeptIn
 from tests.support.wire import Site
 from tilerace_server.config import Config, Limits, Timings
 from tilerace_server.serve import bind, running

@@ -5,11 +5,12 @@ import inspect
 import itertools
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from datetime import date
 from time import monotonic
 from typing import Any
 
 from tilerace.messages import STEPS_PER_S
-from tilerace_client import create, join, watch
+from tilerace_client import create, join, try_day, watch
 from tilerace_client.address import invitation_to, read_invitation
 from tilerace_client.client import Client, Entering
 from tilerace_client.errors import Closed, Refused
@@ -56,14 +57,15 @@ class LoadTest:
     def watch(self, invitation: str, **options: Any) -> Entering:
         return self._measured(watch(self._link(invitation), **_patient(options)))
 
+    def try_day(self, invitation: str, token: str, day: date | str, **options: Any) -> Entering:
+        return self._measured(try_day(self._link(invitation), token, day, **_patient(options)))
+
     async def race(
         self, client: Client, solver: Solver | None = None, tps: float | None = None
     ) -> None:
         """Plays the client's next board on the timetable, until that race is over for it."""
         if client not in self._racers:
-            raise ValueError(
-                "test.race takes a racer, within its block of test.create or test.join"
-            )
+            raise ValueError("test.race takes a racer, within the block in which `test` let it in")
         if tps is not None and not 0 <= tps <= STEPS_PER_S:
             raise ValueError(f"tps is 0 to {STEPS_PER_S} moves a second")
         if solver is not None and not callable(solver):

@@ -51,6 +51,7 @@ def in_a_pair(body):
     ("name", "check", "timer", "clients"),
     [
         ("classroom", "match_has_a_champion", "round", 5),
+        ("school", "try_is_in_its_table", "table", 9),
         ("dropouts", "still_finishes", "resume", 2),
         ("crowd", "watcher_sees_the_solved_board", "results_reach_the_crowd", 12),
     ],

@@ -10,13 +10,14 @@ from dataclasses import replace
 
 import pytest
 
+from harness.layout import sqlite_folder
 from harness.processes import ROOT, TILERACE, RedisProcess, free_port
 from harness.relay import Relay
 from harness.replicated import Sentinels
 from harness.waiting import eventually
 from tests.support.commands import run
 from tests.support.deployment import slow_loops
-from tests.support.storage import KeptIn, long_record, solo_race, sqlite_folder
+from tests.support.storage import KeptIn, long_record, solo_race
 from tests.support.wire import SOLUTION
 from tilerace import InputError
 from tilerace_server.config import DAY, HOUR

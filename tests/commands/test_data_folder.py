@@ -12,11 +12,12 @@ from dataclasses import replace
 
 import pytest
 
+from harness.layout import sqlite_folder
 from harness.processes import ROOT, TILERACE, ServerProcess, tilerace
 from harness.waiting import eventually
 from tests.support.commands import run
 from tests.support.forked import ForkedServer
-from tests.support.storage import solo_race, sqlite_folder
+from tests.support.storage import solo_race
 from tests.support.wire import SOLUTION, Site, fetch
 from tilerace import InputError
 from tilerace_server.store.choice import open_store

@@ -6,11 +6,12 @@ import shutil
 
 import pytest
 
+from harness.layout import sqlite_folder
 from harness.processes import ROOT, RedisProcess, ServerProcess, free_port
 from harness.waiting import eventually
 from tests.support.commands import run, tilerace
 from tests.support.forked import ForkedServer
-from tests.support.storage import files_with, solo_race, sqlite_folder
+from tests.support.storage import files_with, solo_race
 from tests.support.wire import BOARD, SOLUTION, Site
 
 

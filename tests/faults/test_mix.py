@@ -1,4 +1,4 @@
-"""Races under a seeded random mix of faults.
+"""Races, and a league's tries, under a seeded random mix of faults.
 
 FAULT_RACES, FAULT_ROOMS and FAULT_SEED make it longer, wider, or new.
 """
@@ -15,6 +15,7 @@ import pytest
 
 from harness.processes import RedisProcess
 from harness.replicated import RedisCluster, Sentinels
+from tests.support.calendars import shift_to
 from tests.support.deployment import CLEAR_GAP_S, Deployment
 from tilerace_server.store.shards import shard
 
@@ -134,7 +135,8 @@ REPLICATED = [pytest.param(each, marks=pytest.mark.full) for each in (RedisClust
 @pytest.fixture(
     params=["sqlite", RedisProcess, *REPLICATED], ids=["sqlite", "single", "cluster", "sentinel"]
 )
-async def deployment(request, tmp_path):
+async def deployment(request, tmp_path, monkeypatch):
+    monkeypatch.setenv("QUICK_NODE_CALENDAR_SHIFT", str(shift_to(9, 12)))  # all 7 days are open
     async with Deployment(tmp_path, request.param) as deployment:
         if request.param is Sentinels:
             deployment.redis.hurry()
@@ -143,7 +145,9 @@ async def deployment(request, tmp_path):
 
 async def test_a_random_mix_of_faults_breaks_no_promise(deployment):
     races, seed = int(os.environ.get("FAULT_RACES", 9)), os.environ.get("FAULT_SEED", "1")
-    parties = [await deployment.room(countdown_s=room % 2) for room in range(ROOMS)]
+    parties = [
+        await deployment.room(countdown_s=room % 2, league={"size": "3x3"}) for room in range(ROOMS)
+    ]
     faults, violations, over = Counter(), [], asyncio.Event()
 
     async def race(party, chance):
@@ -156,6 +160,11 @@ async def test_a_random_mix_of_faults_breaks_no_promise(deployment):
             violations.extend(await party.finish())
             party.violations = []
 
+    async def try_days(party, racer, chance):
+        for day in (await racer.league()).days:
+            if not over.is_set():
+                await party.try_day(racer, day.day, chance)
+
     async def harass(chance):
         while not over.is_set():
             name, fault = draw_fault(deployment, parties, chance)
@@ -164,13 +173,23 @@ async def test_a_random_mix_of_faults_breaks_no_promise(deployment):
             await asyncio.sleep(chance.uniform(0, 1))
 
     harassing = asyncio.create_task(harass(random.Random(seed)))
+    trying = asyncio.gather(
+        *(
+            try_days(party, racer, random.Random(f"{seed}/{n}/{racer.seat}"))
+            for n, party in enumerate(parties)
+            for racer in party.racers
+        )
+    )
     try:
         await asyncio.gather(
             *(race(p, random.Random(f"{seed}/{n}")) for n, p in enumerate(parties))
         )
     finally:
         over.set()
-        await harassing
+        await asyncio.gather(harassing, trying)
+    for party in parties:
+        violations.extend(await party.check_league())
+    print(f"{sum(len(party.tries) for party in parties)} tries were checked against their tables")
     print(f"{races} races, {faults.total()} faults, {len(violations)} violations: {dict(faults)}")
     print(f"{deployment.unrecorded} races had no record, as Redis was full")
     print(f"{deployment.ordered_pairs} pairs of solves during an outage were checked for order")

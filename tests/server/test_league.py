@@ -8,9 +8,10 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from harness.layout import sqlite_folder
 from harness.waiting import eventually
 from tests.support.commands import run
-from tests.support.storage import files_with, sqlite_folder
+from tests.support.storage import files_with
 from tilerace import read_board, solve
 from tilerace_client import Refused, create, join, try_day
 from tilerace_server.config import DAY

@@ -13,11 +13,11 @@ from contextlib import AsyncExitStack, closing
 
 import pytest
 
+from harness.layout import sqlite_folder
 from harness.processes import ROOT, RedisProcess
 from tests.support.commands import run
 from tests.support.forked import ForkedServer
 from tests.support.growth import losses, masked
-from tests.support.storage import sqlite_folder
 from tests.support.wire import BOARD, SOLUTION, Site
 from tilerace import Size, read_board, scramble, solve
 

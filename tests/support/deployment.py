@@ -10,14 +10,14 @@ from http.client import HTTPException
 
 import pytest
 
+from harness.layout import sqlite_folder
 from harness.processes import ROOT, RedisProcess
 from harness.relay import Relay
 from harness.waiting import eventually
 from tests.support.forked import ForkedServer
-from tests.support.storage import sqlite_folder
 from tests.support.wire import fetch
 from tilerace import messages, solve
-from tilerace_client import create, join, watch
+from tilerace_client import Closed, Refused, create, join, try_day, watch
 
 NODE = [ROOT / "tests/support/quick_node.py"]
 PATIENCE_S = 60
@@ -100,6 +100,7 @@ class Party:
         self.deployment = deployment
         self.racers, self.clients = [], []
         self.played = {}
+        self.tries = {}  # the time and steps that each saw, by day and seat
         self.outage_solves = []
         self.violations = []
         self.store_may_forget = False
@@ -206,3 +207,32 @@ class Party:
         self._check_outage_solves(rooms[0])
         self._seen.clear()
         return self.violations + self.deployment.complaints()
+
+    async def try_day(self, racer, day, chance):
+        """One whose first socket is cut before its `welcome` asks again, as a person would."""
+
+        async def play():
+            with suppress(Closed):
+                async with try_day(racer.invitation, racer.token, day) as own:
+                    for letter in solve(await own.next_board(), quick=True):
+                        await asyncio.sleep(chance.uniform(0, 0.1))
+                        own.move(letter)
+                    await own.until(lambda room: room.phase == "finished")
+                    return own.me.time_ms, own.me.steps
+
+        self.tries[day, racer.seat] = await eventually(play)
+        with suppress(Closed), pytest.raises(Refused, match="had your try"):
+            await try_day(racer.invitation, racer.token, day).__aenter__()
+
+    async def check_league(self):
+        """A try that was counted twice would give a point too many to each who beat it."""
+        expected = {}
+        for (day, seat), (time_ms, steps) in self.tries.items():
+            beaten = sum(d == day and ms > time_ms for (d, _), (ms, _) in self.tries.items())
+            expected[day, seat] = time_ms, steps, beaten + 1
+        listed = {
+            (each.day, result.seat): (result.time_ms, result.steps, result.points)
+            for each in (await self.host.league()).days
+            for result in each.results
+        }
+        return [] if listed == expected else [f"the league has {listed}, and not {expected}"]

@@ -29,13 +29,6 @@ class KeptIn(NamedTuple):
         return flag_for(self.setting), str(self.value)
 
 
-def sqlite_folder(folder):
-    """With an empty database in it, a folder gets SQLite even where Redis is installed."""
-    folder.mkdir()
-    (folder / "tilerace.sqlite3").touch()
-    return folder
-
-
 def files_with(folder, text):
     """In another process, since closing a database's file here would drop this process's locks."""
     return subprocess.run(["grep", "-rl", text, folder], capture_output=True).stdout.split()
