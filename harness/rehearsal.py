@@ -44,7 +44,8 @@ async def rehearse(site: Site) -> None:
         for racer in (ana, bo):
             racer.move(_SOLUTION)
         await _sees(bo, ana, steps=site.nodes * len(_DETOUR) + len(_SOLUTION))
-        room = await asyncio.wait_for(bo.until(lambda room: room.phase == "finished"), _PATIENCE_S)
+        async with asyncio.timeout(_PATIENCE_S):
+            room = await bo.until(lambda room: room.phase == "finished")
 
         record = f"{url}?replay={room.record}"
         print((await output_of([*TILERACE, "verify", record])).decode(), end="")

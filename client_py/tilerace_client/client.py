@@ -211,7 +211,8 @@ class Client:
         try:
             if self.online and not keep_seat:
                 with suppress(TimeoutError, Closed, Refused):
-                    await asyncio.wait_for(self._ask(m.Leave()), _LEAVE_S)
+                    async with asyncio.timeout(_LEAVE_S):
+                        await self._ask(m.Leave())
         finally:
             self._view.stop()
             self._task.cancel()

@@ -26,7 +26,8 @@ async def local_server() -> AsyncIterator[str]:
         assert server.stdout
         banner = b""
         with suppress(TimeoutError):
-            banner = await asyncio.wait_for(asyncio.to_thread(server.stdout.readline), _START_S)
+            async with asyncio.timeout(_START_S):
+                banner = await asyncio.to_thread(server.stdout.readline)
         if not (url := _URL.search(banner)):
             raise Closed("The local server did not start. What it said is on standard error.")
         try:

@@ -83,7 +83,8 @@ class ReconnectingSocket:
     async def _pause(self, seconds: float) -> None:
         await asyncio.sleep(min(seconds, _HURRIED_RETRY_S))
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._hurried.wait(), seconds - _HURRIED_RETRY_S)
+            async with asyncio.timeout(seconds - _HURRIED_RETRY_S):
+                await self._hurried.wait()
 
     async def _hold_a_socket(self) -> Closed:
         """Follows redirects to another socket's address, but not to some other page."""

@@ -71,7 +71,8 @@ async def test_the_server_ends_with_a_script_that_is_killed():
     imports_the_server = await process.stdout.readline()
     process.kill()
     # The server shares the script's standard error, which closes only when both have ended.
-    await asyncio.wait_for(process.communicate(), 30)
+    async with asyncio.timeout(30):
+        await process.communicate()
     assert imports_the_server == b"False\n"
 
 

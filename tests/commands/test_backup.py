@@ -80,6 +80,7 @@ async def test_a_race_goes_on_in_the_other_kind_of_store(
     await ana.sees_racer(bo.seat, place=1)
     all_saved = await saved_from(config, **kept_in.settings)
     assert await restore_into(config, all_saved, **other.settings) == [True]
+    assert await restore_into(config, all_saved, **other.settings) == [False]
     site = await start_site(**other.settings)
     ana = await site.resume(ana)
     await ana.move("LU", at=1)
@@ -211,11 +212,18 @@ async def test_a_damaged_room_is_named_and_the_rest_is_saved(start_site, redis, 
     site = await start_site(redis=redis.url)
     short, _ = [(await solo_race(site))["record"] for _ in range(2)]
     redis.run("SET", keys.room("AAAAAA"), "not a hash")
-    redis.run("RPOP", keys.log(short))
+    redis.run("LTRIM", keys.log(short), 1, -1)
     code, _, errors = await run("backup", tmp_path / "file", "--redis", redis.url)
     assert (code, re.findall(r"(\w+) is left out", errors)) == (1, ["AAAAAA", short])
     assert "2 rooms and 1 record" in errors
     assert (tmp_path / "file").stat().st_mode & 0o777 == 0o600
+
+    earlier = (tmp_path / "file").read_bytes()
+    await solo_race(site)
+    code, _, errors = await run("backup", tmp_path / "file", "--redis", redis.url)
+    assert (code, (tmp_path / "file").read_bytes(), "file.partial" in errors) == (1, earlier, True)
+    with (tmp_path / "file.partial").open("rb") as partial:
+        assert len(list(backup.read(partial))) == 5
 
 
 @pytest.mark.parametrize(("name", "cause"), [("held.json", "not a backup"), ("backup.gz", "empty")])

@@ -13,23 +13,22 @@ from tests.support.commands import run, tilerace
 from tests.support.forked import ForkedServer
 from tests.support.storage import files_with, solo_race
 from tests.support.wire import BOARD, SOLUTION, Site
+from tilerace_server.store.redis import keys
 
 
-@pytest.mark.config(record_bytes=1100)
-async def test_status_counts_what_is_there_and_warns_near_the_budget(start_site, redis):
+@pytest.mark.config(record_bytes=2000)
+async def test_status_counts_what_is_there_and_warns_of_the_budget(start_site, redis):
     site = await start_site(2, redis=redis.url)
     await solo_race(site)
-    host = await site.create()
-    await site.watch(host)
-    await (await site.create()).close()
-    await eventually(lambda: sum(len(node.rooms) for node in site.nodes) == 3)
+    await site.watch(await site.create())
     _, output, _ = await run("status", "--json", env={**os.environ, "TILERACE_REDIS": redis.url})
     status = json.loads(output)
-    counts = {"nodes": 2, "rooms": 3, "rooms_in_use": 2, "racers": 2, "watchers": 1, "records": 1}
-    assert (counts | {"budget_bytes": 1100}).items() <= status.items()
-    assert 0.8 < status["record_bytes"] / 1100 == pytest.approx(status["share"], abs=0.001)
+    counts = {"nodes": 2, "rooms": 2, "rooms_in_use": 2, "racers": 2, "watchers": 1, "records": 1}
+    assert (counts | {"budget_bytes": 2000}).items() <= status.items()
+    peoples = status["record_bytes"] + status["room_bytes"] - status["spare_bytes"]
+    assert peoples / 2000 == pytest.approx(status["share"], abs=0.001)
     code, output, _ = await run("status", "--redis", redis.url)
-    assert (code, "Warning: Storage is nearly spent" in output) == (0, True)
+    assert (code, "Warning: Storage is spent" in output) == (0, True)
 
 
 async def test_a_forgotten_record_is_gone_from_every_node_at_once(start_site, redis):
@@ -109,7 +108,7 @@ async def test_a_forgotten_name_is_nowhere_and_no_backup_brings_it_back(
     folder, start_site, tmp_path
 ):
     site, store, file = await start_site(data_dir=folder), ("--data-dir", folder), tmp_path / "file"
-    host = await site.create(board=BOARD, rounds=3)
+    host = await site.create(board=BOARD, rounds=3, title="Rudeword’s fans")
     rude = await site.join(host, "Rudeword")
     await host.do("start")
     await rude.sees(phase="racing")
@@ -174,3 +173,10 @@ async def test_with_few_files_newcomers_get_1013_and_those_seated_race_on(tmp_pa
                 assert await (await site.open()).closed() == 1013
             await (await host.do("start")).sees(phase="racing")
     assert "ulimit -n" in server.output
+
+
+async def test_forget_names_what_it_cannot_read_and_says_that_it_is_not_done(start_site, redis):
+    record = (await solo_race(await start_site(redis=redis.url), "Rude"))["record"]
+    redis.run("HSET", keys.record("0" * 25), "head", "junk")
+    code, output, errors = await run("forget", "--name", "rude", "--yes", "--redis", redis.url)
+    assert (code, record in output, "0" * 25 in errors) == (1, True, True)

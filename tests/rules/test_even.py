@@ -4,7 +4,9 @@ import io
 import pytest
 
 from tests.support.evening import Evening
+from tests.support.rooms import moved
 from tilerace import messages as m
+from tilerace import read_board
 from tilerace_server.export import sheets
 from tilerace_server.net import preview
 from tilerace_server.rules import records
@@ -54,18 +56,76 @@ def test_a_wait_is_at_most_three_minutes_and_half_the_time_limit(time_limit_s, l
 
 
 @pytest.mark.parametrize(
-    ("moved", "lasted_s", "usual_s"), [(True, 200, 150), (True, 95, 100), (False, 200, 100)]
+    ("left", "had_s", "counts_s"),
+    [(1 / 2, 150, 300), (1, 100, 400), (2, 100, 400), (0.1, 85, None), (None, 200, None)],
 )
-def test_an_unfinished_race_counts_only_if_they_moved_and_had_longer_than_usual(
-    family, moved, lasted_s, usual_s
+def test_an_unfinished_race_counts_as_the_whole_board_at_that_pace_if_that_is_slower_than_usual(
+    left, had_s, counts_s
+):
+    """`left` is the share of the distance that is left, or None for one who has not moved."""
+    family = Evening("parent", "child", even=True)
+    family.race_at(parent=10, child=100)
+    change(family, board="5 1 2 3/9 6 7 4/13 10 11 8/14 0 15 12")
+    family.start()
+    assert read_board(family.room.race.board).distance == 10
+    if left:
+        family.move("child", round(10 * left))
+    family.wait(had_s * 1000 - 1)
+    family.end()
+    usual_s = (100 + (counts_s or 100)) / 2
+    assert family.room.usual_ms[family.seat("child")] == pytest.approx(1000 * usual_s, abs=5)
+
+
+def test_one_who_is_four_times_slower_and_gives_up_once_beaten_soon_gets_a_fair_start():
+    evening = Evening("A", "B", even=True, size="4x4")
+    evening.start()
+    evening.move("B", round(read_board(evening.room.race.board).distance * (1 - 6 / 16)))
+    evening.solve("A", 4000)
+    evening.wait(2000)
+    evening.send("B", m.GiveUp())
+    assert evening.waits["A"] == pytest.approx(0.9 * (16 - 4), abs=0.5)
+
+
+def test_nobody_waits_for_one_who_has_been_away_for_a_minute(family):
+    family.hang_up("child")
+    family.wait(59_999)
+    assert family.waits["parent"] == 81
+    family.wait(1)
+    assert family.waits["parent"] == 0
+
+
+def test_when_nobody_earlier_is_racing_the_waits_shrink_alike_to_a_countdown():
+    evening = Evening("fast", "middle", "slow", even=True)
+    evening.race_at(fast=10, middle=50, slow=110)
+    change(evening, countdown_s=3)
+    evening.as_host(m.Start())
+    evening.progress = {seat: moved() for seat in range(3)}
+    evening.wait(3000)
+    assert evening.waits == {"fast": 90, "middle": 54, "slow": 0}
+    evening.wait(1000)
+    evening.send("slow", m.GiveUp())
+    assert evening.waits == {"fast": 40, "middle": 4, "slow": 0}
+
+
+@pytest.mark.parametrize(("outage_began_s", "wait_s"), [(70, 86.5), (82, 81)])
+def test_a_wait_that_ends_in_an_outage_lasts_until_its_racer_is_back(
+    family, outage_began_s, wait_s
 ):
     family.start()
-    if moved:
-        family.move("child", 2)
-    family.solve("parent", 91_000 - 1)
-    family.wait((lasted_s - 91) * 1000)
-    family.end()
-    assert family.waits["parent"] == pytest.approx(0.9 * (usual_s - 10), abs=0.01)
+    starts_at = family.room.race.starts_at
+    family.outage = starts_at + 1000 * outage_began_s, starts_at + 86_000
+    family.now = starts_at + 86_500
+    family.resume("parent")
+    assert family.waits["parent"] == wait_s
+
+
+def test_each_shuffle_has_its_own_usual_times(family):
+    change(family, shuffle="easy")
+    assert family.waits["parent"] == 0
+    family.race_at(parent=1, child=11)
+    assert family.waits["parent"] == 9
+    change(family, shuffle="full")
+    assert family.waits["parent"] == 81
 
 
 def test_a_newcomer_has_no_wait_and_nobody_waits_for_one_who_sits_out_or_has_left(family):
@@ -113,11 +173,11 @@ def test_bests_files_and_previews_have_own_times(family):
     sheet = b"".join(sheets.race_sheet(head, {0: [], 1: []})).decode("utf-8-sig")
     columns = "name", "time_ms", "wait_ms", "own_ms"
     rows = [tuple(row[name] for name in columns) for row in csv.DictReader(io.StringIO(sheet))]
-    assert rows == [("child", "80000", "0", "80000"), ("parent", "89000", "81000", "8000")]
+    assert rows == [("child", "80000", "0", "80000"), ("parent", "88500", "80500", "8000")]
     assert [row["round 1 (4x4) own_ms"] for row in family.sheet] == ["80000", "8000"]
     assert family.table == [(1, "child", 2), (2, "parent", 1)]
     assert preview.challenge(head, None).title == "parent solved this 4×4 in 8.00 s"
-    assert preview.replay(head).text == "1. child 1:20.00 · 2. parent 8.00 s after waiting 81.0 s"
+    assert preview.replay(head).text == "1. child 1:20.00 · 2. parent 8.00 s after waiting 80.5 s"
 
 
 def test_ghosts_bring_their_own_times_and_wait_as_racers_do(family):

@@ -72,7 +72,7 @@ class RandomEvening(Evening):
         self.end()
         results = self.heads[-1].results
         moved = any(result.steps for result in results)
-        self.races += [results] * (moved or len(results) > 1)
+        self.races += [results] * moved
         self.rounds += [results] * moved
 
     def play(self, device):
@@ -93,11 +93,15 @@ class RandomEvening(Evening):
         """By seat: rank, points and wins."""
         scored, wins = [], Counter()
         for results in self.rounds:
-            scored.append({})
+            best = {}  # of each racer's seats
             for one in results:
                 seat = self.owner.get(one.seat, one.seat)
-                points = sum(beats(one, other) for other in results) + bool(one.place)
-                scored[-1][seat] = max(points, scored[-1].get(seat, 0))
+                best[seat] = one if seat not in best or beats(one, best[seat]) else best[seat]
+            scored.append({})
+            for seat, one in best.items():
+                scored[-1][seat] = sum(beats(one, other) for other in best.values()) + bool(
+                    one.place
+                )
                 wins[seat] += one.place == 1
         order = {}
         for seat in {seat for each in scored for seat in each} - self.removed:

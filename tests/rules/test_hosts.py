@@ -32,11 +32,104 @@ def test_a_host_who_steps_out_to_send_the_link_is_waited_for_by_the_first_guest(
     assert (evening.seen.host, evening.seen.creator) == (1, 0)
 
 
-def test_a_stand_in_cannot_remove_the_creator_who_is_host_again_on_coming_back():
+@pytest.mark.parametrize("absent_ms", [0, TIMINGS.seat_away, TIMINGS.owner_away - 16_000])
+def test_a_stand_in_cannot_touch_what_is_the_owners_who_is_host_again_on_coming_back(absent_ms):
     evening = with_a_stand_in()
-    assert refusal(evening.send, "B", m.Kick(0)) == ("not_host", "creator")
+    evening.join("other tab")
+    evening.wait(absent_ms)
+    for message in (
+        m.Kick(0),
+        m.Rename("Sleepy", 0),
+        m.HandOver(0, 1),
+        m.HandOver(0, 2),
+        m.ChangeSettings({"title": "Mine"}),
+        m.ChangeSettings({"league": {}}),
+    ):
+        assert refusal(evening.send, "B", message) == ("not_host", "creator")
     evening.resume("A")
+    assert (evening.seen.host, evening.seen.creator) == (0, 0)
+
+
+def test_the_next_host_owns_the_room_once_its_owner_has_been_away_for_30_days():
+    evening = with_a_stand_in()
+    evening.wait(TIMINGS.owner_away)
+    evening.resume("A")
+    assert (evening.seen.host, evening.seen.creator) == (1, 1)
+
+
+def test_one_who_takes_over_from_an_owner_who_left_keeps_the_room_through_an_absence():
+    evening = Evening("A", "B", "C")
+    evening.send("A", m.Leave())
+    evening.hang_up("B")
+    evening.wait(17_000)
+    assert evening.seen.host == 2
+    evening.resume("B")
+    assert (evening.seen.host, evening.seen.creator) == (1, 1)
+
+
+def test_the_owner_sees_what_a_stand_in_did_and_can_undo_a_removal():
+    evening = Evening("A", "B", "C", rounds=2)
+    evening.race("C", "A")
+    table = evening.table
+    evening.hang_up("A")
+    evening.wait(TIMINGS.host_away)
+    evening.send("B", m.Kick(2))
+    evening.send("B", m.ChangeSettings({"locked": True}))
+    evening.resume("A")
+    removals = [(each.name, each.removed_by) for each in evening.seen.absent]
+    assert (removals, evening.seen.locked_by) == ([("C", 1)], 1)
+    evening.send("A", m.Readmit(2))
+    evening.resume("C")
+    assert (evening.seat("C"), evening.table) == (2, table)
+    assert refusal(evening.send, "A", m.Readmit(2)) == ("bad_message", "no_such_seat")
+
+
+def test_whoever_can_come_back_to_a_locked_room_is_listed_and_can_be_removed():
+    evening = Evening("A", "B")
+    evening.as_host(m.ChangeSettings({"locked": True}))
+    evening.send("B", m.Leave())
+    (listed,) = evening.seen.absent
+    evening.as_host(m.Kick(listed.seat))
+    assert refusal(evening.join, "B") == ("bad_token", "kicked")
+
+
+def test_a_lock_with_no_owner_lapses():
+    evening = Evening("A", locked=True)
+    evening.send("A", m.Leave())
+    evening.join("B")
+    assert (evening.seen.settings.locked, evening.seen.host, evening.seen.creator) == (False, 1, 1)
+
+
+def test_a_guest_who_came_after_the_host_went_silent_waits_as_for_one_who_stepped_out():
+    evening = Evening("A")
+    heard = {evening.sockets["A"].id: evening.now}
+    evening.wait(5000)
+    evening.join("B")
+    evening.last_heard = heard
+    evening.hang_up("A")
+    evening.wait(TIMINGS.host_awaited - 1)
     assert evening.room.host == 0
+    evening.wait(1)
+    assert evening.room.host == 1
+
+
+def test_a_room_remembers_200_members_with_their_scores_and_passers_by_push_none_out():
+    evening = Evening("A")
+    for group in range(3):
+        members = [f"member {group} {number}" for number in range(67)]
+        for device in members:
+            evening.join(device)
+        evening.race("A")
+        for device in members:
+            del evening.sockets[device]
+        evening.wait(0)
+        evening.wait(TIMINGS.seat_away)
+    for visitor in map(str, range(150)):
+        evening.join(visitor)
+        evening.send(visitor, m.Leave())
+    names = {racer.name for racer in evening.running_score.racers}
+    assert (len(names), "member 0 1" in names, "member 0 2" in names) == (200, False, True)
+    evening.resume("member 0 2")
 
 
 def test_the_role_goes_back_to_an_absent_creator_when_a_lone_stand_in_leaves():
@@ -53,7 +146,7 @@ def test_a_creator_who_left_comes_back_as_a_guest(raced):
         evening.race("A")
     evening.send("A", m.Leave())
     evening.join("A")
-    assert (evening.seat("A"), evening.seen.host, evening.seen.creator) == (0, 1, None)
+    assert (evening.seat("A"), evening.seen.host, evening.seen.creator) == (0, 1, 1)
     evening.send("B", m.Kick(0))
 
 
@@ -92,14 +185,6 @@ def test_a_name_that_the_host_gave_sticks(has_left):
             True,
         )
     assert refusal(evening.send, "Rude", m.Rename("Rude")) == ("not_host", "named_by_host")
-
-
-def test_a_creator_can_undo_a_stand_in_s_name_for_them():
-    evening = with_a_stand_in()
-    evening.send("B", m.Rename("Sleepy", 0))
-    evening.resume("A")
-    evening.send("A", m.Rename("A"))
-    assert (evening.seen.racers[0].name, evening.seen.racers[0].named_by_host) == ("A", False)
 
 
 def test_a_locked_room_lets_in_only_those_who_hold_a_seat_s_token():
@@ -148,12 +233,3 @@ def test_a_seat_is_handed_only_to_someone_else_and_not_once_its_racer_has_left(s
     evening = Evening("A", "B", "C")
     evening.send("C", m.Leave())
     assert refusal(evening.as_host, m.HandOver(seat, to))[0] == "bad_message"
-
-
-def test_a_stand_in_may_give_the_creators_seat_to_another_device_but_not_take_it():
-    evening = Evening("A", "B", "laptop")
-    evening.hang_up("A")
-    evening.wait(TIMINGS.host_away)
-    assert refusal(evening.as_host, m.HandOver(0, 1)) == ("not_host", "creator")
-    evening.hand_over("A", "laptop")
-    assert evening.device_in(evening.room.host) == "laptop"

@@ -1,7 +1,9 @@
 """The league's rules, with a calendar that is set."""
 
 import csv
+import json
 import random
+import subprocess
 from collections import Counter
 from contextlib import suppress
 from datetime import date, timedelta
@@ -9,11 +11,12 @@ from datetime import date, timedelta
 import msgspec
 import pytest
 
+from harness.programs import ROOT, program
 from tests.support.evening import Evening
 from tilerace import messages as m
 from tilerace_server.config import DAY, HOUR
 from tilerace_server.export import sheets
-from tilerace_server.rules import league, results
+from tilerace_server.rules import league, results, upkeep
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.rules.state import Result
 from tilerace_server.store import formats
@@ -131,6 +134,41 @@ def test_a_seat_that_is_handed_over_has_had_the_tries_of_both():
     assert group.points() == [("phone", 2), ("ana", 1)]
 
 
+def test_a_hand_over_gives_no_second_try():
+    group = Group("ana", "bo", "second tab")
+    group.play(bo=20, ana=9)
+    group.play(**{"second tab": 1})
+    group.hand_over("bo", "second tab")
+    assert group.points() == [("ana", 2), ("bo", 1)]
+
+
+def test_a_league_makes_way_for_storage_until_a_person_has_tried_a_day():
+    group = Group("ana")
+    group.join("robot", bot=True)
+    group.play(robot=1)
+    assert upkeep.is_spare(group.room)
+    group.play(ana=9)
+    assert not upkeep.is_spare(group.room)
+
+
+def test_a_try_keeps_the_room_its_owners():
+    group = Group("ana", "bo")
+    group.hang_up("ana")
+    for week in (0, 4):
+        group.play(MONDAY + timedelta(weeks=week), ana=9)
+        group.wait(28 * DAY)
+    assert (group.seen.host, group.seen.creator) == (1, 0)
+
+
+def test_the_room_tells_of_each_change_to_its_league():
+    group = Group("ana", "bo")
+    group.play(bo=5)
+    for message in (m.Rename("Bob", 1), m.Kick(1), m.Readmit(1), m.ChangeSettings({"league": {}})):
+        before = group.seen.league_changes
+        group.as_host(message)
+        assert group.seen.league_changes > before, message
+
+
 def test_the_last_52_weeks_that_had_a_try_are_kept():
     group = Group("ana")
     for number in range(0, 108, 2):
@@ -184,8 +222,25 @@ def play_a_month(seed):
     return group, begun
 
 
+PAGES_TABLES = """
+    import "./tests/page/globals.js";
+    import { json } from "node:stream/consumers";
+    const { weekTable } = await import("./client_web/league/table.js");
+    const line = ({ rank, name, points, behind_on, cells }) =>
+      [rank, name, points, behind_on, ...cells.map((cell) => cell?.points ?? 0)];
+    const weeks = await json(process.stdin);
+    console.log(JSON.stringify(weeks.map((week) => weekTable(week).rows.map(line))));
+"""
+
+
+def column(monday, number, rows):
+    """The sheet's column for the points of that day of the week, if anyone tried it."""
+    day = str(monday + timedelta(number))
+    return next((name for name in rows[0] if day in name and name.endswith("points")), None)
+
+
 def test_the_message_the_pages_table_and_the_sheet_agree_in_random_months():
-    messages = []
+    messages, tables = [], []
     for seed in range(25):
         group, begun = play_a_month(seed)
         filed = Counter(
@@ -205,5 +260,15 @@ def test_the_message_the_pages_table_and_the_sheet_agree_in_random_months():
             assert [(r["rank"], r["name"], r["points"], r["behind_on"]) for r in rows] == table, (
                 seed
             )
-            messages.append((week, rows))
-    assert sum(bool(week.champions) for week, _ in messages) > 50
+            messages.append(week)
+            tables.append(
+                [
+                    [int(row["rank"]), row["label"], int(row["points"]), row["behind_on"] or None]
+                    + [int(row.get(column(week.monday, number, rows)) or 0) for number in range(7)]
+                    for row in rows
+                ]
+            )
+    assert sum(bool(week.champions) for week in messages) > 50
+    command = program("node"), "--input-type=module", "--eval", PAGES_TABLES
+    drawn = subprocess.check_output(command, input=msgspec.json.encode(messages), cwd=ROOT)
+    assert json.loads(drawn) == tables

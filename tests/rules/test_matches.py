@@ -24,6 +24,7 @@ def test_a_tie_in_points_goes_to_more_wins():
     evening.race(*"ABCD")
     evening.race(*"DBAC")
     assert evening.table == [(1, "A", 6), (2, "B", 6), (3, "D", 5), (4, "C", 3)]
+    assert [line.behind_on for line in evening.seen.match.racers] == [None, "wins", None, None]
 
 
 def test_a_tie_in_points_and_wins_goes_to_the_latest_round_that_differs():
@@ -32,7 +33,8 @@ def test_a_tie_in_points_and_wins_goes_to_the_latest_round_that_differs():
     evening.race("B", "A")
     assert [(line.name, line.rose) for line in evening.seen.match.racers] == [("B", 1), ("A", -1)]
     evening.race(moving="AB")
-    assert (evening.table, evening.seen.match.champions) == ([(1, "B", 3), (2, "A", 3)], [1])
+    assert (evening.table, evening.seen.match.champion) == ([(1, "B", 3), (2, "A", 3)], 1)
+    assert [row["behind_on"] for row in evening.sheet] == ["", "later_round"]
 
 
 def test_racers_who_do_exactly_the_same_share_the_title():
@@ -41,15 +43,15 @@ def test_racers_who_do_exactly_the_same_share_the_title():
         assert evening.seen.match.champions == []
         evening.race(moving="AB")
     assert evening.table == [(1, "A", 3), (1, "B", 3), (3, "C", 0)]
-    assert (evening.seen.match.champions, evening.seen.match.champion) == ([0, 1], 0)
+    assert (evening.seen.match.champions, evening.seen.match.champion) == ([0, 1], None)
     assert [row["rank"] for row in evening.sheet] == ["1", "1", "3"]
 
 
-def test_nobody_is_champion_on_no_points_though_released_scripts_get_a_seat():
+def test_nobody_is_champion_on_no_points():
     evening = Evening("A", "B", rounds=2)
     for _ in range(2):
         evening.race(quitting="AB")
-    assert (evening.seen.match.champions, evening.seen.match.champion) == ([], 0)
+    assert (evening.seen.match.champions, evening.seen.match.champion) == ([], None)
 
 
 def test_a_round_in_which_nobody_moved_is_played_again():
@@ -68,7 +70,7 @@ def test_after_a_hand_over_the_room_and_its_file_name_one_champion():
     evening.join("laptop")
     evening.race("laptop", "A")
     evening.hand_over("B", "laptop")
-    assert (evening.table, evening.seen.match.champions) == ([(1, "B", 4), (2, "A", 4)], [1])
+    assert (evening.table, evening.seen.match.champions) == ([(1, "B", 3), (2, "A", 3)], [1])
     assert [(row["rank"], row["name"]) for row in evening.sheet] == [("1", "B"), ("2", "A")]
 
 
@@ -85,11 +87,11 @@ def test_one_who_won_on_a_new_device_has_one_line_with_that_time_everywhere():
     assert [past.seat for past in running.races] == [1, 1]
 
 
-def test_of_two_merged_seats_that_raced_one_round_the_better_stands():
+def test_of_two_merged_seats_that_raced_one_round_the_better_stands_and_the_other_gives_no_points():
     evening = Evening("A", "B", "C", rounds=2)
     evening.race("C", "B", "A")
     evening.hand_over("B", "C")
-    assert evening.table == [(1, "B", 3), (2, "A", 1)]
+    assert evening.table == [(1, "B", 2), (2, "A", 1)]
 
 
 def test_a_removed_leader_is_off_the_table_and_the_score_and_the_others_keep_their_points():
@@ -135,4 +137,7 @@ def test_merged_and_removed_seats_are_forgotten_once_no_result_names_them():
     assert (evening.room.merged, evening.room.removed) == ({2: 1}, (3,))
     evening.as_host(m.ChangeSettings({"rounds": 2}))
     evening.race("A")
-    assert (evening.room.merged, evening.room.removed) == ({}, ())
+    for visitor in map(str, range(101)):
+        evening.join(visitor)
+        evening.as_host(m.Kick(evening.seat(visitor)))
+    assert (evening.room.merged, len(evening.room.removed)) == ({}, 100)

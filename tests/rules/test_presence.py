@@ -25,7 +25,7 @@ def test_a_room_that_agrees_with_the_sockets_is_left_as_it_is():
 
 def test_a_seat_whose_socket_is_gone_is_away_from_now_in_awake_time():
     room = reconciled(split_room(), asleep=1000)
-    assert [seat.away for seat in room.seats] == [Away(4000, 4000 + TIMINGS.seat_away), None]
+    assert [seat.away for seat in room.seats] == [Away(4000, 4000 + TIMINGS.seat_away, 4000), None]
     assert list(room.nodes) == ["there"]
 
 

@@ -18,7 +18,7 @@ from tests.support.rooms import (
 from tests.support.wire import BOARD
 from tilerace import Size, scramble
 from tilerace import messages as m
-from tilerace_server.rules import races
+from tilerace_server.rules import races, records
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.rules.state import RoomSettings
 
@@ -56,7 +56,7 @@ def test_the_countdown_ends_at_its_time_and_enters_even_those_away():
 def test_a_race_that_is_ended_late_lasted_only_until_its_limit():
     room = racing()
     assert races.advance(room, at(CLOSES_AT - 1)) is room
-    room = races.advance(room, at(CLOSES_AT + 5000))
+    room = races.advance(room, at(CLOSES_AT + 5000, moved(), moved()))
     assert (room.phase, room.race.lasted_ms) == ("finished", CLOSES_AT - STARTS_AT)
     assert races.deadline(room, at(CLOSES_AT)) is None
 
@@ -89,7 +89,7 @@ def test_absence_ends_a_race_only_after_a_finish_and_a_wait_that_leaves_out_outa
 
 def test_time_away_in_a_race_does_not_count_toward_freeing_the_seat():
     room = a_room(a_seat(0, entered=True, away_since=0), race=a_race(called_awake=7000))
-    (seat,) = races.advance(room, at(CLOSES_AT)).seats
+    (seat,) = races.advance(room, at(CLOSES_AT, moved())).seats
     assert seat.away.freed_at == CLOSES_AT + TIMINGS.seat_away - 7000
 
 
@@ -182,13 +182,13 @@ def test_with_no_person_s_solve_a_race_stops_waiting_only_for_bots_that_stay_awa
     assert ends_after_the_wait_for_bots(evening)
 
 
-def test_a_challenge_stays_the_next_race_until_it_is_beaten():
+def test_a_challenge_stays_the_next_race_until_it_is_beaten_unaided():
     origin = Evening("Ghost", size="3x3")
     origin.race("Ghost", after_ms=500)
     evening = Evening("A", challenge="race 0", challenged=origin.heads[0])
-    for finishers, after_ms in (("", 0), ("A", 500), ("A", 499)):
+    for finishers, ms, helped in (("", 0, 0), ("A", 500, 0), ("A", 9, True), ("A", 499, False)):
         assert evening.seen.settings.challenge == "race 0"
-        evening.race(*finishers, after_ms=after_ms)
+        evening.race(*finishers, after_ms=ms, helped=bool(helped))
         assert (evening.seen.board, evening.seen.seed) == (origin.seen.board, origin.seen.seed)
     assert evening.seen.settings.choice is None
 
@@ -205,3 +205,35 @@ def test_each_who_did_not_finish_is_said_to_have_given_up_or_run_out_of_time():
     reasons = ["out_of_time", "gave_up", "gave_up", "out_of_time"]
     for racers in (evening.seen.racers, evening.heads[0].results):
         assert [racer.dnf_reason for racer in racers] == reasons
+
+
+def test_a_challenge_that_is_passed_on_keeps_up_to_20_of_its_ghosts_each_with_its_record():
+    def challenged_by(head, *racers):
+        evening = Evening(*racers, challenge=head.race.id, challenged=head)
+        evening.heads.append(head)  # so that its race gets another id
+        return evening
+
+    origin = Evening("A")
+    origin.race("A", after_ms=500)
+    second = challenged_by(origin.heads[0], "B")
+    second.race(quitting="B")
+    third = challenged_by(second.heads[-1], *map(str, range(30)))
+    third.race(*map(str, range(30)))
+    ghosts = [(each.name, each.place, each.record) for each in third.seen.ghosts]
+    assert ghosts == [("A", 1, "race 0"), ("B", None, "race 1")]
+    assert len(records.challenge_of(third.heads[-1]).ghosts) == 20
+
+
+@pytest.mark.parametrize("shuffle", ["easy", "medium"])
+def test_a_shuffle_holds_for_every_round_and_its_challenge_and_sets_no_best(shuffle):
+    evening, board = (
+        Evening("A", "B", shuffle=shuffle),
+        scramble(Size(4, 4), "seed", shuffle=shuffle),
+    )
+    for _ in range(2):
+        evening.race("A")
+        assert (evening.seen.board, evening.seen.shuffle) == (str(board), shuffle)
+    assert [(r.wins, r.best_ms) for r in evening.running_score.racers] == [(2, None), (0, None)]
+    challenge = Evening("C", challenge="race 1", challenged=evening.heads[-1])
+    challenge.race("C")
+    assert (challenge.seen.board, challenge.seen.shuffle) == (str(board), shuffle)

@@ -78,3 +78,13 @@ def test_past_races_follow_a_name_that_the_host_gave():
     evening.send("Rude", m.Leave())
     evening.as_host(m.Rename("Polite", 1))
     assert evening.running_score.races[0].winner == "Polite"
+
+
+def test_a_race_in_which_nobody_moved_changes_no_score():
+    evening = Evening("A", "B")
+    for _ in range(5):
+        evening.race("A", "B")
+    before = evening.running_score
+    for _ in range(2):
+        evening.race()
+    assert (evening.running_score, before.racers[0].ao5_ms) == (before, 1000)

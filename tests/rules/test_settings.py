@@ -6,7 +6,7 @@ from tests.support.wire import BOARD
 from tilerace_server.config import Timings
 from tilerace_server.rules import settings
 from tilerace_server.rules.refusal import Refusal
-from tilerace_server.rules.state import Connection, RoomSettings, RoomState, Seat
+from tilerace_server.rules.state import Connection, LeagueBoards, RoomSettings, RoomState, Seat
 
 
 def after(*changes):
@@ -32,6 +32,10 @@ def after(*changes):
         ([{"board": BOARD}, {"size": "3"}], RoomSettings("3x3", board=BOARD)),
         ([{"board": BOARD}, {"size": "5"}], RoomSettings("5x5")),
         ([{"seed": "x"}, {"size": "5"}], RoomSettings("5x5", seed="x")),
+        ([{"shuffle": "easy"}, {"size": "5"}], RoomSettings("5x5", shuffle="easy")),
+        ([{"title": " Class 4b "}], RoomSettings(title="Class 4b")),
+        ([{"title": "4b", "league": {}}, {"title": None, "league": None}], RoomSettings()),
+        ([{"league": {"size": "3"}}], RoomSettings(league=LeagueBoards("3x3", "full"))),
         ([{"max_racers": 2}], RoomSettings(max_racers=2)),
     ],
 )
@@ -48,6 +52,12 @@ def test_changes(changes, expected):
         ({"seed": 7}, "setting_type"),
         ({"size": "11x2"}, "size_range"),
         ({"blank": "middle"}, "blank"),
+        ({"shuffle": "hard"}, "shuffle"),
+        ({"hints": 1}, "setting_type"),
+        ({"title": "x" * 41}, "name_length"),
+        ({"league": True}, "setting_type"),
+        ({"league": {"rounds": "3"}}, "setting_type"),
+        ({"league": {"size": "11"}}, "size_range"),
         ({"seed": ""}, "seed_length"),
         ({"seed": "x", "board": BOARD}, "seed_and_board"),
         ({"board": BOARD, "size": "4"}, "size_conflict"),

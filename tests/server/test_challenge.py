@@ -48,9 +48,9 @@ async def test_everyone_races_the_ghosts_and_one_who_loses_to_them_has_no_win(si
     assert room["settings"]["challenge"] is None
     assert room["ghosts"] == [
         {"seat": 0, "name": "Ana", "bot": False, "place": 1, "time_ms": ana_ms,
-         "steps": 3, "slides": 2, "distance": 0},
+         "steps": 3, "slides": 2, "distance": 0, "record": record},
         {"seat": 1, "name": "<Bo>", "bot": False, "place": None, "time_ms": None,
-         "steps": 1, "slides": 1, "distance": 2, "dnf_reason": "gave_up"},
+         "steps": 1, "slides": 1, "distance": 2, "dnf_reason": "gave_up", "record": record},
     ]  # fmt: skip
     while (await site.watch(host)).room["elapsed_ms"] <= ana_ms:
         pass
@@ -69,8 +69,9 @@ async def test_everyone_races_the_ghosts_and_one_who_loses_to_them_has_no_win(si
     assert list(faults(read_record(body))) == []
     sheet = (await site.get(f"api/races/{room['record']}/results.csv")).body.decode("utf-8-sig")
     rows = csv.DictReader(io.StringIO(sheet))
-    assert [(row["place"], row["name"], row["ghost"]) for row in rows] == [
-        ("1", "Ana", "yes"), ("2", "Cy", "no"), ("", "<Bo>", "yes"), ("", "Di", "no"),
+    assert [(row["place"], row["name"], row["ghost"], row["solution"]) for row in rows] == [
+        ("1", "Ana", "yes", "L2U"), ("2", "Cy", "no", "L2U"),
+        ("", "<Bo>", "yes", "L"), ("", "Di", "no", ""),
     ]  # fmt: skip
     replay = (await site.get(f"?replay={room['record']}")).body.decode()
     assert re.search(
@@ -80,8 +81,9 @@ async def test_everyone_races_the_ghosts_and_one_who_loses_to_them_has_no_win(si
     await host.sees(race=2, challenge=record)
 
 
-async def test_a_challenge_of_a_challenge_has_the_first_seed_and_its_record_holds(node):
-    settings = {"size": "3x3", "seed": "daily", "blank": "corner"}
+@pytest.mark.parametrize("shuffle", ["full", "easy"])
+async def test_a_challenge_of_a_challenge_has_the_first_seed_and_its_record_holds(node, shuffle):
+    settings = {"size": "3x3", "seed": "daily", "blank": "corner", "shuffle": shuffle}
     for _ in range(3):
         host = await node.create(**settings)
         room = await (await host.do("start")).sees(phase="racing")
@@ -91,6 +93,7 @@ async def test_a_challenge_of_a_challenge_has_the_first_seed_and_its_record_hold
         settings = {"challenge": host.room["record"]}
         record = read_record((await node.get(f"api/races/{host.room['record']}")).body)
         assert (host.room["seed"], record.seed, list(faults(record))) == ("daily", "daily", [])
+        assert record.shuffle == shuffle
 
 
 @pytest.mark.timings(records=50)

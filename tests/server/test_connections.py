@@ -35,7 +35,8 @@ async def connect(node):
 async def rest(reader):
     """All that comes until the server hangs up, which is sooner than it does on an idle client."""
     with suppress(ConnectionError):
-        return await asyncio.wait_for(reader.read(), 4)
+        async with asyncio.timeout(4):
+            return await reader.read()
     return b""
 
 

@@ -161,7 +161,8 @@ async def test_a_code_that_is_another_rooms_is_drawn_again(node, monkeypatch):
 @pytest.mark.config(record_bytes=1)
 async def test_a_try_counts_though_storage_is_full(site):
     ana = await site.create("Ana", league=LEAGUE)
-    await eventually(lambda: all(node.services.storage.usage.room_bytes for node in site.nodes))
+    await finish(await begin(site, ana, MONDAY))
+    await eventually(lambda: all(node.services.storage.why_no_record(()) for node in site.nodes))
     assert (await finish(await begin(site, ana)))["no_record"] == "storage_full"
     assert await results(ana) == [("Ana", "finished")]
 

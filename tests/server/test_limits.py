@@ -10,6 +10,7 @@ from tests.support.wire import BOARD, SOLUTION
 from tilerace import messages
 from tilerace_server.node import rate_limits
 from tilerace_server.node.node import Visitor
+from tilerace_server.node.rate_limits import TokenBucket
 from tilerace_server.node.session import Session
 
 
@@ -173,7 +174,7 @@ async def test_memory_is_flat_after_10000_rooms(start_site, redis):
         """Stands in for the socket, whose 10,000 handshakes would take most of the time."""
 
         def __init__(self):
-            self.welcomed = asyncio.Event()
+            self.welcomed, self.heard_at = asyncio.Event(), 0
 
         def send(self, _):
             self.welcomed.set()
@@ -200,4 +201,13 @@ async def test_memory_is_flat_after_10000_rooms(start_site, redis):
 
     warm = await blocks_after(5000)  # fills the bounded caches
     assert await blocks_after(10_000) - warm < 2000, "less than one object for five rooms"
-    assert len(node.services.partitions[0].batcher) == 0
+
+
+async def test_a_rooms_writes_are_paced_by_who_is_there_and_not_by_who_has_been(node, monkeypatch):
+    host, costs = await node.create(), []
+    for _ in range(40):
+        await (await node.join(host)).close()
+    await host.until(lambda: sum(racer["connected"] for racer in host.room["racers"]) == 1)
+    monkeypatch.setattr(TokenBucket, "overdraw", lambda _, now, cost: costs.append(cost))
+    await host.do("ready", ready=True)
+    assert max(costs) == 2

@@ -22,17 +22,20 @@ async def test_create_is_answered_by_welcome_then_room(site):
             "countdown_s": 3, "time_limit_s": 3600, "max_racers": 100,
             "choice": None, "challenge": None, "rounds": None, "finish_window_s": None,
             "locked": False, "wait_for_bots": True, "even": False,
+            "title": None, "league": None, "shuffle": "full", "hints": False,
         },
         "starts_in_ms": None, "elapsed_ms": None, "size": None, "blank": None, "chosen": None,
         "board": None, "seed": None, "record": None, "previous": None,
         "ends_in_ms": None, "end_reason": None, "challenge": None, "ghosts": [], "match": None,
         "no_record": None, "creator": 0, "challenge_gone": False, "offer_even": False,
+        "kept_days": 1, "absent": [], "locked_by": None, "league_changes": 0, "try_of": None,
+        "shuffle": None, "hints": False, "even": False,
         "racers": [{
             "seat": 0, "name": "Ana", "bot": False, "connected": True, "left": False,
             "ready": False, "status": "waiting", "steps": 0, "distance": None, "board": None,
             "place": None, "time_ms": None, "slides": None, "sit_out": False,
             "dnf_reason": None, "helped": False, "named_by_host": False, "removed": False,
-            "wait_ms": 0, "own_ms": None,
+            "wait_ms": 0, "own_ms": None, "usual_ms": None, "member": False,
         }],
     }  # fmt: skip
 
@@ -129,6 +132,7 @@ async def test_settings_left_out_keep_their_value(site):
         "countdown_s": 0, "time_limit_s": 60, "max_racers": 100,
         "choice": "seed", "challenge": None, "rounds": None, "finish_window_s": None,
         "locked": False, "wait_for_bots": True, "even": False,
+        "title": None, "league": None, "shuffle": "full", "hints": False,
     }  # fmt: skip
     assert "secret" not in str(host.heard)
 

@@ -124,10 +124,10 @@ async def test_points_won_on_the_new_device_before_a_hand_over_join_the_seat_s(s
     await host.sees_racer(1, connected=False)
     await play_round(host, await site.join(host, "Bo again"))
     await host.do("hand_over", seat=1, to=2)
-    assert table(host.room["match"]) == [("Bo", 5, 2), ("Host", 0, 0)]
+    assert table(host.room["match"]) == [("Bo", 4, 2), ("Host", 0, 0)]
     sheet = (await site.get(f"api/rooms/{host.code}/match.csv")).body.decode("utf-8-sig")
     totals = [row[1:4] for row in csv.reader(io.StringIO(sheet))][1:]
-    assert totals == [["Bo", "5", "2"], ["Host", "0", "0"]]
+    assert totals == [["Bo", "4", "2"], ["Host", "0", "0"]]
     await host.do("kick", seat=1)
     assert table(host.room["match"]) == [("Host", 0, 0)]
 

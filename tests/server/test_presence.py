@@ -148,4 +148,5 @@ async def test_a_room_tells_an_outsider_whether_it_is_full(site):
         "locked": False, "size": "4x4", "host": 0, "seats": [
             {"seat": 0, "name": "Host", "bot": False}, {"seat": 1, "name": "Guest", "bot": False},
         ],
+        "title": None, "league": None, "kept_days": 1, "seat": None, "tried": None, "trying": None,
     }  # fmt: skip

@@ -180,7 +180,7 @@ async def test_racers_are_listed_in_standings_order(site):
         await wire.move(moves)
         await wire.sees_racer(steps=len(moves))
     watcher = await site.watch(idle)
-    assert [racer["seat"] for racer in watcher.room["racers"]] == [5, 4, 2, 3, 1, 0, 6]
+    assert [racer["seat"] for racer in watcher.room["racers"]] == [5, 4, 3, 1, 2, 0, 6]
 
 
 async def test_a_race_ends_when_nobody_is_racing(site):
@@ -254,6 +254,7 @@ async def test_the_record_holds_every_move(site):
     assert record == {
         "format": 1, "id": room["record"], "size": "3x3", "seed": room["seed"],
         "blank": "anywhere", "chosen": False, "board": str(board),
+        "shuffle": "full", "end_reason": "all_done",
         "racers": [
             {"seat": 1, "name": "Bot", "bot": True, "status": "finished", "place": 1,
              "time_ms": time_ms, "steps": len(moves), "moves": moves},
@@ -292,4 +293,5 @@ async def test_steps_and_places_are_in_redis_and_all_that_grows_expires(start_si
     assert host.token not in str(redis.run("HGETALL", key))
     lives = {key.rpartition(":")[2]: redis.run("TTL", key) for key in redis.run("KEYS", "*")}
     assert lives.keys() >= {host.code, host.room["record"], "log", "usage", "leases"}
-    assert {name for name, life in lives.items() if life < 86_000} <= {"secret", "upgraded"}
+    for_good = {"secret", "upgraded", "leases"}
+    assert {name for name, life in lives.items() if life < 86_000} <= for_good

@@ -21,6 +21,17 @@ def usage(site):
     return site.nodes[0].services.storage.usage
 
 
+async def fill(site, size):
+    """Has people race until every node knows that their rooms and records take that much."""
+    rooms = []
+    while usage(site).share(size) < 1:
+        rooms.append(await solo_race(site))
+        await eventually(
+            lambda: all(node.services.storage.usage.records == len(rooms) for node in site.nodes)
+        )
+    return rooms
+
+
 @pytest.fixture
 def own_redis(tmp_path):
     with RedisProcess(tmp_path) as redis:
@@ -43,15 +54,10 @@ async def test_a_move_takes_about_four_bytes_and_the_count_of_them_is_near(start
     assert await eventually(lambda: usage(site).record_bytes) == pytest.approx(taken, rel=0.1)
 
 
-@pytest.mark.config(record_bytes=2500)
+@pytest.mark.config(record_bytes=6000)
 async def test_when_the_budget_is_spent_races_go_on_unrecorded_and_nothing_is_deleted(site, caplog):
-    rooms = []
-    for count in (1, 2, 3):
-        rooms.append(await solo_race(site))
-        await eventually(
-            lambda n=count: all(node.services.storage.usage.records == n for node in site.nodes)
-        )
-    assert [room["no_record"] for room in rooms] == [None] * 3
+    rooms = await fill(site, 6000)
+    assert {room["no_record"] for room in rooms} == {None}
     assert "storage is spent: races go unrecorded" in caplog.messages
     metrics = (await site.get("metrics")).body.decode()
     assert float(metrics.partition("\ntilerace_storage_share ")[2].split()[0]) > 1
@@ -64,30 +70,51 @@ async def test_when_the_budget_is_spent_races_go_on_unrecorded_and_nothing_is_de
     await guest.sees(phase="finished", record=None, no_record="storage_full")
     (past,) = (await host.do("score")).all("score")[0]["races"]
     assert (past["winner"], past["record"], host.room["match"]["played"]) == ("Guest 1", None, 1)
-    assert [(await site.get(f"api/races/{room['record']}")).status for room in rooms] == [200] * 3
+    assert {(await site.get(f"api/races/{room['record']}")).status for room in rooms} == {200}
 
 
-@pytest.mark.config(record_bytes=1100)
+@pytest.mark.config(record_bytes=20_000)
 async def test_the_log_warns_from_four_fifths_of_the_budget(node, caplog):
-    await solo_race(node)
-    await eventually(lambda: "storage is nearly spent" in caplog.messages)
-    assert (await solo_race(node))["record"]
+    await fill(node, 16_000)
+    assert "storage is nearly spent" in caplog.messages
+    assert "storage is spent: races go unrecorded" not in caplog.messages
 
 
-@pytest.mark.config(record_bytes=500)
-@pytest.mark.timings(record_kept=1500)
-async def test_records_that_expire_make_room_again(site):
+@pytest.mark.timings(record_kept=1500, room_kept=1500)
+async def test_records_and_rooms_that_expire_make_room_again(site):
     await solo_race(site)
-    await eventually(lambda: usage(site).records == 1)
-    await eventually(lambda: not any(node.services.storage.usage.records for node in site.nodes))
+    await eventually(lambda: usage(site).records and usage(site).room_bytes)
+    await site.wires[0].close()
+    await eventually(lambda: (usage(site).record_bytes, usage(site).room_bytes) == (0, 0))
+
+
+@pytest.mark.config(record_bytes=12_000)
+async def test_idle_rooms_that_nobody_raced_in_make_way_and_never_cost_people_a_record(site):
+    raced, in_use, idle = await solo_race(site), await site.create(), []
+    await site.wires[0].close()
+    for number in range(20):
+        idle.append(await site.create(league={} if number % 2 else None))
+        await idle[-1].close()
+
+    async def statuses(*codes):
+        return [(await site.get(f"api/rooms/{code}")).status for code in codes]
+
+    await eventually(lambda: not any(w.code in node.rooms for w in idle for node in site.nodes))
+    await eventually(lambda: usage(site).spare_bytes and usage(site).excess(12_000) <= 0)
     assert (await solo_race(site))["record"]
+    assert await statuses(raced["room"], in_use.code) == [200, 200]
+
+    async def made_way():
+        return (await statuses(*(wire.code for wire in idle))).count(404) >= 10
+
+    await eventually(made_way)
 
 
 @pytest.mark.config(trusted_proxies=(ip_network("127.0.0.1"),))
 @pytest.mark.limits(max_record_mb_per_address=1)
 async def test_an_address_s_allowance_counts_the_bytes_of_its_records(node):
     storage, greedy = node.nodes[0].services.storage, {"X-Forwarded-For": "203.0.113.1"}
-    storage.charge(MB - 1500, "203.0.113.1")  # leaves room for one record, and 135 moves
+    storage.charge(MB - 3000, "203.0.113.1")  # leaves enough for a room, a record and 135 moves
     wire = await node.open(additional_headers=greedy)
     await wire.do("create", name="A", settings={"board": "1 2/0 3", "countdown_s": 0})
     await (await wire.do("start")).sees(phase="racing", no_record=None)
@@ -123,7 +150,7 @@ async def test_a_race_is_recorded_if_anyone_in_it_has_allowance_and_they_pay(
     monkeypatch.setattr(logs, "_quiet_until", {})
     storage, spent, fresh = node.nodes[0].services.storage, "203.0.113.1", "203.0.113.2"
     storage.charge(2 * MB, spent)
-    storage.charge(MB - 1500, fresh)
+    storage.charge(MB - 3000, fresh)
     host, guest = [
         await node.open(additional_headers={"X-Forwarded-For": a}) for a in (fresh, spent)
     ]
@@ -137,9 +164,11 @@ async def test_a_race_is_recorded_if_anyone_in_it_has_allowance_and_they_pay(
     assert any("allowance is spent" in message for message in caplog.messages)
 
 
-@pytest.mark.config(record_bytes=3500)
+@pytest.mark.config(record_bytes=13_000)
 async def test_bots_records_make_way_oldest_first_and_never_cost_people_theirs(site):
-    of_bots = [(await solo_race(site, bot=True))["record"] for _ in range(5)]
+    of_bots = [(await solo_race(site, bot=True))["record"] for _ in range(8)]
+    for wire in site.wires:
+        await wire.close()
     of_people = [(await solo_race(site))["record"] for _ in range(2)]
 
     async def kept():

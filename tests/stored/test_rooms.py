@@ -15,11 +15,14 @@ import pytest
 
 from harness.layout import sqlite_folder
 from harness.processes import ROOT, RedisProcess
+from harness.waiting import eventually
 from tests.support.commands import run
 from tests.support.forked import ForkedServer
 from tests.support.growth import losses, masked
 from tests.support.wire import BOARD, SOLUTION, Site
 from tilerace import Size, read_board, scramble, solve
+from tilerace_server.config import DAY
+from tilerace_server.store.redis import keys
 
 FIXTURES = ROOT / "tests/fixtures"
 RUNNING_CLOCKS = ("elapsed_ms", "starts_in_ms", "ends_in_ms")
@@ -127,12 +130,13 @@ def by_name(lines, *fields):
 
 
 async def sheet_is_kept(site, path, old_text):
-    """A spreadsheet's rows may gain columns at their end, and change in no other way."""
+    """A spreadsheet's rows may gain columns at their end, and cells that were empty."""
     old, new = (
         [row for row in csv.reader(text.splitlines()) if row[1] != "Removed"]
         for text in (old_text, (await site.get(path)).body.decode())
     )
-    assert [row[: len(old[0])] for row in new] == old
+    rows = zip(old, new, strict=True)
+    assert [[was and now for was, now in zip(*row, strict=False)] for row in rows] == old
 
 
 @opening(STORES)
@@ -280,6 +284,28 @@ async def test_a_challenge_keeps_its_ghosts_in_a_lobby_and_in_mid_race(reopen, a
         room = await host.sees(phase="finished", challenge=scene["origin"])
         assert [ghost["name"] for ghost in room["ghosts"]] == ["Guest 1", "Host"]
         assert losses(scene["ghosts"], room["ghosts"]) == []
+
+
+@opening(STORES)
+async def test_a_room_in_which_friends_raced_before_the_upgrade_lasts(reopen, answers):
+    site = await reopen()
+    (ana,) = await resume(site, answers["scenes"]["race"], "ana")
+    assert ana.room["kept_days"] == 365
+
+
+@opening(DUMPS, since=2)
+async def test_idle_rooms_get_their_year_with_nobody_reading_them(
+    store, answers, redis_of_its_own, start_site, tmp_path
+):
+    shutil.copy(FIXTURES / store, tmp_path / "dump.rdb")
+    redis, scenes = redis_of_its_own.start(), answers["scenes"]
+    raced, lobby = (keys.room(scenes[name]["room"]["room"]) for name in ("match", "lobby"))
+    for key in (raced, lobby):
+        redis.run("PEXPIRE", key, DAY)
+    set_clock(redis, answers["frozen_at_ms"])
+    await start_site(redis=redis.url)
+    await eventually(lambda: redis.run("EXISTS", keys.Scope(None).upgraded))
+    assert [round(redis.run("PTTL", key) / DAY) for key in (raced, lobby)] == [365, 1]
 
 
 @opening(STORES, since=3)

@@ -25,6 +25,8 @@ class Evening:
     def __init__(self, *devices, challenged=None, **settings):
         self.room, self.score = RoomState("K7QF2M"), score.Score()
         self.now, self.progress, self.sockets, self.heads = 1000, {}, {}, []
+        self.outage = 0, 0  # when the latest began and ended
+        self.last_heard = {}  # of sockets that went silent before they closed
         self._enter(devices[0], m.Create(devices[0], {"countdown_s": 0, **settings}), challenged)
         for device in devices[1:]:
             self.join(device)
@@ -75,10 +77,14 @@ class Evening:
     def race_at(self, **seconds):
         """Each racer solves in that many seconds from their own start."""
         self.start()
-        race = self.room.race
-        finishes = {d: race.start_of(self.seat(d)) + round(s * 1000) for d, s in seconds.items()}
-        for device in sorted(finishes, key=finishes.get):
-            self.solve(device, finishes[device] - self.now)
+
+        def due(device):  # a wait may be cut short, so it is asked for each time
+            return self.room.race.start_of(self.seat(device)) + round(seconds[device] * 1000)
+
+        while seconds:
+            device = min(seconds, key=due)
+            self.solve(device, due(device) - self.now)
+            del seconds[device]
         self.end()
 
     def end(self):
@@ -135,7 +141,8 @@ class Evening:
     def _facts(self):
         tiles = self.room.race and bytes(read_board(self.room.race.board).tiles).hex()
         progress = {seat: replace(run, tiles=tiles) for seat, run in self.progress.items()}
-        return Facts(self.now, self.now, progress, TIMINGS)
+        began, ended = self.outage
+        return Facts(self.now, self.now, progress, TIMINGS, ended, outage_began=began)
 
     def _enter(self, device, message, challenged=None):
         connection = Connection(f"{device} at {self.now}", "node", self.now)
@@ -150,7 +157,8 @@ class Evening:
         """Stores one change after another until the rules are answered and nothing is due."""
         while True:
             before, facts = self.room, self._facts
-            here = presence.LocalSockets("node", {each.id for each in self.sockets.values()}, 0)
+            open_ids = {each.id for each in self.sockets.values()}
+            here = presence.LocalSockets("node", open_ids, 0, self.last_heard)
             room = presence.reconcile(before, here, presence.Leases({"node"}, self.now), facts)
             room, outcomes = decide(room, rules, facts)
             if results.race_has_ended(before, room):

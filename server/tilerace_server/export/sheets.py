@@ -54,7 +54,7 @@ def match_sheet(room: RoomState, rounds: Sequence[matches.Round]) -> bytes:
 
 
 def week_sheet(room: RoomState, week: league.Week) -> bytes:
-    return _table_sheet(room, {str(day): each for day, each in league.rounds(week).items()})
+    return _table_sheet(room, {str(day): each for day, each in league.rounds(week, room).items()})
 
 
 def _table_sheet(room: RoomState, titled: Mapping[str, matches.Round]) -> bytes:

@@ -14,7 +14,8 @@ from tilerace_server.rules.state import Connection, RoomState
 
 Rule = Callable[[RoomState, Facts], RoomState]
 
-_ANY_PHASE = {"locked", "title", "league"}  # the settings that do not touch a race
+_OWNERS = {"title", "league"}  # the settings that a stand-in cannot change
+_ANY_PHASE = {"locked", *_OWNERS}  # the settings that do not touch a race
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,10 +90,7 @@ class SeatCommand:
                 return hosts.hand_over(room, message.seat, message.to, facts)
             case m.End():
                 return races.end(room, message.race, facts)
-            case m.ChangeSettings() if room.standing_in and message.settings.keys() & {
-                "title",
-                "league",
-            }:
+            case m.ChangeSettings() if room.standing_in and message.settings.keys() & _OWNERS:
                 raise hosts.only_standing_in()
             case m.ChangeSettings() if message.settings and message.settings.keys() <= _ANY_PHASE:
                 return settings.change(room, message.settings)

@@ -92,6 +92,7 @@ def rename(room: RoomState, by: Seat, number: int, name: str) -> RoomState:
         room,
         seats=tuple(replace(s, **changes) if s.number == number else s for s in room.seats),
         freed=tuple(replace(s, **changes) if s.number == number else s for s in room.freed),
+        league_changes=room.league_changes + bool(room.leaders),
     )
 
 

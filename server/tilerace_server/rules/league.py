@@ -169,7 +169,7 @@ def ticket(room: RoomState, attempt: Attempt, week: Week, race_id: str) -> Ticke
 
 def _ghosts(room: RoomState, played: PlayedDay | None) -> tuple[Result, ...]:
     """Finishers from the fastest to the slowest. If they are few, others who moved fill up."""
-    gains = matches.gains(_round_of(played), room.merged, room.removed) if played else {}
+    gains = matches.gains(_round_of(played, room), room.merged, room.removed) if played else {}
     named = (matches.named_now(gain.result, seat, room) for seat, gain in gains.items())
     results = sorted(named, key=lambda result: sort_key(standing_of(result)))
     finishers = [each for each in results if each.place]
@@ -233,7 +233,7 @@ def file(room: RoomState, monday: date, week: Week) -> tuple[RoomState, Week]:
         else:
             still_open.append(attempt)
     week = Week(dict(sorted(days.items())))
-    lines = matches.table(rounds(week).values(), room.merged, room.removed)
+    lines = matches.table(rounds(week, room).values(), room.merged, room.removed)
     leaders = room.leaders | {monday: tuple(Leader(x.seat, x.name) for x in matches.leaders(lines))}
     room = replace(
         room,
@@ -244,17 +244,20 @@ def file(room: RoomState, monday: date, week: Week) -> tuple[RoomState, Week]:
     return room, week
 
 
-def rounds(week: Week) -> dict[date, matches.Round]:
-    return {day: _round_of(played) for day, played in week.days.items()}
+def rounds(week: Week, room: RoomState) -> dict[date, matches.Round]:
+    return {day: _round_of(played, room) for day, played in week.days.items()}
 
 
-def _round_of(played: PlayedDay) -> matches.Round:
-    """Each try was a race of one. Here they are placed by their times, and equal ones tie."""
+def _round_of(played: PlayedDay, room: RoomState) -> matches.Round:
+    """Each try was a race of one. Here they are placed by their times, and equal ones tie.
+
+    Of two seats that are now one member's, the earlier try stands, or a hand-over would give two.
+    """
+    firsts = {room.merged.get(each.seat, each.seat): each for each in reversed(played.results)}
+    ordered = sorted(firsts.values(), key=lambda result: sort_key(standing_of(result)))
     places: dict[int | None, int] = {}
     results = []
-    for number, result in enumerate(
-        sorted(played.results, key=lambda r: sort_key(standing_of(r))), 1
-    ):
+    for number, result in enumerate(ordered, 1):
         results.append(
             replace(result, place=result.place and places.setdefault(result.time_ms, number))
         )
@@ -264,7 +267,7 @@ def _round_of(played: PlayedDay) -> matches.Round:
 
 def view(room: RoomState, monday: date, week: Week, facts: Facts) -> m.League:
     """With every record's id. `as_seen_by` takes out those that someone may not know yet."""
-    by_day, closed = rounds(week), is_closed(room, monday, facts)
+    by_day, closed = rounds(week, room), is_closed(room, monday, facts)
     lines = matches.table(by_day.values(), room.merged, room.removed)
     days = []
     for day in open_days(monday, facts):

@@ -58,21 +58,21 @@ def gains(played: Round, merged: Mapping[int, int], removed: Container[int]) -> 
 
     One who raced in two seats has the better result, and nobody scores for beating the other.
     """
-    scored, best = (
-        {r.seat: p for r, p in zip(played.results, played.points, strict=True)},
-        standings.best_results(played.results, merged),
-    )
-    standing = {result.seat for result in best.values()}
-    doubles = sorted(standings.strength(r) for r in played.results if r.seat not in standing)
+    best = standings.best_results(played.results, merged)
+    scores = zip(played.results, played.points, points_off_doubles(played, merged), strict=True)
+    scored = {result.seat: points - unearned for result, points, unearned in scores}
     return {
-        seat: Gain(
-            result,
-            scored[result.seat] - bisect_left(doubles, standings.strength(result)),
-            result.seat == played.winner,
-        )
+        seat: Gain(result, scored[result.seat], result.seat == played.winner)
         for seat, result in best.items()
         if seat not in removed
     }
+
+
+def points_off_doubles(played: Round, merged: Mapping[int, int]) -> list[int]:
+    """What each result scored for beating the lesser of two seats that are now one racer's."""
+    standing = {each.seat for each in standings.best_results(played.results, merged).values()}
+    doubles = sorted(standings.strength(r) for r in played.results if r.seat not in standing)
+    return [bisect_left(doubles, standings.strength(each)) for each in played.results]
 
 
 def table(

@@ -74,12 +74,12 @@ def require_insider(room: RoomState, token: str | None) -> None:
 
 
 def note_try(room: RoomState, who: Seat | FreedSeat, facts: Facts) -> RoomState:
-    """A try makes a member, and counts as a visit, though it needs no seat."""
+    """A try makes a person a member, and counts as a visit, though it needs no seat."""
     if who.number == room.creator and room.owner_gone_at:
         room = replace(room, owner_gone_at=facts.calendar)
     if isinstance(who, Seat):
-        return room.with_seat(who, member=True)
-    return remember(forget(room, who.token_hash), replace(who, member=True), who.why)
+        return room.with_seat(who, member=not who.bot)
+    return remember(forget(room, who.token_hash), replace(who, member=not who.bot), who.why)
 
 
 def free(room: RoomState, seat: Seat, why: WhyFreed) -> RoomState:

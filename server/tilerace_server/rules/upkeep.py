@@ -29,9 +29,8 @@ def is_busy(room: RoomState) -> bool:
 
 
 def is_spare(room: RoomState) -> bool:
-    """Whether it makes way when storage is short: no person has raced in it, or has a league."""
-    people = [seat for seat in room.known.values() if not seat.bot]
-    return not any(seat.member or room.settings.league or room.try_of for seat in people)
+    """Whether it makes way when storage is short: no person has raced in it, or tried a day."""
+    return not any(seat.member for seat in room.known.values())
 
 
 def makes_way(room: RoomState) -> bool:
@@ -45,7 +44,7 @@ def closed(room: RoomState) -> RoomState:
 
 
 def without_names(stored: _Value, picks: Callable[[str], bool]) -> _Value:
-    """Goes through all of a stored value, so that no seat, table, ghost or winner is missed."""
+    """Goes through all of a stored value, so that no seat, table, ghost or title is missed."""
 
     def cleared(value: Any, field: str = "") -> Any:
         if isinstance(value, Struct):
@@ -56,7 +55,7 @@ def without_names(stored: _Value, picks: Callable[[str], bool]) -> _Value:
             return tuple(map(cleared, value))
         if isinstance(value, dict):
             return {key: cleared(each) for key, each in value.items()}
-        return FORGOTTEN if field == "name" and picks(value) else value
+        return FORGOTTEN if field in ("name", "title") and value and picks(value) else value
 
     result: _Value = cleared(stored)
     return result

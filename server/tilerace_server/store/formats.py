@@ -6,6 +6,7 @@ day. Its ghosts did not name their record.
 """
 
 import itertools
+import operator
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -20,7 +21,7 @@ from msgspec.structs import replace
 from tilerace import read_board
 from tilerace_server.config import DAY, FOR_EVER, Timings
 from tilerace_server.export import move_log
-from tilerace_server.rules import even, standings
+from tilerace_server.rules import even, matches, standings
 from tilerace_server.rules.league import Week
 from tilerace_server.rules.records import Head
 from tilerace_server.rules.results import with_score
@@ -126,7 +127,8 @@ def room_from(
     with reading("room"):
         room, score = read_room(fields["state"]), read_score(fields.get("score"))
         if (found := format_of(fields["state"])) < FORMAT:
-            room = _room_of_format_3(with_score(room, score) if found < 3 else room, score)
+            score = _score_of_format_3(score, room)
+            room = _room_of_format_3(with_score(room, score), score)
             if room.lasting or room.in_race:
                 left_ms = max(left_ms, min(left_ms + lasts_ms - DAY, FOR_EVER))
         weeks = {monday: read_week(fields[f"week:{monday}"]) for monday in room.leaders}
@@ -248,6 +250,16 @@ def _room_of_format_3(room: RoomState, score: Score) -> RoomState:
         race=room.race and replace(room.race, challenge=_sourced(room.race.challenge)),
         settings=replace(room.settings, challenge=_sourced(room.settings.challenge)),
     )
+
+
+def _score_of_format_3(score: Score, room: RoomState) -> Score:
+    """Its table gave points for beating both of two merged seats. Points once shown are kept."""
+
+    def kept(played: matches.Round) -> matches.Round:
+        taken_back = matches.points_off_doubles(played, room.merged)
+        return replace(played, points=tuple(map(operator.add, played.points, taken_back)))
+
+    return replace(score, rounds=tuple(map(kept, score.rounds)))
 
 
 def _room_of_format_2(room: RoomState) -> RoomState:

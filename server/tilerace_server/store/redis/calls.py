@@ -166,7 +166,8 @@ class Calls:
                 if not message:
                     if pinged or self.client is not client:
                         return
-                    await asyncio.wait_for(listener.ping(), patience_s)  # it may connect again
+                    async with asyncio.timeout(patience_s):  # it may connect again
+                        await listener.ping()
                 elif message["type"] in ("message", "smessage"):
                     deliver(message["data"])
                 elif message["type"] == "sunsubscribe":  # the slot has moved
@@ -263,7 +264,8 @@ class Calls:
 
 async def _close(client: Redis) -> None:
     with suppress(RedisError, OSError):
-        await asyncio.wait_for(client.aclose(), 1)
+        async with asyncio.timeout(1):
+            await client.aclose()
 
 
 def _is_damage(reply: Any) -> bool:

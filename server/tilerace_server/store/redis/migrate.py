@@ -53,6 +53,8 @@ async def save_room(calls: Calls, code: str) -> SavedRoom | None:
     lasts_ms = calls.timings.room_lasts
     if formats.format_of(state := fields.get("state", "")) == 1:
         lines = await calls.background("GET", f"{keys.room(code)}:log")
+        if await calls.background("HGET", keys.room(code), "state") != state.encode():
+            return await save_room(calls, code)  # a node has converted it, and deleted those lines
         return await compute(formats.room_from, fields, lines or b"", left_ms, lasts_ms, slow=True)
     room, log = formats.read_room(state), b""
     if room.in_race:
@@ -64,12 +66,15 @@ async def save_room(calls: Calls, code: str) -> SavedRoom | None:
 
 
 async def save_record(calls: Calls, race_id: str) -> SavedRecord | None:
-    # The log is read first, so that it is whole if the record is still there.
-    log = b"".join([part async for part in log_of(calls, race_id)])
     fields, left_ms = await _read_hash(calls, keys.record(race_id))
-    if fields and formats.is_format_1_head(fields.get("head", "")):
-        return await compute(formats.record_from, fields, log, left_ms, slow=True)
-    return formats.record_from(fields, log, left_ms) if fields else None
+    if not fields:
+        return None
+    if formats.is_format_1_head(fields.get("head", "")):  # which has its log in a field
+        return await compute(formats.record_from, fields, b"", left_ms, slow=True)
+    log = b"".join([part async for part in log_of(calls, race_id)])
+    if not await calls.background("EXISTS", keys.record(race_id)):
+        return None  # it has gone meanwhile, and part of the log with it
+    return formats.record_from(fields, log, left_ms)
 
 
 async def put_room(calls: Calls, saved: SavedRoom, old_state: bytes = b"") -> bool:
