@@ -21,6 +21,15 @@ export const homeButton = (absence) =>
   absence === "noRecord" ? [button(t("newRace"), () => go(""), "primary")] : [];
 
 /**
+ * Whether a record is of a league's day that others may still play, and so is not to be passed on.
+ * @type {(client: Pick<Client, "weeks">, record: string) => boolean}
+ */
+export const isLeagueSecret = ({ weeks }, record) =>
+  [...weeks.values()]
+    .flatMap(({ closed, days }) => (closed ? [] : days))
+    .some(({ results }) => results.some((each) => each.record === record));
+
+/**
  * Whether a race's replay and par could give away the board that is next, or being raced. The room
  * does not say which chosen boards were the same, so all are kept back while a challenge is next.
  * Nothing is kept from one who has just solved that board.

@@ -8,13 +8,13 @@ import { go, showRoom } from "../core/app/navigation.js";
 import { parOf, recordOf } from "../core/app/records.js";
 import { challengeLink, copy, senderIn, shareButton } from "../core/app/sharing.js";
 import { findMoves, ghostsOn } from "../core/game/playback.js";
-import { countReplay } from "../core/kept/days.js";
+import { countReplay, replayCostsTry } from "../core/kept/days.js";
 import { redraw, state } from "../core/state.js";
 import { $, make, mount, write } from "../core/ui/dom.js";
 import { box, build, button, note } from "../core/ui/widgets.js";
 import { boardText, fullName, resultOf } from "../words/sentences.js";
 import { dotted, stepsText, t } from "../words/words.js";
-import { homeButton, raceNext, spoilsNext } from "./actions.js";
+import { homeButton, isLeagueSecret, raceNext, spoilsNext } from "./actions.js";
 import { playerView } from "./player.js";
 import { parRace, RecordedRace } from "./recorded-race.js";
 
@@ -22,6 +22,7 @@ export const styles = ["core/ui/cards.css", "after/replay.css"];
 
 const MARKUP = `
   <div id="replay-heading" class="heading"></div>
+  <div id="ways-on" class="buttons"></div>
   <div id="replay-body" hidden>
     <div class="theatre">
       <div id="boards" tabindex="0" role="group" data-label="standings"><ol id="replay-boards"></ol></div>
@@ -33,7 +34,8 @@ const MARKUP = `
         <button type="button" id="race-this" class="primary" data-t="raceThisBoard"></button>
         <div class="actions"><button type="button" id="watch-par"></button><div id="dare-friend"></div></div>
         <details><summary data-t="solutions"></summary><div id="solutions"></div></details>
-        <details><summary data-t="linkAndFiles"></summary><div id="files" class="actions"></div></details>
+        <details id="links"><summary data-t="linkAndFiles"></summary><div id="files" class="actions"></div></details>
+        <p id="withheld" class="muted note"></p>
       </div>
     </div>
   </div>`;
@@ -43,12 +45,13 @@ export function open(section) {
   mount(section, MARKUP);
   const id = state.replay;
   const player = playerView();
-  /** @type {RecordedRace | Absence} */
+  /** @type {RecordedRace | Absence | "replaySpoils"} */
   let race = "loading";
   /** @type {RecordedRace?} While par is shown in the race's place. */
   let solver = null;
   /** @type {Playback[]?} */
   let ghosts = null;
+  let insisted = false;
 
   // A host makes it the room's next race. Anyone else is asked first.
   $("race-this").onclick = () => {
@@ -69,12 +72,25 @@ export function open(section) {
     if (race instanceof RecordedRace) return;
     const record = recordOf(id);
     if (typeof record === "string") race = record;
+    else if (!insisted && replayCostsTry(record)) race = "replaySpoils";
     else {
       ghosts ??= ghostsOn(record.board, record.ghosts ?? []);
       if (findMoves(ghosts, recordOf)) return;
       countReplay(record);
       race = new RecordedRace(record, ghosts);
     }
+  }
+
+  function insist() {
+    insisted = true;
+    redraw();
+  }
+
+  /** @param {string} absence The ways on from a replay that is not shown. */
+  function waysOn(absence) {
+    if (absence !== "replaySpoils") return homeButton(absence);
+    const raceFirst = button(t("raceIt"), () => go(`?challenge=${id}`, history.state), "primary");
+    return [raceFirst, button(t("watchAnyway"), insist)];
   }
 
   function draw() {
@@ -86,11 +102,14 @@ export function open(section) {
     build($("replay-heading"), [absent && shown, Boolean(client)], () => [
       make("h2", {}, ...(absent ? [t(shown)] : caption(shown.record))),
       ...(client ? [button(t("backToRoom"), showRoom, "small")] : []),
-      ...(absent ? homeButton(shown) : []),
     ]);
+    build($("ways-on"), [absent && shown], () => (absent ? waysOn(shown) : []));
     if (absent) return;
 
     player.draw(solver ?? shown);
+    const withheld = Boolean(client && isLeagueSecret(client, id));
+    for (const each of ["race-this", "dare-friend", "links"]) $(each).hidden = withheld;
+    write($("withheld"), withheld ? t("boardIsSecret") : "");
     const par = parOf(id);
     $("watch-par").toggleAttribute("disabled", typeof par === "string");
     write($("watch-par"), t(solver ? "watchRace" : "watchPar"));

@@ -56,8 +56,10 @@ export function attach(client) {
   function draw() {
     const { room, alone } = client;
     drawPlaces();
+    // A try's result is shown in its league.
+    if (room?.phase !== "finished" || client.tryOf) return;
     // In solo play the host ends a race only to ask for the next board.
-    if (room?.phase !== "finished" || (alone && room.end_reason === "host")) return;
+    if (alone && room.end_reason === "host") return;
     // Solo play has no results screen, so the card goes under its board.
     const parent = $(alone ? "solo-after" : "after");
     if (card.parentElement !== parent) parent.append(card);
@@ -85,8 +87,7 @@ function drawBests({ me }, room) {
 
 /** @type {(client: Client, room: Room) => void} Its par, replay and challenge, or why it has none. */
 function drawRecord(client, room) {
-  // A league's board is a secret from those who have not tried it, so a try offers no link to it.
-  const record = room.try_of ? null : room.record;
+  const { record } = room;
   // The server may know that a record is gone a few seconds before the room says so.
   const id = record && !isGone(record) ? record : "";
   const secret = spoilsNext(client, room);

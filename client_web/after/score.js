@@ -29,7 +29,7 @@ export function scoreView(client, parent) {
 
   return (room) => {
     const { score, seat, alone, hosting } = client;
-    element.hidden = alone || Boolean(room.try_of) || !score?.races.length;
+    element.hidden = alone || !score?.races.length;
     if (!score) return;
     write(title, `${t("score")} · ${sizeText(score.size)}`);
     write(pastTitle, t("pastRaces"));

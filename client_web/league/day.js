@@ -10,8 +10,8 @@ import { drawRank } from "../core/ui/standings.js";
 import { badge } from "../core/ui/tiles.js";
 import { box, note } from "../core/ui/widgets.js";
 import { chatLine, offerOf } from "../solo/daily-card.js";
-import { ordinal, resultOf, tagsOf } from "../words/sentences.js";
-import { dayText, dotted, fewOf, sizeText, spoken, stepsText, t } from "../words/words.js";
+import { boardText, ordinal, resultOf, tagsOf } from "../words/sentences.js";
+import { dayText, dotted, fewOf, spoken, stepsText, t } from "../words/words.js";
 import { isPlayable, isRunning } from "./table.js";
 
 /** @typedef {ReturnType<typeof dayOf>} Day */
@@ -53,8 +53,7 @@ export const waits = ({ own, playable }) => (own ? isRunning(own) : playable);
 export function dayCard(day, group, begin) {
   const { date, size, shuffle, own, results } = day;
   const when = dayText(date, { weekday: "long", month: "long", day: "numeric" });
-  const board = [size && sizeText(size), shuffle !== "full" && t(`shuffle.${shuffle}`)];
-  const heading = make("p", { className: "muted" }, dotted(when, ...board));
+  const heading = make("p", { className: "muted" }, dotted(when, size && boardText(size, shuffle)));
   if (waits(day)) {
     const word = day.isToday ? "playToday" : "makeUp";
     const offer = { running: Boolean(own), word, pitch: pitchOf(day), rules: t("oneTry") };

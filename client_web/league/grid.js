@@ -65,10 +65,9 @@ function createWeekRow(pick) {
     element,
     /** @param {{ key: number, row: Row, view: View }} item */
     draw({ row, view: { table, seat, today } }) {
-      // What parts racers who are level is worth saying only once it is final.
-      const behind_on = table.closed ? row.behind_on : null;
-      drawLine({ ...lineOf(row, seat), behind_on, uncounted: 0 });
-      element.classList.toggle("unranked", row.rank === null);
+      // A row has no room to say what parts racers who are level, so a note under the grid does.
+      drawLine({ ...lineOf(row, seat), behind_on: null, uncounted: 0 });
+      element.classList.toggle("unranked", !row.points);
       element.style.setProperty("--colour", colourOf(row.seat));
       const open = row.cells.map(
         (cell, at) => !cell && row.seat === seat && isPlayable(table, at, today),

@@ -15,6 +15,7 @@ import { redraw, state } from "../core/state.js";
 import { $, field, mount, write } from "../core/ui/dom.js";
 import { settle } from "../core/ui/settle.js";
 import { build } from "../core/ui/widgets.js";
+import { partedBy } from "../room/points.js";
 import { nextBoardView } from "../solo/daily-card.js";
 import "../words/league.js";
 import { t } from "../words/words.js";
@@ -33,7 +34,7 @@ const FIRST_ROWS = 8; // of a longer grid, with the racer's own
 const MARKUP = `
 <div id="league" hidden>
   <div id="week-podium" class="card" hidden></div>
-  <div id="day" class="card">
+  <div id="day" class="card" tabindex="-1">
     <div id="day-body" class="column"></div>
     <button type="button" id="to-today" class="quiet small" data-t="backToToday"></button>
   </div>
@@ -49,15 +50,17 @@ const MARKUP = `
     <details>
       <summary data-t="aboutLeague"></summary>
       <div class="column">
-        <p class="muted note"><span data-t="leagueRule"></span> <span data-t="pointsRule"></span></p>
+        <p class="muted note" data-t="leagueRule"></p>
         <div class="actions">
-          <a id="league-csv" class="button" download data-t="downloadMatch"></a>
           <button type="button" id="own-seat" data-t="personalLink"></button>
+          <a id="league-csv" class="button" download data-t="downloadMatch"></a>
         </div>
       </div>
     </details>
   </div>
 </div>`;
+
+const BARRED = `<p id="league-locked" class="muted note" data-t="leagueLocked" hidden></p>`;
 
 /** @type {(client: Client) => Part} */
 export const attach = (client) => (client.tryOf ? attachTry(client) : attachLeague(client));
@@ -75,6 +78,7 @@ function attachTry(client) {
 function attachLeague(client) {
   const section = mount($("room"), MARKUP);
   $("room-title").after(section);
+  const barred = mount($("gathering"), BARRED);
   const countdown = nextBoardView();
   $("day").append(countdown.element);
   const drawPodium = podiumView($("week-podium"));
@@ -100,6 +104,9 @@ function attachLeague(client) {
     unfolded = !unfolded;
     redraw();
   };
+
+  /** @param {string} day Offline, the one try would begin whenever the network came back. */
+  const begin = (day) => (client.online ? enterTry(client, day) : toast("error.offline"));
 
   function inView() {
     const usual = runningDay(client.weeks.values(), client.seat) ?? today();
@@ -134,6 +141,7 @@ function attachLeague(client) {
     const on = Boolean(room?.settings.league);
     // While another week is on its way, the last one stays in view.
     section.hidden = !on || !client.weeks.size;
+    barred.hidden = !on || !section.hidden || !room?.settings.locked || seat !== null;
     $("room").classList.toggle("league-first", on && !raced);
     if (!on) $("room").classList.remove("league-leads");
     if (screen !== "room" || !room || !on || !league) return;
@@ -143,6 +151,9 @@ function attachLeague(client) {
     const day = date ? dayOf(table, date, { seat, today: today(), people }) : null;
     const company = room.racers.some((each) => each.seat !== seat && each.connected && !each.left);
     const main = seat !== null && !raced && (!company || Boolean(day && waits(day)));
+    // Enter must not start a live race where that is not the main button. Tab leads to the one that is.
+    const takesLead = main && !$("room").classList.contains("league-leads");
+    if (takesLead && document.activeElement === $("go")) $("day").focus({ preventScroll: true });
     $("room").classList.toggle("league-leads", main);
     $("room").classList.toggle("company", company);
 
@@ -155,7 +166,7 @@ function attachLeague(client) {
     countdown.draw();
     const group = { title: room.settings.title ?? "Tilerace", link: roomLink(room.room), main };
     build($("day-body"), [day, group], () =>
-      day ? dayCard(day, group, () => enterTry(client, day.date)) : [],
+      day ? dayCard(day, group, () => begin(day.date)) : [],
     );
     drawWeek(room, league, table, date);
   }
@@ -175,15 +186,21 @@ function attachLeague(client) {
 
     const { rows } = table;
     const few = rows.filter((row, at) => at < FIRST_ROWS || row.seat === seat);
-    drawGrid({ table, seat, today: today(), picked }, unfolded ? rows : few);
+    const shown = unfolded ? rows : few;
+    drawGrid({ table, seat, today: today(), picked }, shown);
     $("all-rows").hidden = few.length === rows.length;
     write($("all-rows"), t(unfolded ? "showFewer" : "showAll", { count: rows.length }));
     const missed = $("grid").querySelectorAll(".missed:not(.today)").length;
-    const overdue = !table.closed && monday < current;
-    write(
-      $("week-note"),
-      [overdue ? t("weekStillOpen") : "", missed ? t("missedHelp") : ""].join(" ").trim(),
-    );
+    const last = client.weeks.get(daysAfter(current, -7));
+    const notes = [
+      last && !last.closed && monday >= last.monday && t("weekStillOpen"),
+      missed && t("missedHelp"),
+      partedBy(
+        shown.filter(({ points }) => points),
+        "level",
+      ),
+    ];
+    write($("week-note"), notes.filter(Boolean).join(" "));
     $("league-csv").setAttribute("href", `api/rooms/${room.room}/league.csv?day=${monday}`);
     Object.assign($("own-seat"), { value: seat, hidden: seat === null });
   }

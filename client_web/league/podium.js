@@ -3,7 +3,7 @@
 /** @import { League } from "../core/net/protocol.js" */
 
 import { make, Rows, write } from "../core/ui/dom.js";
-import { createStep, headline, podiumSize, tieBreaks } from "../room/points.js";
+import { createStep, crowning, podiumSize, tieBreaks } from "../room/points.js";
 import { lineOf } from "./grid.js";
 import { weekTable } from "./table.js";
 
@@ -18,12 +18,10 @@ export function podiumView(card) {
   return (league, title, seat) => {
     card.hidden = !league;
     if (!league) return;
-    const { length: rounds } = league.days;
-    const match = { ...league, rounds, played: rounds, champion: null, race: null };
     const lines = weekTable(league).rows.map((row) => lineOf(row, seat));
     write(week, title);
-    write(champions, headline(match, lines));
-    steps.draw(lines.slice(0, podiumSize(match)));
-    write(reasons, tieBreaks(match));
+    write(champions, crowning(league.champions, lines));
+    steps.draw(lines.slice(0, podiumSize(league)));
+    write(reasons, tieBreaks(league, "level"));
   };
 }

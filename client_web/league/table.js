@@ -10,7 +10,7 @@ import { daysAfter } from "../core/kept/days.js";
 /**
  * `cells` has a try or null for each day from Monday. One who has no points yet may have no rank.
  * @typedef {Person & Pick<MatchRacer, "points" | "wins" | "behind_on"> &
- *   { rank: number?, champion: boolean, cells: (DayResult | null)[] }} Row
+ *   { rank: number?, cells: (DayResult | null)[] }} Row
  */
 
 /** @typedef {ReturnType<typeof weekTable>} Table */
@@ -22,7 +22,7 @@ export const mondayOf = (date) => daysAfter(date, -((new Date(date).getUTCDay() 
  * @param {League} league
  * @param {Person[]} people Until the week closes, these have a row even if they have not played.
  */
-export function weekTable({ monday, closed, racers, champions, days }, people = []) {
+export function weekTable({ monday, closed, racers, days }, people = []) {
   const dates = [0, 1, 2, 3, 4, 5, 6].map((count) => daysAfter(monday, count));
   const opened = dates.map((date) => days.find(({ day }) => day === date));
   const tries = opened.map((day) => new Map(day?.results.map((each) => [each.seat, each])));
@@ -34,8 +34,8 @@ export function weekTable({ monday, closed, racers, champions, days }, people = 
     const { seat, name, given = name, bot } = /** @type {Person} */ (person);
     const line = "rank" in person ? person : { rank: null, points: 0, wins: 0, behind_on: null };
     const { rank, points, wins, behind_on } = line;
-    const [champion, cells] = [champions.includes(seat), tries.map((day) => day.get(seat) ?? null)];
-    bySeat.set(seat, { seat, name: given, bot, rank, points, wins, behind_on, champion, cells });
+    const cells = tries.map((day) => day.get(seat) ?? null);
+    bySeat.set(seat, { seat, name: given, bot, rank, points, wins, behind_on, cells });
   }
   const rows = [...bySeat.values()];
   tellApart(rows);

@@ -18,7 +18,7 @@ import {
 import { detach, followAddress, go, leave, watch } from "../core/app/navigation.js";
 import { OnDemand } from "../core/app/on-demand.js";
 import { Board } from "../core/game/board.js";
-import { ownRooms, recall } from "../core/kept/storage.js";
+import { ownRooms, recall, vacantToken } from "../core/kept/storage.js";
 import { redraw, state } from "../core/state.js";
 import { $, field, fill, mount, onSubmit, Rows, write } from "../core/ui/dom.js";
 import { badge, drawBadge, Tiles } from "../core/ui/tiles.js";
@@ -62,7 +62,8 @@ const INVITED = `
     <span data-t="yourName"></span>
     <input id="invited-name" autocomplete="nickname" enterkeyhint="go" data-focus>
   </label>
-  <button type="submit" class="primary" data-t="joinRace"></button>
+  <button type="submit" id="take-part" class="primary"></button>
+  <p id="played-before" class="muted note"></p>
 </form>
 <button type="button" id="own-race" class="primary" data-t="newRace"></button>
 <button type="button" id="just-watch" class="quiet" data-t="justWatch"></button>`;
@@ -132,7 +133,8 @@ export function openInvited(section) {
 
   function draw() {
     const { found = null, closed, obstacle } = state.invitation ?? {};
-    const { seats = [], size = "", title, league } = found ?? {};
+    const { seats = [], title, league } = found ?? {};
+    const { size = "" } = league ?? found ?? {};
     const room = t("roomCode", { code: state.code });
     const problem = closed ?? state.problem ?? obstacle;
     const welcome = !obstacle && (state.problem?.code ?? "bad_name") === "bad_name";
@@ -140,7 +142,7 @@ export function openInvited(section) {
     write($("invited-lead"), welcome ? t(name ? "invitedBy" : "invited", { name }) : room);
     write($("invited-title"), title ?? "");
     $("invited-title").hidden = !title;
-    write($("invited-code"), dotted(league ? t("dailyBoard") : sizeText(size), welcome && room));
+    write($("invited-code"), dotted(league && t("boardEveryDay"), sizeText(size), welcome && room));
     $("emblem").hidden = !size;
     if (size) emblem.draw(sample(size));
     $("company").hidden = !seats.length;
@@ -148,6 +150,9 @@ export function openInvited(section) {
     write($("company-names"), company(seats));
     write($("invited-problem"), explain(problem));
     $("join-form").hidden = Boolean(closed);
+    write($("take-part"), t(league ? "joinLeague" : "joinRace"));
+    // Joining anew would give a member a second row in the table.
+    write($("played-before"), league && !vacantToken(state.code) ? t("playedBefore") : "");
     $("own-race").hidden = !closed;
     drawName();
   }

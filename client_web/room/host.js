@@ -3,7 +3,7 @@
 /** @import { Client } from "../core/net/client.js" */
 /** @import { Room } from "../core/net/protocol.js" */
 
-import { command } from "../core/app/racing.js";
+import { askOnTap } from "../core/app/racing.js";
 import { $, make, mount, write } from "../core/ui/dom.js";
 import { t } from "../words/words.js";
 import { ownerView } from "./owner.js";
@@ -52,10 +52,6 @@ function lockView(client, id) {
   const label = mount(make("div"), LOCK);
   const [box] = label.getElementsByTagName("input");
   box.id = id;
-  // The box shows the room's word, so a tap only asks for the change.
-  box.onclick = (event) => {
-    event.preventDefault();
-    command(client, { type: "settings", settings: { locked: box.checked } });
-  };
+  askOnTap(client, box, (locked) => ({ locked }));
   return { label, box };
 }

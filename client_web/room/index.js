@@ -48,10 +48,11 @@ function attachExits(client) {
   });
   const ending = new ConfirmButton($("end"), () => ask("end"));
   const leaving = new ConfirmButton($("leave"), leave);
-  $("leave").addEventListener(
-    "click",
-    () => state.client && ownedWithOthers(client) && toast("givesRoomAway"),
-  );
+  // The client is still here only after the first of two taps, which is told what the second costs.
+  $("leave").addEventListener("click", () => {
+    if (state.client && ownedWithOthers(client)) toast("givesRoomAway");
+    else if (state.client && client.lasting) toast("leavesList");
+  });
   $("take-seat").onclick = invite;
 
   /** @param {string} screen */

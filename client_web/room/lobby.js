@@ -22,13 +22,10 @@ const MARKUP = `
   <div id="ceremony" hidden></div>
   <div id="outcome" class="column">
     <div id="match" class="card" hidden></div>
+    <div id="kept" class="card" hidden><p id="kept-for"></p></div>
     <div id="after" class="column" hidden></div>
   </div>
   <div id="gathering" class="column">
-    <div id="kept" class="card" hidden>
-      <p id="kept-for"></p>
-      <button type="button" id="offer-league" data-t="offerLeague"></button>
-    </div>
     <div id="people" class="card"></div>
     <div id="invitation" class="card"></div>
   </div>
@@ -69,7 +66,6 @@ export function attachLobby(client) {
     else command(client, { type: "ready", ready: !me.ready });
   });
 
-  $("offer-league").onclick = () => command(client, { type: "settings", settings: { league: {} } });
   section.addEventListener("click", (event) => {
     const sheet = event.target instanceof Element && event.target.closest("a[download]");
     if (!(sheet instanceof HTMLAnchorElement) || !client.room?.settings.locked) return;
@@ -101,7 +97,6 @@ export function attachLobby(client) {
     $("room-title").hidden = !room.settings.title;
     $("kept").hidden = !finished || room.race !== client.firstRace || Boolean(room.settings.league);
     write($("kept-for"), t("keptFor", { days: room.kept_days }));
-    $("offer-league").hidden = !client.owning;
     drawPeople(room);
     drawInvitation(lonely);
 

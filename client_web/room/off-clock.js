@@ -40,7 +40,9 @@ export function offClockView(client) {
     else {
       const race = raceKey(room);
       if (run?.race !== room.race) {
-        const fresh = { race, board: start, inView: wasCutOff(client, before) };
+        // A try has no results screen from which to come back to its board.
+        const stays = Boolean(client.tryOf) || wasCutOff(client, before);
+        const fresh = { race, board: start, inView: stays };
         const kept = recall("offClock", fresh, "sessionStorage");
         const { board, inView } = kept.race === race ? kept : fresh;
         run = new Run({ race: room.race, start, letters: "", board });

@@ -3,17 +3,17 @@
 /** @import { Client } from "../core/net/client.js" */
 /** @import { ClientMessage, Room } from "../core/net/protocol.js" */
 
-import { command } from "../core/app/racing.js";
+import { askOnTap, command } from "../core/app/racing.js";
 import { markTold, wasTold } from "../core/kept/storage.js";
 import { redraw } from "../core/state.js";
 import { $, field, fill, make, mount, write } from "../core/ui/dom.js";
 import { box, build, button, offer } from "../core/ui/widgets.js";
 import { explain, sizeText, t } from "../words/words.js";
-
-const SIZES = ["3x3", "4x4", "5x5", "6x6"];
-const SHUFFLES = ["easy", "medium", "full"];
+import { SHUFFLES, SIZES } from "./settings.js";
 
 const SWITCH = `<label class="check"><input id="league-on" type="checkbox" role="switch"><span data-t="league"></span></label>`;
+
+const OFFER = `<button type="button" id="offer-league" data-t="offerLeague"></button>`;
 
 const MORE = `
 <div id="owners" class="wide fields">
@@ -32,13 +32,16 @@ export function ownerView(client) {
   const [on, title, size, shuffle] = ["league-on", "title", "league-size", "league-shuffle"].map(
     field,
   );
-  /** @param {object?} league */
+  const offering = mount($("kept"), OFFER);
+  /** A league begins with the kind of board that the room races. */
+  const asRaced = () => ({
+    size: client.room?.settings.size,
+    shuffle: client.room?.settings.shuffle,
+  });
+  /** @param {object} league */
   const setLeague = (league) => command(client, { type: "settings", settings: { league } });
-  // The switch shows the room's word, so a tap only asks for the change.
-  on.onclick = (event) => {
-    event.preventDefault();
-    setLeague(on.checked ? {} : null);
-  };
+  askOnTap(client, on, (wanted) => ({ league: wanted ? asRaced() : null }));
+  offering.onclick = () => setLeague(asRaced());
   size.onchange = shuffle.onchange = () => setLeague({ size: size.value, shuffle: shuffle.value });
   title.onchange = async () => {
     const settings = { title: title.value.trim() || null };
@@ -50,7 +53,7 @@ export function ownerView(client) {
 
   return (/** @type {Room} */ room) => {
     const { league } = room.settings;
-    label.hidden = more.hidden = !client.owning;
+    label.hidden = more.hidden = offering.hidden = !client.owning;
     on.checked = Boolean(league);
     if (filled !== room.settings.title) fill(title, room.settings.title ?? "");
     filled = room.settings.title;

@@ -1,7 +1,7 @@
 // Each racer's points in a match, as a row of the table or on a step of the podium.
 
 /** @import { Client } from "../core/net/client.js" */
-/** @import { Match } from "../core/net/protocol.js" */
+/** @import { Match, MatchRacer } from "../core/net/protocol.js" */
 
 import { make, write } from "../core/ui/dom.js";
 import { drawName, drawRank } from "../core/ui/standings.js";
@@ -37,7 +37,7 @@ export function linesOf(client, match) {
 /**
  * How many of the first lines stand on the podium. Racers who tie all stand on it, or none does,
  * and nobody does without a point.
- * @param {Match} match
+ * @param {Pick<Match, "champions" | "racers">} match
  */
 export function podiumSize({ champions, racers }) {
   const firstLeftOut = racers[PODIUM]?.rank ?? Infinity;
@@ -46,18 +46,26 @@ export function podiumSize({ champions, racers }) {
   );
 }
 
-/** @param {Match} match Why racers on the podium, or just off it, are apart on equal points. */
-export function tieBreaks(match) {
-  const reasons = match.racers.slice(0, podiumSize(match) + 1).map(({ behind_on }) => behind_on);
-  return [...new Set(reasons)]
-    .map((reason) => t(`decided.${reason}`))
-    .join(" ")
-    .trim();
-}
+/**
+ * Why racers are apart on equal points, in the words for rounds or in those for a league's days.
+ * @type {(racers: Pick<MatchRacer, "behind_on">[], words?: string) => string}
+ */
+export const partedBy = (racers, words = "decided") =>
+  [...new Set(racers.map(({ behind_on }) => t(`${words}.${behind_on}`)))].join(" ").trim();
+
+/**
+ * The same for those on the podium, or just off it.
+ * @type {(match: Pick<Match, "champions" | "racers">, words?: string) => string}
+ */
+export const tieBreaks = (match, words) =>
+  partedBy(match.racers.slice(0, podiumSize(match) + 1), words);
 
 /** @type {(match: Match, lines: Line[]) => string} */
-export function headline({ played, rounds, champions }, lines) {
-  if (played < rounds) return t("pointsAfter", { round: played, rounds });
+export const headline = ({ played, rounds, champions }, lines) =>
+  played < rounds ? t("pointsAfter", { round: played, rounds }) : crowning(champions, lines);
+
+/** @type {(champions: number[], lines: Line[]) => string} */
+export function crowning(champions, lines) {
   const crowned = lines.filter(({ seat }) => champions.includes(seat));
   const others = crowned.filter(({ own }) => !own).map(fullName);
   const mine = others.length < crowned.length;

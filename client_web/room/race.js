@@ -132,7 +132,8 @@ export function attachRace(client) {
     const left = watching || !news ? client.clock.timeLeft : null;
     drawClock(client, left);
     // A solve that the server has not heard of has no place, however early it was.
-    const placed = run && !client.offClock && (run.board.distance || client.online);
+    const heard = run && !client.offClock && (run.board.distance || client.online);
+    const placed = heard && racers.length > 1;
     write($("place"), placed ? `${racers.findIndex(({ own }) => own) + 1}/${racers.length}` : "–");
     const { played = 0, rounds = 1, race: counted } = room.match ?? {};
     write($("round"), `${counted === room.race ? played : Math.min(played + 1, rounds)}/${rounds}`);
@@ -140,7 +141,7 @@ export function attachRace(client) {
     drawStatus(client, room, news, left !== null);
     const start = room.board ? new Board(room.board).distance : (me?.distance ?? 1);
     gallery.draw(watching ? racers : [], { race, start });
-    drawLanes(watching || client.alone || !(placed || client.waiting) ? [] : racers, start);
+    drawLanes(watching || !(placed || client.waiting) ? [] : racers, start);
 
     clearTimeout(tick);
     if (!done && !client.offClock) tick = setTimeout(redraw, TICK_MS);
@@ -217,7 +218,9 @@ function drawStatus({ me }, room, news, warning) {
 export function banner(client) {
   const { room, me, run, offClock } = client;
   if (offClock)
-    return offClock.board.distance ? `${ending(client)} ${t("goOnOffClock")}` : t("solvedOffClock");
+    return offClock.board.distance
+      ? `${ending(client)} ${t("goOnOffClock")}`.trim()
+      : t("solvedOffClock");
   if (me?.place) return verdict(client);
   // In solo play the host ends a race only to ask for the next board.
   if (client.alone && room?.end_reason === "host" && !run?.late) return "";

@@ -14,7 +14,8 @@ import { duration, explain, sizeText, t } from "../words/words.js";
 const SIDES = [2, 3, 4, 5, 6, 7, 8, 9, 10];
 const TIME_LIMITS = [30, 60, 120, 300, 600, 1800, 3600];
 const FINISH_WINDOWS = ["", 10, 30, 60, 120, 300];
-const SHUFFLES = ["easy", "medium", "full"];
+export const SIZES = ["3x3", "4x4", "5x5", "6x6"];
+export const SHUFFLES = ["easy", "medium", "full"];
 const SWITCHES = ["even", "hints"];
 const COUNTDOWNS = [0, 3, 5, 10];
 /** The typed settings: each one's field, and the line for its error. */
@@ -67,7 +68,7 @@ export function settingsView(client) {
     if (draft.value("board") || (room && fixedBoard(room.settings))) toast("boardDropped");
     editSetting(client, "size", size);
   }
-  const chips = ["3x3", "4x4", "5x5", "6x6"].map((value) =>
+  const chips = SIZES.map((value) =>
     make("button", { type: "button", value, onclick: () => resize(value) }, sizeText(value)),
   );
   $("sizes").append(...chips);

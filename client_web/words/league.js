@@ -24,13 +24,14 @@ export const en = {
   earlierWeek: "Earlier week",
   laterWeek: "Later week",
   missedHelp: "Tap a + to make up a day that you missed.",
-  weekStillOpen: "This week closes when Sunday is over everywhere.",
-  aboutLeague: "Rules and downloads",
+  weekStillOpen: "Last week closes when Sunday is over everywhere.",
+  aboutLeague: "Rules and your personal link",
   leagueRule:
-    "Each day has one board, and everyone has one try at it. The week runs from Monday to Sunday, and a missed day can be made up until it closes.",
-  "reason.no_league": "This room’s league is turned off.",
-  "reason.day_not_open": "That day is not open. Check this device’s date.",
-  "reason.try": "That cannot be done during a try.",
+    "Everyone has one try at each day’s board. You get a point for solving it, and one for each person you beat. The week runs from Monday to Sunday, and a missed day can be made up until it closes.",
+  "level.wins": "On equal points, whoever won more days is ahead.",
+  "level.later_round": "On equal points and wins, the later days decide.",
+  leagueLocked: "This room is locked, so only its racers see its league.",
+  boardIsSecret: "Others can still play this board, so it has no link until its week closes.",
 };
 
 /** @type {typeof en} */
@@ -56,12 +57,14 @@ export const zh = {
   earlierWeek: "前一周",
   laterWeek: "后一周",
   missedHelp: "点 + 可以补玩错过的那一天。",
-  weekStillOpen: "等全球各地的周日都结束，这一周才结算。",
-  aboutLeague: "规则与下载",
-  leagueRule: "每天一个盘面，每人一次机会。一周从周一到周日，结算之前都可以补玩错过的日子。",
-  "reason.no_league": "这个房间的联赛已关闭。",
-  "reason.day_not_open": "这一天没有开放，请检查设备的日期。",
-  "reason.try": "联赛计时中不能这样做。",
+  weekStillOpen: "等全球各地的周日都结束，上周才结算。",
+  aboutLeague: "规则和你的专属链接",
+  leagueRule:
+    "每天一个盘面，每人一次机会。完成得 1 分，每胜过一人再得 1 分。一周从周一到周日，结算之前都可以补玩错过的日子。",
+  "level.wins": "积分相同，赢的天数多的在前。",
+  "level.later_round": "积分和赢的天数相同，后面几天成绩好的在前。",
+  leagueLocked: "房间已锁定，只有房间里的选手才能看到联赛。",
+  boardIsSecret: "别人还可以玩这个盘面，所以结算之前不提供链接。",
 };
 
 addWords({ en, zh });

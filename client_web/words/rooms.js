@@ -14,6 +14,7 @@ export const en = {
   leagueShuffle: "League shuffle",
   roomTitle: "Room name",
   givesRoomAway: "If you leave, the room is no longer yours. To keep it, just close the page.",
+  leavesList: "If you leave, this room goes off your list. To keep it, just close the page.",
   notLeft: "The server could not be told, so you have not left. You still have your seat.",
   notHere: "Not here ({count})",
   letBack: "Let back in",
@@ -28,6 +29,11 @@ export const en = {
   copyKey: "Get the link",
   sheetLocked: "This room is locked, so its sheets are only for its racers.",
   badTitle: "Type a name of up to 40 characters.",
+  // A try may be refused before its league's own words are here.
+  "reason.no_league": "This room’s league is turned off.",
+  "reason.day_not_open": "That day is not open. Check this device’s date.",
+  "reason.tried": "You have had your try at that day’s board.",
+  "reason.try": "That cannot be done during a try.",
 };
 
 /** @type {typeof en} */
@@ -43,6 +49,7 @@ export const zh = {
   leagueShuffle: "联赛难度",
   roomTitle: "房间名称",
   givesRoomAway: "离开后房间就不再属于你。想保留房间，直接关闭页面即可。",
+  leavesList: "离开后，这个房间会从你的列表里消失。想保留，直接关闭页面即可。",
   notLeft: "没能通知服务器，所以你并没有离开，座位仍然保留。",
   notHere: "不在房间（{count}）",
   letBack: "允许回来",
@@ -57,6 +64,10 @@ export const zh = {
   copyKey: "获取链接",
   sheetLocked: "房间已锁定，只有房间里的选手才能下载表格。",
   badTitle: "名称最多 40 个字符。",
+  "reason.no_league": "这个房间的联赛已关闭。",
+  "reason.day_not_open": "这一天没有开放，请检查设备的日期。",
+  "reason.tried": "这一天你已经玩过了。",
+  "reason.try": "联赛计时中不能这样做。",
 };
 
 addWords({ en, zh });

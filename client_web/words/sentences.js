@@ -56,7 +56,8 @@ export function verdict(client) {
   const { place, time_ms } = all.find(({ own }) => own) ?? {};
   if (!place) return all[0]?.place ? t("winner", { name: fullName(all[0]) }) : t("nobodyFinished");
   const helped = client.me?.helped;
-  if (all.length === 1)
+  // A try's ghosts may be only a few of that day's racers, so a place among them would mislead.
+  if (all.length === 1 || client.tryOf)
     return t(helped ? "solvedHelped" : "solvedIn", { time: clock(time_ms ?? 0) });
   const standing = place === 1 ? t("youWon") : t("youPlaced", { place: ordinal(place) });
   return helped ? t("withHelp", { standing }) : standing;

@@ -204,12 +204,15 @@ async def test_parts_that_failed_to_load_come_once_the_race_is_over(site, browse
     await phone.page.route("**/after/places.js", lambda route: route.abort(), times=1)
     await host.do("start")
     await phone.racing()
+    await host.sees(phase="racing")
+    await host.move("L")
     await host.do("end")
     await phone.shows("score")
 
 
 async def test_a_part_that_fails_just_after_a_reload_is_tried_again(in_race):
     host, phone = await in_race(BOARD)
+    await host.move("L")
     await host.do("end")
     await phone.page.route("**/after/results.js", lambda route: route.abort(), times=1)
     await phone.page.reload()
@@ -256,6 +259,7 @@ async def test_the_score_shows_after_a_look_at_the_home_page_and_to_a_watcher(in
 
 async def test_the_score_stays_after_a_race_that_left_no_record(in_race):
     host, phone = await in_race(BOARD)
+    await host.move("L")
     await host.do("end")
     await host.do("leave")
     await phone.says("go", "Race again")

@@ -201,9 +201,10 @@ async def test_the_host_hands_an_absent_racer_s_seat_and_points_to_a_newcomer(si
 
 
 @pytest.mark.config(record_bytes=1)
-async def test_a_race_with_no_replay_says_why(site, record, in_race):
-    await eventually(lambda: site.nodes[0].services.storage.usage.records)
+async def test_a_race_with_no_replay_says_why(site, in_race):
     host, phone = await in_race(BOARD)
+    # The room itself spends the budget.
+    await eventually(lambda: site.nodes[0].services.storage.why_no_record([]))
     await host.move(SOLUTION)
     await host.do("end")
     await phone.says("no-replay", "no replay: the server’s storage is full")

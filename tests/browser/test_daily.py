@@ -178,7 +178,7 @@ async def test_a_solve_made_offline_counts_even_if_the_tab_is_then_closed(site, 
         await phone.page.close()
         relay.refusing = False
         later = await browse(f"{relay.url}?daily", beside=phone, script=at(14, 15))
-        await later.says("daily", re.compile("Day one of a streak.*not verified"))
+        await later.says("daily", re.compile("Day one of a streak.*not verified", re.S))
 
 
 async def test_a_solve_made_offline_keeps_its_time_and_says_that_it_is_not_verified(site, browse):

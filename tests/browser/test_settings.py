@@ -61,7 +61,7 @@ async def test_a_guest_sees_the_room_s_size_and_next_race_without_scrolling(site
     await host.do("start")
     await host.sees(phase="racing")
     await host.do("end")
-    await phone.shows("score")
+    await phone.shows("results")
     await phone.says("seated-title", "3 of 4")
     await expect(phone["seated"].locator("li")).to_have_count(3)
     await phone.says("summary", "5×5")

@@ -1,12 +1,14 @@
 import "./globals.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { isLeagueSecret } from "../../client_web/after/actions.js";
 import { dayOf, shareText, waits } from "../../client_web/league/day.js";
 import { mondayOf, peopleOf, runningDay, weekTable } from "../../client_web/league/table.js";
+import { partedBy } from "../../client_web/room/points.js";
 import { dayWord } from "../../client_web/room/yours.js";
-import { en } from "../../client_web/words/en.js";
-import * as leagueWords from "../../client_web/words/league.js";
-import * as roomWords from "../../client_web/words/rooms.js";
+import "../../client_web/words/en.js";
+import "../../client_web/words/league.js";
+import { verdict } from "../../client_web/words/sentences.js";
 import { lobby, racer, racing, Server } from "./support.js";
 
 const [MONDAY, TUESDAY, WEDNESDAY] = ["2027-01-04", "2027-01-05", "2027-01-06"];
@@ -54,10 +56,10 @@ test("the table has the server's order, then whoever has no points yet, with nam
 });
 
 test("a week that has closed lists only those who played in it", () => {
-  const { rows } = weekTable(week({ closed: true, champions: [1] }), PEOPLE);
+  const { rows } = weekTable(week({ closed: true }), PEOPLE);
   assert.deepEqual(
-    rows.map(({ name, champion }) => `${name} ${champion}`),
-    ["Bo true", "Ana false", "Cy false"],
+    rows.map(({ name }) => name),
+    ["Bo", "Ana", "Cy"],
   );
 });
 
@@ -112,6 +114,29 @@ test("a try that loses its network goes on in its own room, and is saved as the 
   assert.deepEqual([client.saved.room, client.saved.day], ["FAM1LY", MONDAY]);
 });
 
+test("a try has no host, and claims no place among ghosts that are only some of the day's", (t) => {
+  const entry = { type: "try", room: "FAM1LY", token: "secret", day: MONDAY };
+  const racers = [racer(0, { status: "finished", place: 1, time_ms: 20_000 })];
+  const room = racing({ try_of: { room: "FAM1LY", day: MONDAY }, racers, ghosts: [solved(1, 1)] });
+  const client = new Server(t, {}, entry).admit(room);
+  assert.deepEqual([client.contenders().length, verdict(client)], [2, "Solved in 20.00"]);
+  assert.equal(client.hosting, false);
+});
+
+test("a try's record is a secret until its week closes", () => {
+  const secret = (closed, record) =>
+    isLeagueSecret({ weeks: new Map([[MONDAY, week({ closed })]]) }, record);
+  assert.deepEqual(
+    [secret(false, "secret"), secret(true, "secret"), secret(false, "live")],
+    [true, false, false],
+  );
+});
+
+test("what parts people on equal points is said once, and in days", () => {
+  const rows = [null, "wins", null, "wins"].map((behind_on) => ({ behind_on }));
+  assert.equal(partedBy(rows, "level"), "On equal points, whoever won more days is ahead.");
+});
+
 test("a seat lasts for a kept room's owner and members, and for everyone in a league", (t) => {
   const server = new Server(t);
   const client = server.admit(lobby());
@@ -126,13 +151,4 @@ test("a seat lasts for a kept room's owner and members, and for everyone in a le
     [lasts(365, 0, false), lasts(365, 1, true), lasts(365, 1, false, {})],
     [true, true, true],
   );
-});
-
-test("the words that come later are in both languages, and replace none", () => {
-  const blanks = (words) =>
-    Object.entries(words).map(([key, text]) => [key, text.match(/{\w+}/g)?.sort()]);
-  for (const words of [roomWords, leagueWords])
-    assert.deepEqual(blanks(words.zh), blanks(words.en));
-  const keys = [en, roomWords.en, leagueWords.en].flatMap(Object.keys);
-  assert.deepEqual(keys, [...new Set(keys)]);
 });

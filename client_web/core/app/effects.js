@@ -67,9 +67,11 @@ export function drawToast(screen) {
 export function trouble() {
   const client = state.entering ?? state.client;
   if (!client?.connection.trouble) return "";
-  const values = { moves: t(movesAreKept() ? "movesKept" : "movesNotKept") };
-  const usual = client.room ? "reconnecting" : "connecting";
-  return t(`trouble.${client.connection.trouble}`, values) || t(usual, values);
+  const cause = t(`trouble.${client.connection.trouble}`);
+  const usual = t(client.room ? "reconnecting" : "connecting");
+  const racing = client.me?.status === "racing";
+  const moves = racing ? t(movesAreKept() ? "movesKept" : "movesNotKept") : "";
+  return `${cause || usual} ${moves}`.trim();
 }
 
 /** Browsers allow sound only once this has been called from a tap or a key press. */

@@ -20,7 +20,7 @@ const FAILURES = { 404: "no_such_room", 429: "rate_limited" };
  * @property {boolean} locked
  * @property {string} size
  * @property {string?} title
- * @property {object?} league
+ * @property {{ size: string }?} league
  * @property {number?} host
  * @property {number?} [seat] The one that the token opens. This and the next two need a token.
  * @property {string[]} [tried] The days of the league that it has begun.

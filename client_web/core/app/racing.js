@@ -17,6 +17,17 @@ export function command(client, message) {
 }
 
 /**
+ * Makes a box ask for the settings that its new state stands for. It shows only the room's word.
+ * @type {(client: Client, box: HTMLInputElement, settings: (on: boolean) => Record<string, unknown>) => void}
+ */
+export function askOnTap(client, box, settings) {
+  box.onclick = (event) => {
+    event.preventDefault();
+    command(client, { type: "settings", settings: settings(box.checked) });
+  };
+}
+
+/**
  * @param {Client} client
  * @param {boolean} replacing Whether a race that is running is ended for it.
  */

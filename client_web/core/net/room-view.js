@@ -45,8 +45,9 @@ export class RoomView {
     return this.room?.racers.find(({ seat }) => seat === this.seat);
   }
 
+  /** A try at a league's day has no settings and no guests, so there is nothing to host. */
   get hosting() {
-    return this.seat !== null && this.room?.host === this.seat;
+    return this.seat !== null && this.room?.host === this.seat && !this.room.try_of;
   }
 
   /** Whether this seat is the host in place of the room's creator. */
@@ -98,7 +99,9 @@ export class RoomView {
     // The page's clock may be behind the server's, and a ghost must not finish after a slower racer.
     const now = Math.max(ms, ...live.map(({ time_ms }) => time_ms ?? 0));
     const over = this.room?.phase === "finished";
-    return withPlaces([...live, ...this.ghosts.map((ghost) => ghost.at(now, over))]);
+    const member = Boolean(this.room?.try_of);
+    const ghosts = this.ghosts.map((ghost) => ({ ...ghost.at(now, over), member }));
+    return withPlaces([...live, ...ghosts]);
   }
 
   /** @param {Room} room */

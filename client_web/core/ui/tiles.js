@@ -72,7 +72,10 @@ export class Tiles {
   }
 }
 
-/** @typedef {{ seat: number, name: string, bot?: boolean, ghost?: boolean }} Wearer */
+/**
+ * The ghost of a `member` of the room, as in a league, has that member's own colour.
+ * @typedef {{ seat: number, name: string, bot?: boolean, ghost?: boolean, member?: boolean }} Wearer
+ */
 
 /** @param {string} name Gives its first visible character, whole. Firefox 124 has no segmenter. */
 export function initialOf(name) {
@@ -102,10 +105,10 @@ export function badge(racer) {
 }
 
 /** @type {(element: HTMLElement, racer: Wearer) => void} */
-export function drawBadge({ dataset, style }, { seat, name, bot, ghost }) {
+export function drawBadge({ dataset, style }, { seat, name, bot, ghost, member }) {
   const kind = ghost ? "ghost" : bot ? "bot" : "person";
   const look = { seat: String(seat), name, kind };
   if (Object.entries(look).every(([key, value]) => dataset[key] === value)) return;
   Object.assign(dataset, look, { initial: initialOf(name) });
-  style.setProperty("--colour", colourOf(seat, ghost));
+  style.setProperty("--colour", colourOf(seat, ghost && !member));
 }
