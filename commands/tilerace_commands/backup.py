@@ -8,7 +8,6 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import takewhile
 from pathlib import Path
 from time import monotonic
 from typing import IO, Annotated
@@ -83,8 +82,8 @@ def restore(
 
     def in_order(source: IO[bytes]) -> Iterator[Saved]:
         """Records go first, or a room that is entered meanwhile would find its own gone."""
-        yield from (saved for saved in backups.read(source) if isinstance(saved, SavedRecord))
-        yield from takewhile(lambda saved: isinstance(saved, SavedRoom), backups.read(source))
+        for kind in (SavedRecord, SavedRoom):
+            yield from (saved for saved in backups.read(source) if isinstance(saved, kind))
 
     async def add(stores: Stores, trouble: Trouble) -> None:
         if secret := backups.secret_in(source):

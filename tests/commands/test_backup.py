@@ -202,6 +202,13 @@ def test_damage_is_named(damage, cause):
         list(backup.read(io.BytesIO(damage((FORMAT_1 / "backup.gz").read_bytes()))))
 
 
+async def test_the_order_of_a_backups_rooms_and_records_does_not_matter(redis):
+    first, room, record, last = gzip.decompress((FORMAT_1 / "backup.gz").read_bytes()).splitlines()
+    swapped = gzip.compress(b"\n".join([first, record, room, last, b""]))
+    _, output, _ = await run("restore", "-", "--redis", redis.url, stdin=swapped)
+    assert output.startswith("Added 1 room and 1 record.")
+
+
 async def test_a_damaged_file_changes_nothing(redis):
     cut = (FORMAT_1 / "backup.gz").read_bytes()[:-4]
     code, _, errors = await run("restore", "-", "--redis", redis.url, stdin=cut)
