@@ -1,19 +1,18 @@
 """What a large league costs in its first week and after a year, and how it holds up other rooms."""
 
 import argparse
-import asyncio
 import random
 import sys
-import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, date, datetime, timedelta
-from functools import partial
 from pathlib import Path
 from statistics import median
 
 from msgspec.structs import replace
 
-from benchmarks.stalls.bystander import COMMAND, Bystander, bystander
+from benchmarks import cpu
+from benchmarks.stalls.bystander import COMMAND, bystander
 from benchmarks.table import print_head, print_row
 from harness.layout import STORES, Layout, flags_for
 from harness.processes import ServerProcess
@@ -72,29 +71,34 @@ def _full_league(members: int, weeks: int, yet_to_try: int) -> SavedRoom:
     return SavedRoom(1, replace(room, days=boards), Score(), [], [], b"", 300 * DAY, saved)
 
 
-async def _ask(owner: Client, _: int) -> float:
-    began = time.monotonic()
-    await owner.league()
-    return time.monotonic() - began
+class Meter:
+    """Notes the CPU time that these processes and their workers use in each block."""
+
+    def __init__(self, pids: list[int]) -> None:
+        self.blocks_s: list[float] = []
+        self._pids = pids
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        before = cpu.with_children_s(self._pids)
+        yield
+        self.blocks_s.append(cpu.with_children_s(self._pids) - before)
 
 
-async def _end_a_try(owner: Client, seat: int) -> float:
+async def _ask(owner: Client, _seat: int, meter: Meter) -> None:
+    with meter.running():
+        await owner.league()
+
+
+async def _end_a_try(owner: Client, seat: int, meter: Meter) -> None:
     """From the solving move until the group's room tells that the try is in its week."""
     changes = owner.room.league_changes
     async with try_day(owner.invitation, _token(seat), _SUNDAY) as own:
         moves = solve(await own.next_board(), quick=True)
         await owner.until(lambda room: room.league_changes == changes + 1)
-        await asyncio.sleep(0.3)  # so that the room's last message does not put off the next
-        began = time.monotonic()
-        own.move(moves)
-        await owner.until(lambda room: room.league_changes == changes + 2)
-        return time.monotonic() - began
-
-
-async def _figures(step: Callable[[int], Awaitable[float]], runs: int, racer: Bystander) -> str:
-    racer.take_waits()
-    took_s = median([await step(number) for number in range(runs)])
-    return f"{1000 * took_s:.0f} ms | {racer.take_waits().longest_ms:.0f} ms"
+        with meter.running():
+            own.move(moves)
+            await owner.until(lambda room: room.league_changes == changes + 2)
 
 
 async def measure(kind: str, members: int, weeks: int, runs: int) -> None:
@@ -104,26 +108,38 @@ async def measure(kind: str, members: int, weeks: int, runs: int) -> None:
         kept = layout.store(kind)
         config = Config(data_dir=kept) if isinstance(kept, Path) else Config(redis=kept)
         async with open_store(config, "restore") as ((store,), _):
-            await store.restore(_full_league(members, weeks, runs))
+            await store.restore(_full_league(members, weeks, 2 * runs))
             size = (await store.records.usage()).room_bytes
         command = sys.executable, "-c", _SERVE.format(shift_ms), "serve"
         node = layout.enter_context(ServerProcess(layout.folder, *flags_for(kept), command=command))
-        with bystander(node.url, COMMAND, [node.pid]) as racer:
-            async with resume(f"{node.url}?room={_CODE}", _token(0), keep_seat=True) as owner:
-                steps = partial(_ask, owner), partial(_end_a_try, owner)
-                figures = [await _figures(step, runs, racer) for step in steps]
+        pids = [node.pid, *(each.pid for each in layout.redises)]
+        figures: list[str] = []
+        async with resume(f"{node.url}?room={_CODE}", _token(0), keep_seat=True) as owner:
+            for step in (_ask, _end_a_try):
+                # The cost is measured first, since a bystander would add its own.
+                meter = Meter(pids)
+                for seat in range(runs):
+                    await step(owner, seat, meter)
+                cost_ms = 1000 * median(meter.blocks_s)
+                with bystander(node.url, COMMAND, pids) as racer:
+                    racer.take_waits()
+                    for seat in range(runs, 2 * runs):
+                        await step(owner, seat, meter)
+                    figures += f"{cost_ms:.0f} ms", f"{racer.take_waits().longest_ms:.0f} ms"
         print_row(kind, weeks, f"{size / 1000:,.0f} KB", *figures)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/benchmark league", description=__doc__)
     parser.add_argument("--members", type=int, default=200)
-    parser.add_argument("--runs", type=int, default=20, help="of each step, at most the members")
+    parser.add_argument("--runs", type=int, default=20, help="of each step, for each figure")
     options = parser.parse_args()
+    if not 0 < 2 * options.runs <= options.members:
+        parser.error("--runs must be from 1 to half of --members")
     print_head("Store", "Weeks", "Size", "Asking", "Worst wait", "Ending a try", "Worst wait")
     for kind in STORES:
         for weeks in (1, league.WEEKS_KEPT):
-            process.run(measure(kind, options.members, weeks, min(options.runs, options.members)))
+            process.run(measure(kind, options.members, weeks, options.runs))
 
 
 if __name__ == "__main__":

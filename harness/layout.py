@@ -33,10 +33,12 @@ class Layout(AsyncExitStack):
     def __init__(self, tilerace: str | None = None) -> None:
         super().__init__()
         self.folder = Path(self.enter_context(TemporaryDirectory(prefix="tilerace-")))
+        self.redises: list[RedisProcess] = []
         self._serve = [tilerace, "serve"] if tilerace else [*TILERACE, "serve"]
 
     def redis(self, *settings: object) -> RedisProcess:
-        return self.enter_context(RedisProcess(Path(mkdtemp(dir=self.folder)), *settings))
+        self.redises.append(RedisProcess(Path(mkdtemp(dir=self.folder)), *settings))
+        return self.enter_context(self.redises[-1])
 
     def store(self, kind: str) -> str | Path:
         """One of `STORES`, as durable as a host gets it."""
