@@ -34,10 +34,8 @@ async def _write_backup(file: Path, entries: int) -> None:
         url = layout.redis().url
         played = await race((await layout.node(url)).url, _RACERS, bot=False)
         async with open_store(Config(redis=url), "read") as ((store,), _):
-            room, record = (
-                await store.save(played.room),
-                await store.records.save(played.record or ""),
-            )
+            room = await store.save(played.room)
+            record = await store.records.save(played.record or "")
     assert room and record
 
     def copies() -> Iterator[backup.Saved]:

@@ -24,9 +24,8 @@ class Result(Struct, omit_defaults=True):
     times_ms: list[int]
     dnf_reason: DnfReason | None = None
     helped: bool = False
-    wait_ms: int | None = (
-        None  # with an even start. Times run from the race's zero, and include it.
-    )
+    # With an even start. Times run from the race's zero, and include it.
+    wait_ms: int | None = None
 
 
 class Ghost(Struct, omit_defaults=True):

@@ -8,9 +8,7 @@ import struct
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 
-from tilerace_server.rules import records
-
-MOVE_BYTES = records.MOVE_BYTES
+from tilerace_server.rules.records import MOVE_BYTES
 
 # The parts of one or more races' logs, by record and then by seat.
 Entries = Mapping[str | None, Mapping[int, Sequence[int]]]

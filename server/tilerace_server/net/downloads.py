@@ -45,7 +45,7 @@ from tilerace_server.net.responses import (
 from tilerace_server.node.node import Node
 from tilerace_server.node.rate_limits import RateLimit
 from tilerace_server.rules import seats
-from tilerace_server.rules.records import Head
+from tilerace_server.rules.records import MOVE_BYTES, Head
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.rules.state import RoomState
 from tilerace_server.store.contract import StoreDown
@@ -187,10 +187,8 @@ class Downloads:
     ) -> Response:
         """The first of `heads` is the race. Any others have its ghosts' moves."""
         # A record never changes, but one of its ghosts' may go.
-        tag, steps = (
-            f"{heads[0].race.id}-{len(heads)}-{kind.partition('/')[2]}",
-            sum(head.steps for head in heads),
-        )
+        tag = f"{heads[0].race.id}-{len(heads)}-{kind.partition('/')[2]}"
+        steps = sum(head.steps for head in heads)
         if known := not_modified(request, tag, REVALIDATE):
             return known
         large = steps > _LARGE_STEPS
@@ -210,7 +208,7 @@ class Downloads:
     async def _make_body(self, heads: list[Head], write: _Writer, large: bool) -> PackedBody:
         logs = [[part async for part in self._records(h.race.id).log(h.race.id)] for h in heads]
         for head, log in zip(heads, logs, strict=True):
-            if sum(map(len, log)) != head.steps * move_log.MOVE_BYTES:
+            if sum(map(len, log)) != head.steps * MOVE_BYTES:
                 raise _no_such_race()  # it was forgotten, or expired, while it was being read
         return await compute(_written, heads, write, logs, slow=large)
 

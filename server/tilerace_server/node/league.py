@@ -82,9 +82,8 @@ class Leagues:
 
         async def read() -> tuple[RoomState, m.League]:
             room, week = await self.settled(code, monday)
-            return room, await compute(
-                league.view, room, monday, week, partition.heartbeat.facts({})
-            )
+            facts = partition.heartbeat.facts({})
+            return room, await compute(league.view, room, monday, week, facts)
 
         try:  # All who ask while the room is at one version share the work.
             key = code, monday, await partition.store.version(code)
@@ -119,12 +118,9 @@ class Leagues:
         try:
             await partition.heartbeat.fresh()
             held, facts = await partition.store.load(claimed.code), partition.heartbeat.facts({})
-            own_room, solved = held.state, any(run.place for run in held.runs)
-            if (
-                own_room.race
-                and own_room.in_race
-                and (solved or own_room.race.closes_at <= facts.now)
-            ):
+            own_room, race = held.state, held.state.race
+            solved = any(run.place for run in held.runs)
+            if race and own_room.in_race and (solved or race.closes_at <= facts.now):
                 # It is over, but the node that would have said so may have died.
                 own_room = await self._live(claimed.code).apply(lambda room, _: room)
         except (StoreDown, Unreadable, Refusal):

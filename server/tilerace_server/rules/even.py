@@ -27,10 +27,8 @@ def pace_ms(race: Race, result: Result, usual: int) -> int | None:
     """What a race adds to a racer's recent times, if it says anything about their pace."""
     if result.place:
         return result.own_ms
-    had, closed = (
-        (race.lasted_ms or 0) - result.wait_ms,
-        1 - result.distance / read_board(race.board).distance,
-    )
+    had = (race.lasted_ms or 0) - result.wait_ms
+    closed = 1 - result.distance / read_board(race.board).distance
     whole = round(had / max(closed, 1 / _MOST_STRETCH))
     return whole if result.steps and whole > usual else None
 

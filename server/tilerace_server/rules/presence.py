@@ -22,9 +22,8 @@ class LocalSockets:
     node: str
     racers: Container[str]  # the ids of their connections
     watchers: int
-    last_heard: Mapping[str, int] = field(
-        default_factory=dict
-    )  # of closed ones, on the store's clock
+    # When anything last came from each socket that has since closed, on the store's clock.
+    last_heard: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

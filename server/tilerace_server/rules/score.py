@@ -117,16 +117,14 @@ def view(score: Score, room: RoomState, size: str | None) -> m.Score:
     ]
     racers.sort(key=lambda racer: (-racer.wins, racer.best_ms is None, racer.best_ms))
     races = [_shown(past, room) for past in score.races]
-    return m.Score(
-        size, sorted((key for key in score.tallies if " " not in key), key=_sides), racers, races
-    )
+    sizes = sorted((kind for kind in score.tallies if " " not in kind), key=_sides)
+    return m.Score(size, sizes, racers, races)
 
 
 def usual_times(score: Score, room: RoomState) -> dict[int, int]:
     """Of each seat that has one, on the next race's kind of board."""
-    tallies = _as_seated_now(score, room).tallies.get(
-        _kind(room.settings.size, room.settings.shuffle), {}
-    )
+    kind = _kind(room.settings.size, room.settings.shuffle)
+    tallies = _as_seated_now(score, room).tallies.get(kind, {})
     return {seat: tally.usual_ms for seat, tally in tallies.items() if tally.recent}
 
 

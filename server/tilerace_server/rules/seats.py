@@ -110,19 +110,17 @@ def add(room: RoomState, seat: Seat) -> RoomState:
 
 
 def remember(room: RoomState, seat: Seat | FreedSeat, why: WhyFreed) -> RoomState:
+    def claim_to_stay(each: FreedSeat) -> tuple[bool, bool]:
+        """First goes the earliest who left of their own accord, and under their own name."""
+        return each.number == room.creator, each.why != "left" or each.named_by_host
+
     freed = [*room.freed, FreedSeat(**seat.profile, token_hash=seat.token_hash or "", why=why)]
     members = [each for each in freed if each.member and each.why != "handed_over"]
     others = [each for each in freed if not each.member or each.why == "handed_over"]
     seated = sum(each.member and each.number != seat.number for each in room.seated)
     for group, most in ((members, _MEMBERS - seated), (others, _OTHERS)):
         if len(group) > most:
-            # First goes the earliest who left of their own accord, and under their own name.
-            freed.remove(
-                min(
-                    group,
-                    key=lambda s: (s.number == room.creator, s.why != "left" or s.named_by_host),
-                )
-            )
+            freed.remove(min(group, key=claim_to_stay))
     return replace(room, freed=tuple(freed))
 
 

@@ -111,7 +111,7 @@ class _Marks(Stored, frozen=True, kw_only=True):
 
     sit_out: bool = False
     named_by_host: bool = False
-    member: bool = False  # they have raced here as a person, or have tried a day of the league
+    member: bool = False  # a person who has raced here, or has tried a day of the league
     removed_by: int | None = None
 
 
@@ -214,9 +214,8 @@ class Line(Stored, frozen=True, array_like=True):
     wins: int
     gained: int
     rose: int
-    behind_on: Literal["wins", "later_round"] | None = (
-        None  # if level on points with the line above
-    )
+    # What decided, if it is level on points with the line above.
+    behind_on: Literal["wins", "later_round"] | None = None
 
 
 class MatchState(Stored, frozen=True):

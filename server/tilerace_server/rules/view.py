@@ -34,12 +34,8 @@ def view(room: RoomState, facts: Facts) -> m.Room:
     if not race:
         return seen
     seen.race, seen.size, seen.blank, seen.chosen = race.number, race.size, race.blank, race.chosen
-    seen.no_record, seen.shuffle, seen.hints, seen.even = (
-        race.no_record,
-        race.shuffle,
-        race.hints,
-        race.even,
-    )
+    seen.shuffle, seen.hints, seen.even = race.shuffle, race.hints, race.even
+    seen.no_record = race.no_record
     if race.challenge:
         seen.challenge, seen.ghosts = race.challenge.race_id, records.ghosts(race)
     if race.phase == "countdown":
@@ -93,10 +89,8 @@ def _settings(room: RoomState) -> m.Settings:
 
 def _match(match: MatchState, room: RoomState) -> m.Match:
     champions = [line.seat for line in matches.leaders(match.table) if match.over]
-    champion, racers = (
-        champions[0] if len(champions) == 1 else None,
-        matches.view(match.table, room),
-    )
+    champion = champions[0] if len(champions) == 1 else None
+    racers = matches.view(match.table, room)
     return m.Match(match.rounds, match.played, champion, racers, champions, match.race)
 
 

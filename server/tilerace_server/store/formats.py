@@ -23,7 +23,7 @@ from tilerace_server.config import DAY, FOR_EVER, Timings
 from tilerace_server.export import move_log
 from tilerace_server.rules import even, matches, standings
 from tilerace_server.rules.league import Week
-from tilerace_server.rules.records import Head
+from tilerace_server.rules.records import MOVE_BYTES, Head
 from tilerace_server.rules.results import with_score
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import Challenge, MoveRun, Race, Result, RoomState
@@ -217,7 +217,7 @@ def _check_progress(race: Race, seats: Iterable[int], runs: Iterable[MoveRun]) -
 def _check_log(log: bytes, steps: Mapping[int, int]) -> None:
     """`steps` is by seat."""
     wanted = Counter({lane: steps[seat] for seat, lane in move_log.lanes_of(steps).items()})
-    fits = len(log) == wanted.total() * move_log.MOVE_BYTES
+    fits = len(log) == wanted.total() * MOVE_BYTES
     if not fits or Counter(dict(enumerate(map(len, move_log.by_lane(log, len(steps)))))) != wanted:
         raise ValueError("its log does not have the racers' steps")
 

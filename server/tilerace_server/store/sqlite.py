@@ -19,10 +19,9 @@ from msgspec.json import decode, encode
 from msgspec.structs import replace
 
 from tilerace_server.config import Timings
-from tilerace_server.export.move_log import MOVE_BYTES
 from tilerace_server.rules import upkeep
 from tilerace_server.rules.league import Week
-from tilerace_server.rules.records import Head
+from tilerace_server.rules.records import MOVE_BYTES, Head
 from tilerace_server.rules.score import Score
 from tilerace_server.rules.state import MoveRun, RoomState
 from tilerace_server.store import formats

@@ -10,6 +10,7 @@ from tilerace_server.export import move_log
 from tilerace_server.node.peer import Member
 from tilerace_server.node.room.replica import RoomReplica, SeatProgress
 from tilerace_server.rules.races import not_racing
+from tilerace_server.rules.records import MOVE_BYTES
 from tilerace_server.rules.refusal import Refusal
 from tilerace_server.rules.state import MoveRun, Race
 from tilerace_server.store.contract import Append, Batch, Clock, Gate
@@ -170,7 +171,7 @@ class MoveChecker:
         if stored := self.stored.steps - self._at:
             self._at += stored
             self._letters = self._letters[stored:]
-            self.log = self.log[stored * move_log.MOVE_BYTES :]
+            self.log = self.log[stored * MOVE_BYTES :]
         if not self._letters:
             return None
         after = self.board.distance, self._slides, bytearray(self.board.tiles).hex()

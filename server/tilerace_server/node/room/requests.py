@@ -154,8 +154,6 @@ class RequestQueue:
         change.state, change.kept_ms = room, upkeep.idle_ms(room, timings)
         if upkeep.is_busy(room):
             deadline = races.deadline(room, facts)
-            change.kept_ms, change.due_at = (
-                timings.race_kept,
-                deadline.at if deadline else facts.now,
-            )
+            change.kept_ms = timings.race_kept
+            change.due_at = deadline.at if deadline else facts.now
         return change

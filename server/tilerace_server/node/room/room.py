@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from tilerace import messages as m
 from tilerace import read_size
-from tilerace_server.export import move_log
 from tilerace_server.jobs import Busy, Jobs
 from tilerace_server.logs import log
 from tilerace_server.node.peer import Close, Member
@@ -53,10 +52,8 @@ class LiveRoom:
         self._retired = retired
         self._owes = owes
         self.replica = RoomReplica(code, partition.store, self._changed, self._wake)
-        most_pending, hurry = (
-            services.limits.max_pending_moves,
-            partial(partition.batcher.hurry, self),
-        )
+        most_pending = services.limits.max_pending_moves
+        hurry = partial(partition.batcher.hurry, self)
         self.moves = MoveBuffer(self.replica, self._clock, most_pending, solved=hurry)
         self.audience = Audience(self.replica, partition.heartbeat, self._call_later)
         self._requests = RequestQueue(self.replica, services)
@@ -254,7 +251,7 @@ class LiveRoom:
         race = self.replica.room.race
         for member, steps in self.moves.take_new_steps():
             if race and race.recorded:
-                self._charge(member, steps * move_log.MOVE_BYTES)
+                self._charge(member, steps * records.MOVE_BYTES)
 
     def _charge(self, member: Member, size: int) -> None:
         self._services.storage.charge(size, member.address, *self._requests.payers())

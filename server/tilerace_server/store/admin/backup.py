@@ -21,7 +21,7 @@ from tilerace.links import CODE_ALPHABET, CODE_LENGTH
 from tilerace_server.config import FOR_EVER, MEGABYTE
 from tilerace_server.rules import upkeep
 from tilerace_server.store import formats
-from tilerace_server.store.admin.census import Damaged, each_read
+from tilerace_server.store.admin.census import Damaged, codes_in, each_read
 from tilerace_server.store.contract import SavedRecord, SavedRoom, Store, Unreadable
 from tilerace_server.store.shards import partition_of, shard
 
@@ -66,9 +66,7 @@ async def save_all(stores: Sequence[Store], damaged: Damaged) -> AsyncIterator[S
         skew = 0
         with suppress(Unreadable):
             skew = (await store.survey()).skew
-        async for saved in each_read(
-            (code async for code, _ in store.rooms()), store.save, damaged
-        ):
+        async for saved in each_read(codes_in(store), store.save, damaged):
             if (room := saved.state).exists:
                 running.update([room.race_id] if room.in_race else [])
                 yield replace(saved, state=upkeep.carried(room, -skew))

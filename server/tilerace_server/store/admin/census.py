@@ -58,7 +58,7 @@ async def rooms_in_use(surveys: Mapping[Store, Survey]) -> tuple[list[ListedRoom
 async def all_rooms(surveys: Mapping[Store, Survey], damaged: Damaged) -> AsyncIterator[ListedRoom]:
     """But not the room of each try, which is part of its league. One may come twice."""
     for store, survey in surveys.items():
-        async for held in each_read((code async for code, _ in store.rooms()), store.load, damaged):
+        async for held in each_read(codes_in(store), store.load, damaged):
             if held.state.exists and not held.state.try_of:
                 yield _listed(held, survey)
 
@@ -68,6 +68,10 @@ async def all_heads(stores: Iterable[Store], damaged: Damaged) -> AsyncIterator[
     for store in stores:
         async for head in each_read(store.records.ids(), store.records.head, damaged):
             yield head
+
+
+def codes_in(store: Store) -> AsyncIterator[str]:
+    return (code async for code, _ in store.rooms())
 
 
 async def each_read(

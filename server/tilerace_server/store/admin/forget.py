@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from tilerace_server.config import Timings
 from tilerace_server.rules import upkeep
 from tilerace_server.rules.score import Score
-from tilerace_server.store.admin.census import Damaged, each_read
+from tilerace_server.store.admin.census import Damaged, codes_in, each_read
 from tilerace_server.store.contract import RoomWrite, Store
 
 _NO_DEADLINE = 2**53
@@ -35,9 +35,7 @@ async def rooms_naming(
 ) -> list[str]:
     codes = set()
     for store in stores:
-        async for saved in each_read(
-            (code async for code, _ in store.rooms()), store.save, damaged
-        ):
+        async for saved in each_read(codes_in(store), store.save, damaged):
             if upkeep.without_names(saved, picks) != saved:
                 codes.add(saved.state.code)
     return sorted(codes)

@@ -10,10 +10,9 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 
 from tilerace_server.config import FOR_EVER, MINUTE
-from tilerace_server.export.move_log import MOVE_BYTES
 from tilerace_server.jobs import compute
 from tilerace_server.rules import upkeep
-from tilerace_server.rules.records import Head
+from tilerace_server.rules.records import MOVE_BYTES, Head
 from tilerace_server.rules.state import RoomState
 from tilerace_server.store import formats
 from tilerace_server.store.contract import SavedRecord, SavedRoom, Unreadable
@@ -80,15 +79,8 @@ async def save_record(calls: Calls, race_id: str) -> SavedRecord | None:
 async def put_room(calls: Calls, saved: SavedRoom, old_state: bytes = b"") -> bool:
     room = saved.state
     race_id = room.race_id if room.in_race else shard(room.code)  # a name for no log
-    args = (
-        "state",
-        old_state,
-        saved.left_ms,
-        room.code,
-        race_id,
-        int(upkeep.is_busy(room)),
-        spare(room),
-    )
+    busy = int(upkeep.is_busy(room))
+    args = "state", old_state, saved.left_ms, room.code, race_id, busy, spare(room)
     fields = formats.fields_of_room(saved)
     return await _put(calls, keys.room(room.code), race_id, saved.log, args, fields)
 
