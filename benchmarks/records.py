@@ -1,4 +1,4 @@
-"""The bytes that a record takes in Redis, for races that are played at a person's pace."""
+"""The bytes that a record and its room take in Redis, after a race at a person's pace."""
 
 import argparse
 import asyncio
@@ -27,8 +27,9 @@ async def race(url: str, racers: int, bot: bool = True) -> Room:
     """Gives the finished room."""
     settings = {"size": "4x4", "seed": "records", "countdown_s": 0}
     async with AsyncExitStack() as stack:
-        host = await stack.enter_async_context(create(url, "Racer 0", settings, bot=bot))
-        guests = (join(host.invitation, f"Racer {number}", bot=bot) for number in range(1, racers))
+        options = {"bot": bot, "keep_seat": True}
+        host = await stack.enter_async_context(create(url, "Racer 0", settings, **options))
+        guests = (join(host.invitation, f"Racer {seat}", **options) for seat in range(1, racers))
         clients = [host, *[await stack.enter_async_context(guest) for guest in guests]]
         await host.start()
         boards = [await client.next_board() for client in clients]
@@ -42,7 +43,9 @@ def print_sizes(redis: RedisProcess, room: Room) -> None:
     fixed, *logs = (redis.run("MEMORY", "USAGE", key, "SAMPLES", 0) for key in keys)
     whole, moves = fixed + sum(logs), sum(racer.steps for racer in room.racers)
     sizes = f"{whole:,}", f"{fixed:,}", f"{(whole - fixed) / moves:.1f}", f"{whole / moves:.1f}"
-    print_row(len(room.racers), f"{moves:,}", *sizes)
+    (room_key,) = redis.run("KEYS", f"*:room:{room.room}")
+    kept = redis.run("MEMORY", "USAGE", room_key, "SAMPLES", 0)
+    print_row(len(room.racers), f"{moves:,}", *sizes, f"{kept:,}")
 
 
 async def run(executable: str | None) -> None:
@@ -50,7 +53,9 @@ async def run(executable: str | None) -> None:
         redis = layout.redis(*APPEND_ONLY)
         node = await layout.node(redis.url)
         rooms = await asyncio.gather(*(race(node.url, racers) for racers in _ROOM_SIZES))
-        print_head("Racers", "Moves", "Bytes", "Fixed part", "A move, without it", "With it")
+        print_head(
+            "Racers", "Moves", "Record", "Fixed part", "A move, without it", "With it", "Room"
+        )
         for room in rooms:
             print_sizes(redis, room)
 
