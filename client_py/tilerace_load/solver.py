@@ -1,14 +1,15 @@
 """Where a racer's moves come from: the built-in solver, or a tester's, whose answer is checked."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Iterable
-from functools import lru_cache
+from collections.abc import AsyncIterable, Awaitable, Callable, Iterable
+from functools import lru_cache, partial
 from itertools import islice
+from typing import Any
 
 from tilerace import Board, IllegalMove, read_board, solve
 from tilerace.notation import MAX_STEPS
 
-Solver = Callable[[Board], Iterable[str] | Awaitable[Iterable[str]]]
+Solver = Callable[[Board], Iterable[str] | AsyncIterable[str] | Awaitable[Iterable[str]]]
 
 
 class SolverError(Exception):
@@ -21,14 +22,18 @@ def built_in_solution(board: str) -> str:
     return solve(read_board(board), quick=True)
 
 
+def name_of(solver: Solver) -> str:
+    while isinstance(solver, partial):
+        solver = solver.func
+    return getattr(solver, "__name__", type(solver).__name__)
+
+
 async def solution_by(solver: Solver, board: Board) -> str:
     """The solver's letters, up to the one that solves the board."""
-    name = getattr(solver, "__name__", type(solver).__name__)
+    name = name_of(solver)
     try:
-        answer = solver(board.copy())
-        moves = await answer if inspect.isawaitable(answer) else answer
-        letters = list(islice(moves, MAX_STEPS)) if isinstance(moves, Iterable) else [moves]
-    except Exception as error:
+        letters = await _letters_in(solver(board.copy()))
+    except (Exception, SystemExit) as error:
         fault = SolverError(f"{name} raised {error!r} on {board}")
         raise fault.with_traceback(error.__traceback__) from None  # which has the solver's line
     if wrong := [letter for letter in letters if not isinstance(letter, str)]:
@@ -44,3 +49,17 @@ async def solution_by(solver: Solver, board: Board) -> str:
     if not played.solved:
         raise SolverError(f"the moves that {name} gave do not solve {board}")
     return solution[:steps]
+
+
+async def _letters_in(answer: Any) -> list[Any]:
+    """A solver that gives them one by one may never stop, so they are cut off."""
+    if inspect.isawaitable(answer):
+        answer = await answer
+    if not isinstance(answer, AsyncIterable):
+        return list(islice(answer, MAX_STEPS)) if isinstance(answer, Iterable) else [answer]
+    letters = []
+    async for letter in answer:
+        letters.append(letter)
+        if len(letters) == MAX_STEPS:
+            break
+    return letters

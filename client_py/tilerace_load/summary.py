@@ -36,10 +36,12 @@ class Grid(NamedTuple):
 def title(report: Outcome) -> str:
     plan = report.plan
     watchers = f" with {plan['watchers']} watching" if plan["watchers"] else ""
-    count, unit, kind = plan["racers"], "racer", f"in rooms of {plan['room_size']}{watchers}"
-    if plan["script"]:  # only it knows whom its rooms hold
-        count, unit, kind = plan["rooms"], "room", f"of {printable(plan['script'])}"
-    load = f"{kind}, {plan['size']}, {number_of(plan['tps'], 'move')} a second for each racer"
+    pace = f"{number_of(plan['tps'], 'move')} a second for each racer"
+    count, unit = plan["racers"], "racer"
+    load = f"in rooms of {plan['room_size']}{watchers}, {plan['size']}, {pace}"
+    if plan["script"]:  # only it knows whom its rooms hold, on which boards and at what pace
+        count, unit = plan["rooms"], "room"
+        load = f"of {printable(plan['script'])} with --size {plan['size']} --tps {plan['tps']:g}"
     if isinstance(report, Report):
         return f"{number_of(count, unit)} {load}, measured for {report.measured_s:g} s"
     return f"Capacity for {unit}s {load}, measured for {plan['seconds']:g} s at each load"

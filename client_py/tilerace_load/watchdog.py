@@ -6,12 +6,11 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import pairwise
 from time import monotonic
 from types import FrameType
 
 from tilerace_load.plan import Script
-from tilerace_load.solver import solution_by
+from tilerace_load.solver import name_of, solution_by
 
 _LOOK_S = 0.05
 
@@ -46,7 +45,8 @@ def watching(script: Script | None, blocked: Callable[[str, float], None]) -> It
 def _culprit(script: Script, innermost: FrameType) -> str | None:
     """The solver that is running, or else the tester's own line, if there is either."""
     stack = list(traceback.walk_stack(innermost))
-    for (frame, _), (caller, _) in pairwise(stack):
-        if caller.f_code is solution_by.__code__:
-            return f"the solver {frame.f_code.co_name}"
+    for frame, _ in stack:
+        # The loop's thread runs on meanwhile, so the call may have returned and lost its locals.
+        if frame.f_code is solution_by.__code__ and (solver := frame.f_locals.get("solver")):
+            return f"the solver {name_of(solver)}"
     return next(script.own_lines(stack), None)

@@ -160,7 +160,7 @@ def folder(tmp_path, monkeypatch):
 def racing_with(folder, solver):
     body = "import mybot\nawait a.start()\n"
     body += "await asyncio.gather(*(test.race(each, mybot.think) for each in (a, b)))"
-    bot = f"import asyncio, itertools, time\nfrom tilerace import solve\n{solver}"
+    bot = f"import asyncio, functools, itertools, time\nfrom tilerace import solve\n{solver}"
     return folder({"mine.py": in_a_pair(body).source, "mybot.py": bot})
 
 
@@ -195,6 +195,7 @@ async def test_each_step_made_by_hand_is_counted_and_timed_from_the_call(node):
     [
         "def think(board): board.play(moves := solve(board)); return moves + 'DDDD'",
         "def think(board): yield from solve(board)",
+        "async def think(board):\n    for letter in solve(board): yield letter",
         "async def think(board): return list(await asyncio.to_thread(solve, board))",
     ],
 )
@@ -209,6 +210,12 @@ async def test_a_solver_may_give_its_letters_in_any_way(node, folder, solver):
         ("def think(_): 1 / 0", "mybot.py, line 3: SolverError: think raised ZeroDivisionError"),
         ("async def think(_): {}[0]", "mybot.py, line 3: SolverError: think raised KeyError(0)"),
         ("def think(_): return itertools.repeat('D')", "think gave an illegal move at step"),
+        ("async def think(_):\n    while True: yield 'D'", "think gave an illegal move at step"),
+        (
+            "def think(_): raise SystemExit(3)",
+            "mybot.py, line 3: SolverError: think raised SystemE",
+        ),
+        ("def deep(_, depth): pass\nthink = functools.partial(deep, depth=9)", "deep gave None"),
         ("def think(_): return ''", "the moves that think gave do not solve"),
         ("def think(_): pass", "think gave None, and not letters"),
         ("think = 'LLU'", "test.race takes a solver"),
@@ -221,9 +228,10 @@ async def test_a_solver_that_gives_no_solution_is_named_once(node, folder, solve
 
 
 async def test_a_solver_or_a_line_that_blocks_the_loop_is_named_once(node, folder):
-    solver = racing_with(folder, "def think(board): time.sleep(0.6); return solve(board)")
+    bot = "class Bot:\n    def __call__(_, board): time.sleep(0.6); return solve(board)"
+    solver = racing_with(folder, f"{bot}\nthink = Bot()")
     line = in_a_pair("import time; time.sleep(0.6)")
-    for script, culprit in ((solver, "the solver think"), (line, "mine.py, line 4")):
+    for script, culprit in ((solver, "the solver Bot"), (line, "mine.py, line 4")):
         # The second returns within its ramp, so that report is incomplete.
         ramp_s = 60 if script is line else 0
         report = await run(node.url, script, size="2x2", seconds=60, chosen_ramp_s=ramp_s)

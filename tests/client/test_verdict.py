@@ -187,7 +187,7 @@ def test_a_search_with_a_script_answers_in_rooms():
     [
         (replace(PLAN, racers=1, tps=1.0), "1 racer in rooms of 8, 4x4, 1 move a second"),
         (replace(PLAN, racers=2000, tps=0.5), "2,000 racers in rooms of 8, 4x4, 0.5 moves a"),
-        (replace(SCRIPTED, racers=8), "1 room of mine.py, 4x4, 5 moves a second"),
+        (replace(SCRIPTED, racers=8), "1 room of mine.py with --size 4x4 --tps 5,"),
     ],
 )
 def test_the_title_says_what_was_asked_for(plan, title):
