@@ -7,12 +7,12 @@ of the block it waits for its moves to be stored, then frees the seat unless `ke
 import asyncio
 import itertools
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from datetime import date
 from typing import Any
 
-from tilerace import Board
+from tilerace import Board, Size
 from tilerace import messages as m
 from tilerace_client.address import invitation_to, read_invitation, read_server
 from tilerace_client.errors import Closed, Refused
@@ -104,7 +104,7 @@ class Client:
                 self._dealt = own
                 return own.board.copy()
 
-    def move(self, moves: str, *, helped: bool = False) -> bool:
+    def move(self, moves: Iterable[str], *, helped: bool = False) -> bool:
         """Plays plain letters on the board from `next_board`. False once that race is over for you.
 
         Raises `IllegalMove`, and plays nothing, if a letter has no tile to move. Once any move is
@@ -114,7 +114,7 @@ class Client:
         own = self._view.own
         if not own or own is not self._dealt or not self._racing or not own.board.distance:
             return False
-        steps = own.play(moves)
+        steps = own.play("".join(moves))
         if self._moved:
             self._moved(own, steps)
         own.helped |= helped
@@ -146,7 +146,7 @@ class Client:
         self._listeners.append(listener)
 
     async def settings(self, **settings: Any) -> None:
-        await self._command(m.ChangeSettings(settings))
+        await self._command(m.ChangeSettings(_written(settings)))
 
     async def ready(self, ready: bool = True) -> None:
         await self._command(m.Ready(ready))
@@ -183,9 +183,9 @@ class Client:
         """Gives a racer's seat and points to whoever sits in the seat `to`."""
         await self._command(m.HandOver(seat, to), lambda: self._is_gone(to))
 
-    async def score(self, size: str | None = None) -> m.Score:
+    async def score(self, size: Size | str | None = None) -> m.Score:
         """The running score on that size, or on the latest race's."""
-        score = await self._command(m.AskScore(size))
+        score = await self._command(m.AskScore(_written(size)))
         assert isinstance(score, m.Score)  # it came before the pong that ended the command
         return score
 
@@ -331,7 +331,8 @@ def create(
     patience_s: float = _PATIENCE_S,
 ) -> Entering:
     """Opens a room, as its host."""
-    return _entering(read_server(server), m.Create(name, settings, bot), keep_seat, patience_s)
+    entry = m.Create(name, _written(settings), bot)
+    return _entering(read_server(server), entry, keep_seat, patience_s)
 
 
 def join(
@@ -365,6 +366,13 @@ def try_day(
 def watch(invitation: str, *, patience_s: float = _PATIENCE_S) -> Entering:
     server, code = read_invitation(invitation)
     return _entering(server, m.Join(code, watch=True), True, patience_s)
+
+
+def _written(value: Any) -> Any:
+    """The same with every board and size as its text, which is how the protocol has them."""
+    if isinstance(value, dict):
+        return {name: _written(inner) for name, inner in value.items()}
+    return str(value) if isinstance(value, Board | Size) else value
 
 
 def _read_day(day: date | str) -> date:

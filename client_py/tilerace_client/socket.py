@@ -94,9 +94,9 @@ class ReconnectingSocket:
             return closed
         from tilerace_client.download import DownloadError, destination  # httpx is slow to load
 
-        url, has_token = f"{self.server}ws{hint}", isinstance(self._entry, m.Resume | m.Try)
+        url = f"{self.server}ws{hint}"
         try:
-            url = await asyncio.to_thread(destination, url, 2 * self._quiet_s, has_token)
+            url = await asyncio.to_thread(destination, url, 2 * self._quiet_s, self._has_token)
         except DownloadError as error:
             return Closed(f"Cannot enter {wire.name}: {error}.")
         url = url.removesuffix(hint)
@@ -140,12 +140,16 @@ class ReconnectingSocket:
     def _turned_away(self, wire: Wire, refusal: m.Error) -> None:
         self._refusal = refusal
         # A join may have worked all the same, and only this socket can find that seat again.
-        # A resume can go to any node, and another may be better off, as when this one is busy.
-        elsewhere = isinstance(self._entry, m.Resume | m.Try) or refusal.reason == "busy"
+        # A token works on any node, and another may be better off, as when this one is busy.
+        elsewhere = self._has_token or refusal.reason == "busy"
         if refusal.code == "unavailable" and not elsewhere and not self._out_of_patience:
             asyncio.get_running_loop().call_later(_FIRST_RETRY_S, wire.send, self._entry)
         else:
             wire.close()
+
+    @property
+    def _has_token(self) -> bool:
+        return isinstance(self._entry, m.Resume | m.Try)
 
     @property
     def _out_of_patience(self) -> bool:

@@ -50,7 +50,7 @@ class Wire(asyncio.Protocol):
         self.name = without_credentials(server)
         self.status = 0
         self._headers = headers
-        self._first = first
+        self._first = _encode(first)  # here, where an error reaches the script
         self.heard = heard
         self._protocol = ClientProtocol(
             parse_uri(f"ws{self.name.removeprefix('http')}ws{query}"), max_size=_MAX_MESSAGE_BYTES
@@ -73,8 +73,7 @@ class Wire(asyncio.Protocol):
             self.drop(f"Cannot reach {self.name}: {error.strerror or 'no answer'}.")
 
     def send(self, message: ClientMessage) -> None:
-        if self._protocol.state is OPEN and self._transport and not self._transport.is_closing():
-            self._transport.write(client_frame(_encode(message)))
+        self._write(_encode(message))
 
     def keep_alive(self, quiet_s: float, pinged_at: float = 0) -> None:
         """Pings a server that is quiet, and drops the connection if it stays so."""
@@ -142,7 +141,7 @@ class Wire(asyncio.Protocol):
             cause = explain_reply(self.status, response.reason_phrase, headers, body)
             self.drop(f"Cannot enter {self.name}: {cause}.")
         else:
-            self.send(self._first)
+            self._write(self._first)
 
     def _deliver(self, data: bytes) -> None:
         try:
@@ -155,6 +154,10 @@ class Wire(asyncio.Protocol):
         except Exception as error:  # a listener's, which must reach the script and not just a log
             if not self.ended.done():
                 self.ended.set_exception(error)
+
+    def _write(self, text: bytes) -> None:
+        if self._protocol.state is OPEN and self._transport and not self._transport.is_closing():
+            self._transport.write(client_frame(text))
 
     def _flush(self) -> None:
         if self._transport and not self._transport.is_closing():

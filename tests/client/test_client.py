@@ -9,7 +9,7 @@ from harness.processes import ROOT, free_port
 from harness.relay import Relay
 from harness.waiting import eventually
 from tests.support.wire import BOARD, SOLUTION
-from tilerace import IllegalMove, InputError, messages, solve
+from tilerace import IllegalMove, InputError, Size, messages, read_board, solve
 from tilerace_client import Closed, Refused, create, join, resume, watch
 from tilerace_client.address import read_invitation
 
@@ -134,6 +134,23 @@ async def test_a_listener_s_fault_reaches_the_script(node):
         ana.listen(lambda message: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             await ana.ready()
+
+
+async def test_boards_sizes_and_letters_are_taken_as_a_bot_holds_them(node):
+    async with create(node.url, "Ana", QUICK | {"board": read_board(BOARD)}) as ana:
+        await ana.start()
+        await ana.next_board()
+        ana.move(list(SOLUTION))
+        assert (await ana.until(finished)).racers[0].place == 1
+        assert (await ana.score(Size(3, 3))).size == "3x3"
+        await ana.settings(league={"size": Size(5, 4)})
+        assert ana.room.settings.league.size == "5x4"
+
+
+async def test_a_setting_that_cannot_be_sent_is_not_blamed_on_the_connection(node):
+    with pytest.raises(TypeError, match="object"):
+        async with create(node.url, "Ana", {"seed": object()}):
+            pytest.fail("it got in")
 
 
 async def test_letters_for_an_ended_race_do_not_reach_the_next(node):
