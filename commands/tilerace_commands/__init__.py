@@ -2,6 +2,7 @@
 
 import io
 import sys
+from contextlib import suppress
 from importlib import metadata
 from typing import Annotated, NoReturn
 
@@ -54,7 +55,9 @@ def _options(
 
 def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # for names that a console cannot show
+        # A name may be one that the console cannot show. Each line goes out at once, so that a
+        # closed pipe or a full disk is met within the command, and not as Python exits.
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     serve.adapt_environment()
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="tilerace", standalone_mode=False))
@@ -62,6 +65,10 @@ def main() -> NoReturn:
         problem = str(error)
     except typer.TyperException as error:
         problem = error.format_message()
+    except OSError as error:
+        problem = str(error)
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would try again to write what is left
     except (typer.Abort, KeyboardInterrupt):
         sys.exit(130)
     complain(problem)

@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from functools import partial
 from typing import Annotated
 
 import typer
@@ -43,7 +42,7 @@ async def _seat_bots(invitation: str, count: int, tps: float) -> bool:
 
     async def seat(number: int) -> None:
         try:
-            await play(invitation, number, tps, partial(print, flush=True))
+            await play(invitation, number, tps, print)
         except (Closed, Refused) as error:
             if str(error) not in problems:
                 complain(str(error))

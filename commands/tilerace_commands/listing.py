@@ -13,7 +13,7 @@ import typer
 from tilerace.errors import printable
 from tilerace.standings import placings
 from tilerace_commands.flags import DataDir, RedisUrl
-from tilerace_commands.output import print_json
+from tilerace_commands.output import as_json
 from tilerace_commands.storage import Stores, Trouble, names_in, when, with_store
 from tilerace_server.config import MEGABYTE
 from tilerace_server.rules.records import Head
@@ -49,7 +49,7 @@ def status(json: _AsJson = False, redis: RedisUrl = None, data_dir: DataDir = No
             counts = {"nodes": nodes, "rooms": kept, "rooms_in_use": len(in_use)}
             people, share = {"racers": racers, "watchers": watchers}, round(usage.share(budget), 3)
             totals = {"budget_bytes": budget, "share": share, "warnings": warnings}
-            print_json(counts | people | msgspec.to_builtins(usage) | totals)
+            print(as_json(counts | people | msgspec.to_builtins(usage) | totals, indent=2))
             return
         print(f"Nodes    {nodes:,}")
         print(f"Rooms    {kept:,}, of which {len(in_use):,} in use")
@@ -89,7 +89,7 @@ def rooms(
             )
             # Those in use come first, the fullest at the top, and then the latest used.
             rank = 2**53 + room.racers if room.racers or room.watchers else room.last_used_ms
-            yield rank, room.code, _json(room) if json else line
+            yield rank, room.code, as_json(room) if json else line
 
     head = _ROOM_ROW.format(
         "Code", "Phase", "Racers", "Watchers", "Age", "Members", "Last used", "Title"
@@ -114,10 +114,8 @@ def records(
             if any(map(picks, names_in(head))):
                 yield head.started_at, head.race.id, _record(head, json)
 
-    head, nothing = (
-        _RECORD_ROW.format("Date", "Size", "Racers", "Id", "Winner"),
-        "No record matches.",
-    )
+    head = _RECORD_ROW.format("Date", "Size", "Racers", "Id", "Winner")
+    nothing = "No record matches." if name else "No record is kept."
     with_store(
         redis, data_dir, "read", lambda *store: _print_ranked(rows(*store), json, head, nothing)
     )
@@ -132,7 +130,7 @@ def _record(head: Head, json: bool) -> str:
         )
     started = datetime.fromtimestamp(head.started_at / 1000, UTC)
     racers = [result.name for result in head.results]
-    return _json(
+    return as_json(
         {"date": started, "size": race.size, "racers": racers, "winner": winner, "id": race.id}
     )
 
@@ -156,10 +154,6 @@ async def _print_ranked(rows: AsyncIterator[_Row], json: bool, head: str, nothin
                 print(printable(text).rstrip())
         else:
             print(nothing)
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
 
 
 def _age(seconds: int | None) -> str:

@@ -169,6 +169,7 @@ def _require_writable(path: Path) -> None:
 def _write(path: Path, data: bytes) -> None:
     if path == _STANDARD_OUTPUT:
         sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
         return
     try:
         path.write_bytes(data)

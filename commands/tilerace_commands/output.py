@@ -1,5 +1,6 @@
 """What the commands print for programs, and what they say when something is wrong."""
 
+import json
 import sys
 
 import msgspec
@@ -11,5 +12,6 @@ def complain(problem: str) -> None:
     print(f"tilerace: {printable(problem)}", file=sys.stderr, flush=True)
 
 
-def print_json(value: object) -> None:
-    print(msgspec.json.format(msgspec.json.encode(value)).decode())
+def as_json(value: object, indent: int | None = None) -> str:
+    """It is all ASCII, so it stays JSON in any console's encoding, and no terminal obeys it."""
+    return json.dumps(msgspec.to_builtins(value), indent=indent)

@@ -1,6 +1,6 @@
 """The commands that need no server."""
 
-import json
+import os
 import secrets
 import sys
 from typing import Annotated
@@ -13,7 +13,7 @@ from tilerace import messages
 from tilerace.notation import MAX_BOARD_TEXT
 from tilerace.scramble import read_blank, read_shuffle
 from tilerace.text import decode
-from tilerace_commands.output import complain
+from tilerace_commands.output import as_json, complain
 
 
 def scramble(
@@ -34,7 +34,13 @@ def solve(
     """Print a solution. Exit with 1 if there is none."""
     # A character takes at most four bytes, so what is cut off here is too long anyway.
     text = decode(sys.stdin.buffer.read(8 * MAX_BOARD_TEXT)) if board == ["-"] else " ".join(board)
-    start = tilerace.read_board(text, tilerace.read_size(size) if size else None)
+    flat_size = tilerace.read_size(size) if size else None
+    try:
+        start = tilerace.read_board(text, flat_size)
+    except tilerace.InputError:
+        if os.path.isfile(text):  # noqa: PTH113 (Path.is_file raises if the text is too long)
+            raise tilerace.InputError(f"{text} is a file. Use: tilerace solve - < FILE") from None
+        raise
     try:
         print(tilerace.solve(start))
     except tilerace.InputError as error:
@@ -63,4 +69,4 @@ def schema() -> None:
             **server_objects,
         },
     }
-    print(json.dumps(whole, indent=2))
+    print(as_json(whole, indent=2))

@@ -152,7 +152,7 @@ async def _serve_until_stopped(config: Config) -> None:
 
     stop = asyncio.Event()
     process.on_stop(stop.set)
-    await serve(config, partial(print, flush=True), stop)
+    await serve(config, print, stop)
 
 
 def adapt_environment() -> None:

@@ -1,5 +1,9 @@
+import os
+import subprocess
+
 import pytest
 
+from harness.processes import TILERACE
 from tests.support.in_process import tilerace
 from tilerace import Size, read_board, scramble
 
@@ -47,6 +51,8 @@ def test_solve_exits_with_1_if_there_is_no_solution():
     [
         (["solve", "1 2 3/4 5 5/7 8 0"], "repeated: 5; missing: 6"),
         (["solve", "-"], "empty"),
+        (["solve", __file__], "is a file. Use: tilerace solve - < FILE"),
+        (["solve", "x" * 300], "is not a tile"),
         (["solve"], "Missing argument"),
         (["scramble", "--size", "12"], "2 to 10"),
         (["scramble", "--blank", "left"], "corner"),
@@ -60,3 +66,22 @@ def test_a_wrong_use_gets_one_line_and_exit_code_2(args, cause):
     assert (code, output) == (2, "")
     assert cause in errors
     assert errors.removesuffix("\n").isprintable()
+
+
+def printing_to(output):
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    command = [*TILERACE, "scramble"]
+    done = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, env=buffered, timeout=90)
+    os.close(output)
+    return done.returncode, done.stderr.decode()
+
+
+def test_a_reader_that_has_gone_ends_a_command_in_silence():
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert printing_to(writer) == (1, "")
+
+
+def test_output_to_a_full_disk_gets_one_line_and_exit_code_2():
+    ended = printing_to(os.open("/dev/full", os.O_WRONLY))
+    assert ended == (2, "tilerace: [Errno 28] No space left on device\n")

@@ -33,10 +33,11 @@ async def test_all_that_is_kept_is_listed_the_latest_first_with_names_as_text(st
     async def listed(*args):
         code, output, _ = await run(*args, *kept_in.flags)
         assert code == 0
+        assert output.isascii() or "--json" not in args, "or it is not JSON in every encoding"
         return json.loads(output) if "--json" in args else output.splitlines()
 
     assert (await listed("records"), await listed("records", "--json")) == (
-        ["No record matches."],
+        ["No record is kept."],
         [],
     )
     site, name = await start_site(**kept_in.settings), "[b]小明 {0}%s"
@@ -63,6 +64,7 @@ async def test_all_that_is_kept_is_listed_the_latest_first_with_names_as_text(st
     ]
     _, line = await listed("records", "--name", "[B]小")
     assert line.endswith(f"{first['record']}  {name}")
+    assert await listed("records", "--name", "nobody") == ["No record matches."]
 
 
 @slow_loops
