@@ -1,6 +1,10 @@
 """The ways in which input can be wrong, and how text and counts are put in a message."""
 
-_JOINER = "\u200d"  # within an emoji
+import re
+
+# What Python does not call printable, though names need it: the joiners within words and emoji,
+# the tags that make a region's flag, and emoji that are newer than its tables.
+_HARMLESS = re.compile("[\u200c\u200d\U000e0020-\U000e007f\U0001f000-\U0001faff]")
 
 
 class InputError(ValueError):
@@ -31,7 +35,7 @@ def quoted(text: str) -> str:
 
 def printable(text: str) -> str:
     """Text on one line, with nothing in it that a terminal would obey."""
-    return "".join(char if char.isprintable() or char == _JOINER else " " for char in text)
+    return "".join(char if char.isprintable() or _HARMLESS.match(char) else " " for char in text)
 
 
 def number_of(count: float, unit: str) -> str:

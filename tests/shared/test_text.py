@@ -3,6 +3,7 @@ import unicodedata
 import pytest
 
 from tilerace import InputError
+from tilerace.errors import printable
 from tilerace.links import read_code
 from tilerace.text import decode, read_json, read_name, read_seed
 
@@ -86,3 +87,10 @@ def test_a_character_may_be_split_between_two_chunks(encoding):
 def test_another_encoding_is_named_as_the_cause():
     with pytest.raises(InputError, match="not UTF-8"):
         decode("华".encode("gbk"))
+
+
+def test_a_terminal_gets_a_name_whole_and_nothing_that_it_would_obey():
+    scotland = "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
+    for name in (scotland, "\u0639\u0644\u06cc\u200c\u0631\u0636\u0627", "Bo \U0001fa77"):
+        assert printable(name) == name
+    assert printable("a\x1b[2J\n\x9b\u202eb") == "a [2J   b"
