@@ -3,6 +3,7 @@ there, while Playwright's tap on an element waits until that element would take 
 
 from playwright.async_api import expect
 
+from tests.support.calendars import EASY
 from tests.support.phone import DESKTOP
 from tests.support.wire import BOARD, SOLUTION
 
@@ -97,3 +98,16 @@ async def test_a_tap_outside_or_a_race_closes_the_options_and_the_keypad_moves(s
     for key in ("Numpad4", "Numpad4", "Numpad8"):
         await phone.page.keyboard.press(key)
     await host.sees_racer(1, place=1)
+
+
+async def test_a_double_click_that_opens_a_screen_selects_none_of_its_text(site, browse):
+    host = await site.create(league=EASY, countdown_s=10)
+    laptop = await (await browse(f"{site.url}?room={host.code}", settling=True, **DESKTOP)).join()
+    play = laptop["day"].get_by_role("button", name="Play today’s board")
+    await play.hover()
+    await expect(laptop.page.locator("[data-settling]")).to_have_count(0)
+    async with laptop.hurrying():
+        await play.click()
+        await laptop.shows("starting")
+        await laptop.page.mouse.click(*await laptop.centre(laptop["goal"]), click_count=2)
+    assert await laptop.page.evaluate("getSelection().type") != "Range"

@@ -23,7 +23,9 @@ function release(element) {
 
 export function guardAgainstStrayInput() {
   // Enter and Space also arrive as clicks, in a form's field as on a button.
-  for (const type of ["pointerdown", "click"]) addEventListener(type, hold, { capture: true });
+  // The second mousedown of a double click would select the text that has just appeared.
+  for (const type of ["pointerdown", "mousedown", "click"])
+    addEventListener(type, hold, { capture: true });
   // Whoever types into a field has seen it.
   addEventListener("input", () => [...settling.keys()].map(release), { capture: true });
 }
@@ -35,7 +37,7 @@ function hold(event) {
   for (const [each, { since }] of settling) {
     if (each.contains(element) && performance.now() - since < LONGEST_MS) settle(each, since);
   }
-  if (event.type !== "click") return;
+  if (event.type === "pointerdown") return;
   event.preventDefault();
   event.stopPropagation();
 }
