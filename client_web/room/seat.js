@@ -18,7 +18,7 @@ const MARKUP = `
   <h2 id="seat-title" class="name"></h2>
   <form id="renaming">
     <label><span id="whose-name"></span><input id="seat-name" autocomplete="off" enterkeyhint="done"></label>
-    <button type="submit" class="primary" data-t="rename"></button>
+    <button type="submit" id="rename" class="primary" data-t="rename"></button>
   </form>
   <p id="name-fixed" class="muted"></p>
   <details id="personal"><summary data-t="personalLink"></summary><div id="key"></div></details>
@@ -80,8 +80,9 @@ export function attachSeat(client) {
   // The link is a key, so it is on the page only while its racer asks for it.
   personal.ontoggle = () => {
     const link = `${roomLink(client.code)}#seat=${client.connection.token}`;
-    const key = [note(t("linkIsKey")), ...shareButton(t("copyKey"), link)];
+    const key = [note(t("linkIsKey")), ...shareButton(t("copyKey"), link, "primary")];
     $("key").replaceChildren(...(personal.open ? key : []));
+    $("rename").classList.toggle("primary", !personal.open);
   };
   heir.onchange = redraw;
   closeOnTapOutside(dialog, dismiss);

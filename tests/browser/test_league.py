@@ -23,6 +23,7 @@ async def personal_link(phone):
     await phone["week"].locator("summary").click()
     await phone["own-seat"].click()
     await phone.says("key", "It is a key")
+    await expect(phone["seat"].locator(".primary")).to_have_text(["Get the link"])
     link = await phone["key"].locator("textarea").input_value()
     await phone["close-seat"].click()
     await expect(phone["key"]).to_be_empty()
