@@ -99,6 +99,7 @@ export function open(section) {
     const shown = secret ? "noReplay.next" : race;
     const absent = typeof shown === "string";
     $("replay-body").hidden = absent;
+    section.classList.toggle("entry", absent);
     build($("replay-heading"), [absent && shown, Boolean(client)], () => [
       make("h2", {}, ...(absent ? [t(shown)] : caption(shown.record))),
       ...(client ? [button(t("backToRoom"), showRoom, "small")] : []),

@@ -131,7 +131,9 @@ async def test_a_result_has_a_name_and_a_friends_line_resumes_a_try_or_says_prac
     await ana.page.goto(link)
     await ana.says("dare", re.compile("Ana solved this.*only practice"))
 
-    bo = await browse(link, script=at(14, 12))
+    # One who is warned off its replay still has their first try.
+    bo = await browse(link.replace("challenge", "replay"), script=at(14, 12))
+    await bo["ways-on"].get_by_text("Race it").tap()
     await bo["challenge-name"].fill("Bo")
     await bo["race-it"].tap()
     await bo.racing()
