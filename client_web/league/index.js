@@ -18,7 +18,7 @@ import { build } from "../core/ui/widgets.js";
 import { partedBy } from "../room/points.js";
 import { nextBoardView } from "../solo/daily-card.js";
 import "../words/league.js";
-import { t } from "../words/words.js";
+import { paragraph, t } from "../words/words.js";
 import { dayCard, dayOf, waits } from "./day.js";
 import { gridView } from "./grid.js";
 import { podiumView } from "./podium.js";
@@ -200,7 +200,7 @@ function attachLeague(client) {
         "level",
       ),
     ];
-    write($("week-note"), notes.filter(Boolean).join(" "));
+    write($("week-note"), paragraph(...notes));
     $("league-csv").setAttribute("href", `api/rooms/${room.room}/league.csv?day=${monday}`);
     Object.assign($("own-seat"), { value: seat, hidden: seat === null });
   }

@@ -7,7 +7,7 @@ import { make, write } from "../core/ui/dom.js";
 import { drawName, drawRank } from "../core/ui/standings.js";
 import { badge, drawBadge } from "../core/ui/tiles.js";
 import { fullName, resultOf, tagsOf } from "../words/sentences.js";
-import { listOf, t } from "../words/words.js";
+import { listOf, paragraph, t } from "../words/words.js";
 
 const PODIUM = 3;
 
@@ -51,7 +51,7 @@ export function podiumSize({ champions, racers }) {
  * @type {(racers: Pick<MatchRacer, "behind_on">[], words?: string) => string}
  */
 export const partedBy = (racers, words = "decided") =>
-  [...new Set(racers.map(({ behind_on }) => t(`${words}.${behind_on}`)))].join(" ").trim();
+  paragraph(...new Set(racers.map(({ behind_on }) => t(`${words}.${behind_on}`))));
 
 /**
  * The same for those on the podium, or just off it.

@@ -26,7 +26,7 @@ import {
   starters,
   verdict,
 } from "../words/sentences.js";
-import { clock, t } from "../words/words.js";
+import { clock, paragraph, t } from "../words/words.js";
 import { offClockView } from "./off-clock.js";
 
 const TICK_MS = 50; // the clock shows tenths
@@ -219,7 +219,7 @@ export function banner(client) {
   const { room, me, run, offClock } = client;
   if (offClock)
     return offClock.board.distance
-      ? `${ending(client)} ${t("goOnOffClock")}`.trim()
+      ? paragraph(ending(client), t("goOnOffClock"))
       : t("solvedOffClock");
   if (me?.place) return verdict(client);
   // In solo play the host ends a race only to ask for the next board.

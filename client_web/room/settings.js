@@ -9,7 +9,7 @@ import { redraw } from "../core/state.js";
 import { $, field, fill, make, mount, onSubmit, write } from "../core/ui/dom.js";
 import { ConfirmButton, offer, reveal } from "../core/ui/widgets.js";
 import { fixedBoard } from "../words/sentences.js";
-import { duration, explain, sizeText, t } from "../words/words.js";
+import { duration, explain, paragraph, sizeText, t } from "../words/words.js";
 
 const SIDES = [2, 3, 4, 5, 6, 7, 8, 9, 10];
 const TIME_LIMITS = [30, 60, 120, 300, 600, 1800, 3600];
@@ -156,7 +156,7 @@ export function settingsView(client) {
       fill(field(id), shown(name));
       $(id).setAttribute("aria-invalid", String(refusals.has(name)));
       const refusal = refusals.get(name);
-      const error = `${explain(refusal)} ${t(`goal.${refusal?.args?.other_goal}`)}`.trim();
+      const error = paragraph(explain(refusal), t(`goal.${refusal?.args?.other_goal}`));
       if (write($(line), error) && error) $(line).scrollIntoView({ block: "nearest" });
       refusals.delete(name);
     }

@@ -5,7 +5,7 @@
 /** @import { Room, Settings } from "../core/net/protocol.js" */
 /** @import { Contender } from "../core/net/room-view.js" */
 
-import { clock, dotted, duration, listOf, sizeText, spoken, t } from "./words.js";
+import { clock, dotted, duration, listOf, paragraph, sizeText, spoken, t } from "./words.js";
 
 const USUAL_LIMIT_S = 3600;
 const SETS_WAITS_MS = 5000; // for which a race says that it sets the waits
@@ -73,12 +73,12 @@ export function ending({ room, me, run, hosting }) {
   const conceded = hosting && me?.dnf_reason === "gave_up" && rivals.every(({ bot }) => bot);
   const cause = conceded && room?.end_reason === "host" ? "gave_up" : room?.end_reason;
   const reason = room?.phase === "finished" ? t(`ended.${cause}`) : "";
-  return [reason, run?.late ? t("solvedLate") : ""].join(" ").trim();
+  return paragraph(reason, run?.late && t("solvedLate"));
 }
 
 /** @param {Client} client What stands with a list of times: the ending, and what waits did to them. */
 export const footnote = (client) =>
-  [ending(client), client.contenders().some(waited) ? t("ownTimes") : ""].join(" ").trim();
+  paragraph(ending(client), client.contenders().some(waited) && t("ownTimes"));
 
 /**
  * Whom the results open with: the racer, or the winner for anyone who has no place.

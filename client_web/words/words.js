@@ -65,6 +65,10 @@ export function fewOf(names) {
 /** @param {unknown[]} parts As in "Replay · 4×4". Those that are empty or false are left out. */
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
+/** @param {unknown[]} sentences Those that are empty or false are left out. Chinese needs no space. */
+export const paragraph = (...sentences) =>
+  sentences.filter(Boolean).join(" ").replaceAll("。 ", "。");
+
 /** @param {string} size */
 export const sizeText = (size) => size.replace("x", "×");
 

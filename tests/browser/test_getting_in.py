@@ -88,6 +88,7 @@ async def test_a_full_room_says_so_at_once_and_a_watcher_keeps_watching(site, br
     phone = await browse(f"{site.url}?room={host.code}，快来")
     await phone.says("invited-problem", "This room is full")
     await expect(phone["invited-name"]).to_be_hidden()
+    await phone.shows("own-race")
     await phone["just-watch"].tap()
     await phone["go"].tap()
     await phone.says("toast", "This room is full")

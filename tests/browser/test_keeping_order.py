@@ -41,6 +41,7 @@ async def test_a_locked_room_lets_in_only_its_own_until_it_is_unlocked(site, bro
     await cy.says("invited-problem", "This room is locked")
     await expect(cy["join-form"]).to_be_hidden()
     await cy.shows("just-watch")
+    await cy.shows("own-race")
     await bo.twice("leave")
     await bo.page.goto(ana.page.url)
     await bo.join()

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { en } from "../../client_web/words/en.js";
 import * as league from "../../client_web/words/league.js";
 import * as rooms from "../../client_web/words/rooms.js";
-import { clock } from "../../client_web/words/words.js";
+import { clock, listOf, paragraph, t } from "../../client_web/words/words.js";
 import { zh } from "../../client_web/words/zh.js";
 
 /** The text of every file in a folder of the repository whose name matches. */
@@ -62,4 +62,17 @@ test("both languages have the same words, with the same blanks to fill", () => {
 
 test("the clock cuts and never rounds up", () => {
   assert.deepEqual([clock(7259), clock(59_999, 1), clock(67_009)], ["7.25", "59.9", "1:07.00"]);
+});
+
+test("a name that runs right to left is isolated in a sentence and in a list", () => {
+  const [sarah, david] = ["שרה", "דוד"];
+  const apart = (name) => `\u2068${name}\u2069`;
+  assert.equal(t("behind", { time: "2 s", name: sarah }), `2 s behind ${apart(sarah)}`);
+  assert.equal(listOf([sarah, david]), `${apart(sarah)} and ${apart(david)}`);
+  assert.equal(t("winner", { name: "Ana" }), "Ana wins");
+});
+
+test("sentences follow one another with a space in English, and with none in Chinese", () => {
+  assert.equal(paragraph("", "Time is up.", false, "Go on."), "Time is up. Go on.");
+  assert.equal(paragraph("时间到。", "继续。"), "时间到。继续。");
 });
