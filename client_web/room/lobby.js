@@ -126,7 +126,7 @@ export function lagNote({ me, clock: { lag, uncoveredLag } }) {
 
 /** @type {(client: Client, room: Room) => string} The word on the main button. */
 export function nextStep({ me, hosting }, { phase, challenge, settings, match }) {
-  if (!me) return "joinRace";
+  if (!me) return settings.league ? "joinLeague" : "joinRace";
   if (!hosting) return me.sit_out ? "stopSittingOut" : me.ready ? "undoReady" : "imReady";
   if (match) return match.played < match.rounds ? "startRound" : "newMatch";
   if (settings.challenge && settings.challenge === challenge) return "tryAgain";

@@ -108,6 +108,7 @@ async def test_each_of_two_racers_is_told_of_an_even_start_from_the_first_race_o
         await (await browse(f"{site.url}?room={host.code}")).join(name) for name in ("Ana", "Bo")
     ]
     await slow.says("summary", "this race sets the waits")
+    await slow.says("seated-title", "Racers (2)")
     await host.do("start")
     await slow.says("call", "This race sets the waits")
     await fast.racing()

@@ -61,3 +61,12 @@ async def test_thirty_rows_fit_a_projector_however_long_a_name_is(site, browse):
     rows = screen["point-rows"].locator("li")
     await expect(rows).to_have_count(30)
     assert (await edges(screen["point-rows"]))["bottom"] <= (await edges(screen["action"]))["y"]
+
+
+async def test_solo_s_buttons_fit_a_finger(site, browse):
+    phone = await browse(site.url)
+    await phone["solo"].tap()
+    await phone.shows("hint")
+    await phone.shows("new-board")
+    for control in await phone["race"].locator("button:visible, select:visible").all():
+        assert (await control.bounding_box())["height"] >= 44

@@ -103,6 +103,7 @@ test("the main button follows the racer's role and the room's next race", () => 
   const guest = (fields) => nextStep({ me: racer(1, fields) }, lobby());
   const host = (fields) => nextStep({ me: racer(0), hosting: true }, lobby(fields));
   assert.equal(nextStep({}, lobby()), "joinRace");
+  assert.equal(nextStep({}, { settings: { league: {} } }), "joinLeague");
   const guests = [{}, { ready: true }, { sit_out: true }].map(guest);
   assert.deepEqual(guests, ["imReady", "undoReady", "stopSittingOut"]);
   const matches = [2, 3].map((played) => ({ match: { played, rounds: 3 } }));
