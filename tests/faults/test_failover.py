@@ -13,6 +13,9 @@ from tests.support.commands import tilerace
 from tests.support.deployment import Deployment, slow_loops
 from tests.support.storage import solo_race
 from tests.support.wire import SOLUTION
+from tilerace_server.config import Config
+from tilerace_server.store.choice import open_store
+from tilerace_server.store.contract import StoreDown
 from tilerace_server.store.redis.keys import Scope
 from tilerace_server.store.redis.locators import locator_for
 from tilerace_server.store.redis.urls import read_url
@@ -93,6 +96,15 @@ async def test_by_default_a_replica_that_is_behind_is_passed_over_until_it_catch
     assert "a replica is behind, and is passed over" in caplog.messages
     replica.thaw()
     await eventually(lambda: "a replica has caught up, and is waited for" in caplog.messages)
+
+
+async def test_nothing_is_confirmed_by_the_count_of_an_earlier_masters_replicas(redis):
+    async with open_store(Config(redis=redis.url), "read") as ((store,), _):
+        store.calls.counted_for = "an earlier master"
+        with pytest.raises(StoreDown, match="not been counted"):
+            await store.require_ready()
+        await store.heartbeat([])
+        await store.require_ready()
 
 
 async def test_the_search_for_masters_goes_on_after_an_unforeseen_error(

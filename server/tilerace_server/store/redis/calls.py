@@ -60,6 +60,7 @@ class Calls:
     def __init__(self, locator: Locator, scope: keys.Scope, timings: Timings) -> None:
         self.scope = scope
         self.replicas = 0
+        self.counted_for: str | None = None  # the master whose replicas were counted, if any were
         self.timings = timings
         self._locator = locator
         self._timeout_ms = timings.store_timeout
@@ -140,7 +141,8 @@ class Calls:
         while cursor != b"0":
             options = "MATCH", pattern, "COUNT", _KEYS_PER_SCAN
             cursor, found = await self.background("SCAN", cursor or 0, *options)
-            yield list(map(keys.name_in, found))
+            if found:
+                yield list(map(keys.name_in, found))
 
     async def replicas_holding(self, wanted: int, within_ms: int) -> int:
         """How many replicas confirm a write. It is 0 for a Redis that will not say."""
@@ -218,7 +220,10 @@ class Calls:
             raise StoreDown(str(error) or "no answer in time") from error
 
     async def _pipeline(self, calls: list[tuple[Command, bool]]) -> list[Any]:
-        replicas = self.replicas if any(confirm for _, confirm in calls) else 0
+        confirms = any(confirm for _, confirm in calls)
+        if confirms and self.counted_for not in (None, self.master):
+            raise StoreDown("the new master's replicas have not been counted yet")
+        replicas = self.replicas if confirms else 0
         confirming = self._confirming(replicas, self._timeout_ms // 2) if replicas else []
         pipeline: Any = self.client.pipeline(transaction=False)
         for command in (*(command for command, _ in calls), *confirming):

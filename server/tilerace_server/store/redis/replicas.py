@@ -25,7 +25,6 @@ class Replicas:
         self._calls = calls
         self._chosen = chosen
         self._patience_s = timings.replica_behind / 1000
-        self._counted_for: str | None = None  # a master
         self._passed_over = False
 
     async def know(self) -> None:
@@ -33,9 +32,9 @@ class Replicas:
         calls, master = self._calls, self._calls.master
         if self._chosen is not None:
             calls.replicas = self._chosen
-        elif master != self._counted_for:
+        elif master != calls.counted_for:
             calls.replicas = await calls.replicas_holding(_ALL, _FIRST_COUNT_MS)
-            self._counted_for, self._passed_over = master, False
+            calls.counted_for, self._passed_over = master, False
 
     async def follow(self) -> None:
         calls, all_held_at = self._calls, monotonic()
@@ -47,7 +46,7 @@ class Replicas:
                 with suppress(StoreDown, Unreadable):
                     holding = await calls.replicas_holding(_ALL, _KEEPING_UP_MS)
                     break
-            if holding is None or master != self._counted_for:
+            if holding is None or master != calls.counted_for:
                 all_held_at = monotonic()
             elif holding >= calls.replicas or began - all_held_at >= self._patience_s:
                 all_held_at = monotonic()
