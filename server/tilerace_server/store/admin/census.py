@@ -45,14 +45,20 @@ async def answering(stores: Sequence[Store]) -> tuple[dict[Store, Survey], str]:
 
 async def rooms_in_use(surveys: Mapping[Store, Survey]) -> tuple[list[ListedRoom], int]:
     """Those with a socket on a node that is running, and the number of all. No other is read."""
-    listed, total = dict[str, ListedRoom](), 0
-    for store, survey in surveys.items():
+    listed: dict[str, ListedRoom] = {}
+
+    async def count(store: Store, survey: Survey) -> int:
+        total = 0
         async for code, nodes in store.rooms():
             total += 1
             if nodes and not survey.nodes.isdisjoint(nodes):
                 held = await _unless_damaged(store.load(code), code, lambda _: None)
-                listed |= {code: _listed(held, survey)} if held and held.state.exists else {}
-    return list(listed.values()), total
+                if held and held.state.exists:
+                    listed[code] = _listed(held, survey)
+        return total
+
+    totals = await asyncio.gather(*map(count, surveys, surveys.values()))
+    return list(listed.values()), sum(totals)
 
 
 async def all_rooms(surveys: Mapping[Store, Survey], damaged: Damaged) -> AsyncIterator[ListedRoom]:

@@ -1,7 +1,6 @@
 """One partition of the store on Redis. The scripts in `lua/` do the work."""
 
 import asyncio
-import itertools
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -196,12 +195,10 @@ class RedisStore:
 
     async def rooms(self) -> AsyncIterator[tuple[str, list[str]]]:
         async for codes in self.calls.scan(self.calls.scope.any_room):
-            # One script for all the rooms of a shard, since a call for each would be slow.
-            for _, group in itertools.groupby(sorted(codes, key=shard), key=shard):
-                together = list(group)
-                lines = await self.calls.background(*_NODES(list(map(keys.room, together))))
-                for code, nodes in zip(together, lines.decode().split("\n"), strict=True):
-                    yield code, nodes.split()
+            # One script for them all, since a call for each would be slow.
+            lines = await self.calls.background(*_NODES(list(map(keys.room, codes))))
+            for code, nodes in zip(codes, lines.decode().split("\n"), strict=True):
+                yield code, nodes.split()
 
     async def save(self, code: str) -> SavedRoom | None:
         return await migrate.save_room(self.calls, code)
