@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from harness.waiting import eventually
 from tests.support.rooms import a_race, a_result
+from tilerace_server.config import Config
 from tilerace_server.export import move_log
 from tilerace_server.rules import records
 from tilerace_server.rules.state import Connection, MoveRun, NodePresence, RoomState, Seat
@@ -380,3 +381,18 @@ async def test_a_lease_ends_by_time_or_by_resigning(stores):
     await other.heartbeat([])
     await other.resign()
     assert await alone()
+
+
+async def test_on_sqlite_the_heartbeat_and_the_moves_go_ahead_of_a_crowd_of_requests():
+    async with open_store(Config(memory=True), "serve") as ((store,), _):
+        answered = []
+
+        async def note(name, call):
+            await call
+            answered.append(name)
+
+        crowd = [note("request", store.version("K7QF2M")) for _ in range(100)]
+        await asyncio.gather(
+            *crowd, note("beat", store.heartbeat([])), note("move", store.append([]))
+        )
+        assert {"beat", "move"} <= set(answered[:20])

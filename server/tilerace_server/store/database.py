@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from functools import partial, wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
@@ -81,6 +81,7 @@ COMMIT;
 """
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_MOST_QUEUED = 8  # transactions that an urgent one may have to wait for
 
 _Result = TypeVar("_Result")
 _Arguments = ParamSpec("_Arguments")
@@ -93,6 +94,7 @@ class Database:
         self.name = str(path or ":memory:")
         self.on_disk = path is not None
         self._timeout_s = timings.store_timeout / 1000
+        self._turns = asyncio.Semaphore(_MOST_QUEUED)
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self._connection = sqlite3.connect(
             self.name, self._timeout_s, isolation_level=None, check_same_thread=False
@@ -107,14 +109,16 @@ class Database:
         rows = self.execute(sql, *values)
         return rows[0][0] if rows else None
 
-    async def transaction(self, begin: str, work: Callable[[], _Result]) -> _Result:
+    async def transaction(
+        self, begin: str, work: Callable[[], _Result], urgent: bool = False
+    ) -> _Result:
         def run() -> _Result:
             with self._connection:  # which commits, or rolls back
                 self.execute(begin)
                 return work()
 
         try:
-            async with asyncio.timeout(self._timeout_s):
+            async with asyncio.timeout(self._timeout_s), nullcontext() if urgent else self._turns:
                 return await self._in_thread(run)
         except TimeoutError:
             raise StoreDown(f"{self.name} gave no answer in time") from None
@@ -192,17 +196,21 @@ _Self = TypeVar("_Self", bound=_UsesDatabase)
 class _Transaction:
     """Makes a plain method into a coroutine that runs it as one transaction."""
 
-    def __init__(self, begin: str) -> None:
+    def __init__(self, begin: str, urgent: bool = False) -> None:
         self._begin = begin
+        self._urgent = urgent
 
     def __call__(
         self, method: Callable[Concatenate[_Self, _Arguments], _Result]
     ) -> Callable[Concatenate[_Self, _Arguments], Coroutine[Any, Any, _Result]]:
         @wraps(method)
         async def call(own: _Self, /, *args: _Arguments.args, **more: _Arguments.kwargs) -> _Result:
-            return await own.db.transaction(self._begin, partial(method, own, *args, **more))
+            work = partial(method, own, *args, **more)
+            return await own.db.transaction(self._begin, work, self._urgent)
 
         return call
 
 
 reads, writes = _Transaction("BEGIN"), _Transaction("BEGIN IMMEDIATE")
+# For the heartbeat and the moves, so that a crowd of requests never looks like an outage.
+writes_first = _Transaction("BEGIN IMMEDIATE", urgent=True)

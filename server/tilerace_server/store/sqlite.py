@@ -40,7 +40,7 @@ from tilerace_server.store.contract import (
     Unreadable,
     Update,
 )
-from tilerace_server.store.database import Database, reads, writes
+from tilerace_server.store.database import Database, reads, writes, writes_first
 from tilerace_server.store.formats import as_json, reading
 from tilerace_server.store.usage import Usage
 
@@ -103,7 +103,7 @@ class SqliteStore:
     async def run(self, deliver: Callable[[Update], None]) -> None:
         await asyncio.Future()
 
-    @writes
+    @writes_first
     def heartbeat(self, codes: Sequence[str]) -> HeartbeatReply:
         last, now, unix_ms = self._last_heartbeat(), self._now(), _unix_ms()
         outage = self._latest_outage(now)
@@ -176,7 +176,7 @@ class SqliteStore:
         self._put(row, change.state, change.score, change.weeks, change.due_at)
         return Update(code, after, row.version, change.state)
 
-    @writes
+    @writes_first
     def append(self, batches: Sequence[Batch]) -> list[Update]:
         now = self._now()
         outage, updates = self._latest_outage(now), []
