@@ -1,6 +1,6 @@
 """Each class has a league, and all try the day's board at once, as at the start of a school day.
 
-tilerace load URL --script examples/school.py --racers 2000 --room-size 30 --size 3x3
+tilerace load URL --script examples/school.py --racers 2000 --room-size 30 --size 3x3 --ramp 20
 """
 
 import asyncio

@@ -110,7 +110,9 @@ class ReconnectingSocket:
         headers = password if challenged or server.startswith("https:") else {}
         wire = self.wire = Wire(server, hint, headers, self._entry, self._hear)
         try:
-            await wire.connect(2 * self._quiet_s)
+            # A first socket is not tried again, so it waits for as long as it may.
+            longest_s = min(self._patience_s, 2 * _LONGEST_QUIET_S)
+            await wire.connect(2 * self._quiet_s if self._welcomed else longest_s)
             wire.keep_alive(self._quiet_s)
             closed = await wire.ended
         except BaseException:

@@ -46,6 +46,7 @@ class Wire(asyncio.Protocol):
     ) -> None:
         self.ended: asyncio.Future[Closed] = asyncio.get_running_loop().create_future()
         self._heard_at = monotonic()
+        self._in_line_until = 0.0
         self.server = server
         self.name = without_credentials(server)
         self.status = 0
@@ -64,7 +65,9 @@ class Wire(asyncio.Protocol):
         return self._transport is not None
 
     async def connect(self, timeout_s: float) -> None:
+        """The time runs until the first message, as a crowded server lets sockets in by turns."""
         uri, loop = self._protocol.uri, asyncio.get_running_loop()
+        self._in_line_until = monotonic() + timeout_s
         try:
             async with asyncio.timeout(timeout_s):
                 tls = tls_context() if uri.secure else None
@@ -77,7 +80,7 @@ class Wire(asyncio.Protocol):
 
     def keep_alive(self, quiet_s: float, pinged_at: float = 0) -> None:
         """Pings a server that is quiet, and drops the connection if it stays so."""
-        if self._heard_at < pinged_at:
+        if self._heard_at < pinged_at and monotonic() >= self._in_line_until:
             self.drop(f"{self.name} has stopped answering.")
         elif monotonic() - self._heard_at >= quiet_s / 2:
             pinged_at = monotonic()
@@ -144,6 +147,7 @@ class Wire(asyncio.Protocol):
             self._write(self._first)
 
     def _deliver(self, data: bytes) -> None:
+        self._in_line_until = 0
         try:
             message = (_decode_standings if data.startswith(_STANDINGS) else _decode)(data)
         except msgspec.DecodeError:

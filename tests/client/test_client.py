@@ -237,6 +237,13 @@ async def test_what_cannot_be_mended_is_raised(node):
                 pytest.fail("it got in")
 
 
+async def test_a_first_socket_waits_its_turn_at_a_crowded_server(node):
+    async with Relay(node.port) as relay:
+        relay.handshake = 2.2  # longer than a socket that is in a room may be silent
+        async with create(relay.url, "Ana", patience_s=6) as ana:
+            assert ana.online
+
+
 async def test_a_silent_server_is_noticed_and_given_up_on(node):
     async with Relay(node.port) as relay, create(relay.url, "Ana", patience_s=2) as ana:
         relay.refusing = True
