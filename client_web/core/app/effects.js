@@ -2,7 +2,7 @@
 
 /** @import { Refusal } from "../net/protocol.js" */
 
-import { explain, t } from "../../words/words.js";
+import { explain, paragraph, t } from "../../words/words.js";
 import { movesAreKept } from "../kept/storage.js";
 import { redraw, state } from "../state.js";
 import { $, write } from "../ui/dom.js";
@@ -70,8 +70,7 @@ export function trouble() {
   const cause = t(`trouble.${client.connection.trouble}`);
   const usual = t(client.room ? "reconnecting" : "connecting");
   const racing = client.me?.status === "racing";
-  const moves = racing ? t(movesAreKept() ? "movesKept" : "movesNotKept") : "";
-  return `${cause || usual} ${moves}`.trim();
+  return paragraph(cause || usual, racing && t(movesAreKept() ? "movesKept" : "movesNotKept"));
 }
 
 /** Browsers allow sound only once this has been called from a tap or a key press. */

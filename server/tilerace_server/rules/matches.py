@@ -59,7 +59,7 @@ def gains(played: Round, merged: Mapping[int, int], removed: Container[int]) -> 
     One who raced in two seats has the better result, and nobody scores for beating the other.
     """
     best = standings.best_results(played.results, merged)
-    scores = zip(played.results, played.points, points_off_doubles(played, merged), strict=True)
+    scores = zip(played.results, played.points, points_off_doubles(played, best), strict=True)
     scored = {result.seat: points - unearned for result, points, unearned in scores}
     return {
         seat: Gain(result, scored[result.seat], result.seat == played.winner)
@@ -68,9 +68,12 @@ def gains(played: Round, merged: Mapping[int, int], removed: Container[int]) -> 
     }
 
 
-def points_off_doubles(played: Round, merged: Mapping[int, int]) -> list[int]:
-    """What each result scored for beating the lesser of two seats that are now one racer's."""
-    standing = {each.seat for each in standings.best_results(played.results, merged).values()}
+def points_off_doubles(played: Round, best: Mapping[int, Result]) -> list[int]:
+    """What each result scored for beating the lesser of two seats that are now one racer's.
+
+    `best` has the result that stands for each racer.
+    """
+    standing = {each.seat for each in best.values()}
     doubles = sorted(standings.strength(r) for r in played.results if r.seat not in standing)
     return [bisect_left(doubles, standings.strength(each)) for each in played.results]
 

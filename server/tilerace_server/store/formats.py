@@ -256,7 +256,8 @@ def _score_of_format_3(score: Score, room: RoomState) -> Score:
     """Its table gave points for beating both of two merged seats. Points once shown are kept."""
 
     def kept(played: matches.Round) -> matches.Round:
-        taken_back = matches.points_off_doubles(played, room.merged)
+        best = standings.best_results(played.results, room.merged)
+        taken_back = matches.points_off_doubles(played, best)
         return replace(played, points=tuple(map(operator.add, played.points, taken_back)))
 
     return replace(score, rounds=tuple(map(kept, score.rounds)))
