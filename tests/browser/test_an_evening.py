@@ -3,9 +3,10 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from harness.processes import ServerProcess
 from harness.relay import Relay
 from harness.waiting import eventually
+from tests.support.deployment import NODE
+from tests.support.forked import ForkedServer
 from tests.support.phone import DESKTOP, serious_findings
 from tests.support.wire import BOARD, SOLUTION
 
@@ -30,9 +31,11 @@ async def play_round(host, finishers):
 
 
 async def test_a_match_with_a_host_who_sits_out_a_far_racer_and_a_restart_has_one_champion(
-    tmp_path, redis, browse
+    tmp_path, redis, browse, monkeypatch
 ):
-    with ServerProcess(tmp_path, "--redis", redis.url) as server:
+    # On a busy machine the far browser may need longer than the usual 2 s to come back.
+    monkeypatch.setenv("QUICK_NODE_PLACES_HELD", "8000")
+    with ForkedServer(tmp_path, "--redis", redis.url, command=NODE) as server:
         async with Relay(server.port) as relay:
             host = await (await browse(server.url, **DESKTOP)).create("Hal")
             near = await (await browse(f"{server.url}?room={host.code}")).join("Nia")

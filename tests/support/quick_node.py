@@ -14,6 +14,7 @@ if __name__ == "__main__":  # the node's worker processes import this file too
         check=200,
         calendar_shift=int(os.environ.get("QUICK_NODE_CALENDAR_SHIFT", 0)),
         lease=2000,
+        places_held=int(os.environ.get("QUICK_NODE_PLACES_HELD", serve.Timings.places_held)),
         store_timeout=1000,
         stranded=int(os.environ.get("QUICK_NODE_STRANDED", 20_000)),
     )
