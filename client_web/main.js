@@ -79,6 +79,13 @@ function wantedScreen() {
       : "room";
 }
 
+/** The screen for the next frame. Its key also tells two rooms or two records apart. */
+function nextScreen() {
+  const wanted = wantedScreen();
+  const name = wanted in LATER_SCREENS && !LATER_SCREENS[wanted].get() ? "waiting" : wanted;
+  return { name, key: `${name} ${state.code} ${state.replay} ${state.challenge}` };
+}
+
 function update() {
   const { client } = state;
   const { sources, parts } = attached;
@@ -117,11 +124,9 @@ function show(name, open) {
 function draw() {
   // Until a language is here, the page stays in the one before it, or blank.
   if (languages[language()].get()) speak(language());
-  const wanted = wantedScreen();
-  const name = wanted in LATER_SCREENS && !LATER_SCREENS[wanted].get() ? "waiting" : wanted;
+  const { name, key } = nextScreen();
   if (!t("title")) return;
 
-  const key = `${name} ${state.code} ${state.replay} ${state.challenge}`;
   const opening = key !== shown.key;
   shown.key = key;
   if (opening) show(name, SCREENS[name] ?? LATER_SCREENS[name]?.get()?.open);
@@ -151,7 +156,7 @@ for (const event of ["online", "offline", "pageshow"]) addEventListener(event, w
 document.addEventListener("visibilitychange", wake);
 addEventListener("popstate", followAddress);
 
-guardAgainstStrayInput();
+guardAgainstStrayInput(() => (nextScreen().key === shown.key ? null : main));
 speak(language());
 languages[language()].get();
 drawWith({ update, draw });

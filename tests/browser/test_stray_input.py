@@ -57,6 +57,19 @@ async def test_a_new_screen_ignores_enter_and_start_stays_put(site, browse):
     assert (await site.watch(phone)).room["phase"] == "lobby"
 
 
+async def test_a_form_that_a_slow_device_still_shows_takes_no_second_seat(site, browse):
+    host = await site.create("Ana")
+    phone = await browse(f"{site.url}?room={host.code}")
+    await phone["invited-name"].fill("Bo")
+    async with phone.undrawn():
+        await phone.page.keyboard.press("Enter")
+        await expect(phone["go"]).to_be_attached()  # so the server has let it in
+        await phone.page.keyboard.press("Enter")
+    await phone["go"].tap()
+    await host.until(lambda: any(racer["ready"] for racer in host.room["racers"]))
+    assert await phone.page.locator("#seated .name").all_inner_texts() == ["Ana", "Bo"]
+
+
 async def test_taps_that_go_on_as_the_race_ends_open_nothing(in_race):
     host, phone = await in_race(BOARD, settling=True)
     async with phone.hurrying():

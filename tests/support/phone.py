@@ -29,6 +29,14 @@ _HOLD_PAUSES = """() => {
     for (const call of held) setTimeout(...call);
   };
 }"""
+_HOLD_FRAMES = """() => {
+  const { requestAnimationFrame } = window, held = [];
+  window.requestAnimationFrame = (draw) => held.push(draw);
+  window.resumeFrames = () => {
+    window.requestAnimationFrame = requestAnimationFrame;
+    for (const draw of held) requestAnimationFrame(draw);
+  };
+}"""
 # Does what a beginner does, in the page since a tap from outside takes many times as long: taps the
 # tile that each hint marks.
 _FOLLOW_HINTS = """async () => {
@@ -153,6 +161,14 @@ class Phone:
         await self.page.evaluate(_HOLD_PAUSES)
         yield
         await self.page.evaluate("endPauses()")
+
+    @asynccontextmanager
+    async def undrawn(self):
+        """All that is done inside happens before the page's next frame, as on a slow device."""
+        await self.page.evaluate("new Promise(requestAnimationFrame)")
+        await self.page.evaluate(_HOLD_FRAMES)
+        yield
+        await self.page.evaluate("resumeFrames()")
 
     async def centre(self, locator):
         await locator.scroll_into_view_if_needed()

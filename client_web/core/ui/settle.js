@@ -21,17 +21,22 @@ function release(element) {
   settling.delete(element);
 }
 
-export function guardAgainstStrayInput() {
+/**
+ * @param {() => HTMLElement?} outdated Gives what the next frame will replace, if anything. On a
+ *   slow device that frame may be a second away, and a form must not be sent again meanwhile.
+ */
+export function guardAgainstStrayInput(outdated) {
   // Enter and Space also arrive as clicks, in a form's field as on a button.
   // The second mousedown of a double click would select the text that has just appeared.
   for (const type of ["pointerdown", "mousedown", "click"])
-    addEventListener(type, hold, { capture: true });
+    addEventListener(type, (event) => hold(event, outdated()), { capture: true });
   // Whoever types into a field has seen it.
   addEventListener("input", () => [...settling.keys()].map(release), { capture: true });
 }
 
-/** @param {Event} event */
-function hold(event) {
+/** @type {(event: Event, outdated: HTMLElement?) => void} */
+function hold(event, outdated) {
+  if (outdated) settle(outdated);
   const element = event.target instanceof Element && event.target.closest("[data-settling]");
   if (!(element instanceof HTMLElement)) return;
   for (const [each, { since }] of settling) {
