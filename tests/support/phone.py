@@ -12,7 +12,9 @@ ARROWS = {"U": "ArrowUp", "D": "ArrowDown", "L": "ArrowLeft", "R": "ArrowRight"}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 720}, "has_touch": False, "is_mobile": False}
 
-_BOARD = """(board) => {
+# A move is drawn in the frame after it is made, so the board is read only then.
+_BOARD = """async (board) => {
+  await new Promise(requestAnimationFrame);
   const read = (element, name) => Number(element.style.getPropertyValue(name));
   const row = () => Array(read(board, "--columns")).fill(0);
   const rows = Array.from({ length: read(board, "--rows") }, row);
