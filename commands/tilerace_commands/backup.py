@@ -80,15 +80,10 @@ def restore(
     """Add a backup's rooms and records to a store. What the store has already is kept."""
     checked, added, skipped, progress = _Count(), _Count(), _Count(), _Progress()
 
-    def in_order(source: IO[bytes]) -> Iterator[Saved]:
-        """Records go first, or a room that is entered meanwhile would find its own gone."""
-        for kind in (SavedRecord, SavedRoom):
-            yield from (saved for saved in backups.read(source) if isinstance(saved, kind))
-
     async def add(stores: Stores, trouble: Trouble) -> None:
         if secret := backups.secret_in(source):
             await stores[0].secret(secret)  # so that visitors stay signed in
-        async for saved, is_new in backups.restore_all(stores, in_order(source)):
+        async for saved, is_new in backups.restore_all(stores, backups.read_records_first(source)):
             (added if is_new else skipped)[type(saved)] += 1
             done = (added + skipped).total()
             progress.show("Restored {:,} of {:,} so far …", done, checked.total())

@@ -111,7 +111,7 @@ def writing(file: IO[bytes], secret: str | None) -> Iterator[Callable[[Saved], N
         write(_LastLine())
 
 
-def read(file: IO[bytes]) -> Iterator[Saved]:
+def read(file: IO[bytes], only: type[_Line] | None = None) -> Iterator[Saved]:
     """Reads from the file's start. Damage may show only at the very end, as an `InputError`."""
     decode = msgspec.json.Decoder(_RoomLine | _RecordLine | _LastLine).decode
     secret_in(file)
@@ -121,13 +121,20 @@ def read(file: IO[bytes]) -> Iterator[Saved]:
             try:
                 if isinstance(line := decode(text), _LastLine):
                     break
-                yield _saved_from(line)
+                if only in (None, type(line)):
+                    yield _saved_from(line)
             except (Unreadable, ValueError, RecursionError) as error:
                 raise InputError(f"Line {number:,} of the backup is damaged: {error}.") from None
         else:
             raise InputError("The backup is cut short.")
         if packed.read(1):
             raise InputError("The backup goes on after its end, as if two were joined.")
+
+
+def read_records_first(file: IO[bytes]) -> Iterator[Saved]:
+    """The order for restoring. Else a room that is entered meanwhile would find its record gone."""
+    yield from read(file, _RecordLine)
+    yield from read(file, _RoomLine)
 
 
 def secret_in(file: IO[bytes]) -> str | None:
