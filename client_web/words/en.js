@@ -227,7 +227,8 @@ export const en = {
   "error.bad_settings": "That setting is not allowed. Choose another.",
   "error.no_such_room": "There is no such room. Check the code, or start a new race.",
   "error.room_full": "This room is full. Watch, or ask the host to make space.",
-  "error.bad_token": "Your seat was given up. Join again.",
+  "error.bad_token":
+    "You have no seat here. If you have a personal link, check that it is whole. Or join again.",
   "error.not_in_room": "You have no seat here. Reload the page to join.",
   "error.already_in_room": "You are in a room already. Leave it first.",
   "error.not_host": "Only the host can do that. Ask them.",

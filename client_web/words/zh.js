@@ -226,7 +226,7 @@ export const zh = {
   "error.bad_settings": "不能这样设置，请换一个。",
   "error.no_such_room": "没有这个房间。请检查房间号，或新开一场比赛。",
   "error.room_full": "房间已满。可以观战，或请房主调高人数上限。",
-  "error.bad_token": "你的座位已失效，请重新加入。",
+  "error.bad_token": "你在这里没有座位。如果有专属链接，请检查它是否完整；也可以重新加入。",
   "error.not_in_room": "你在这里没有座位，请刷新页面后加入。",
   "error.already_in_room": "你已在房间里，请先离开。",
   "error.not_host": "只有房主可以操作，请联系房主。",

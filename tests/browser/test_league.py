@@ -178,7 +178,10 @@ async def test_a_missed_day_is_made_up_and_a_locked_room_gives_its_member_the_sh
 async def test_a_personal_link_opens_the_seat_and_leaves_the_address(site, browse):
     host = await site.create("Ana", league=EASY)
     phone = await (await browse(f"{site.url}?room={host.code}")).join()
-    laptop = await browse(await personal_link(phone), **DESKTOP)
+    link = await personal_link(phone)
+    laptop = await browse(link[:-1], **DESKTOP)
+    await laptop.says("invited-problem", "personal link, check that it is whole")
+    await laptop.page.goto(link)
     await laptop.says("seated", "Bo you")
     assert laptop.page.url == phone.page.url
     await laptop.page.goto(site.url)
