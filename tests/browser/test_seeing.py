@@ -30,10 +30,12 @@ async def test_at_320_px_names_come_first_and_cards_stay_put(site, browse):
     await expect(phone["standings"].locator("li", has_text="Maria 8")).to_contain_text("1Maria 8")
     assert await cards.all_text_contents() == order
     assert await cut_off(phone, "li .name") == ["W" * 24]
-    sizes = await phone.page.locator("#watch-note, #watch-code").evaluate_all(
+    sizes = await phone.page.locator("#watch-note, #watch-code, #gallery .rank").evaluate_all(
         "(lines) => lines.map((line) => parseFloat(getComputedStyle(line).fontSize))"
     )
-    assert sizes[0] >= 18 > sizes[1]
+    headline, code, *ranks = sizes
+    assert headline >= 18 > code
+    assert min(ranks) >= 12
 
     await host.move(SOLUTION)
     await host.do("end")
