@@ -10,6 +10,7 @@ import resource
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from time import monotonic
 
 import pytest
 
@@ -21,6 +22,8 @@ from tilerace_server.store.shards import shard
 
 ROOMS = int(os.environ.get("FAULT_ROOMS", 3))
 SETTLING_S = 2.5  # after an outage, until the places that were held back are given
+# Each outage holds the places back anew, so under faults that never let up no race could end.
+LONGEST_SPELL_S = 20
 
 
 async def kill(deployment, process, pause):
@@ -166,11 +169,15 @@ async def test_a_random_mix_of_faults_breaks_no_promise(deployment):
                 await party.try_day(racer, day.day, chance)
 
     async def harass(chance):
+        spell_began = monotonic()
         while not over.is_set():
             name, fault = draw_fault(deployment, parties, chance)
             faults[name] += 1
             await fault
             await asyncio.sleep(chance.uniform(0, 1))
+            if monotonic() - spell_began > LONGEST_SPELL_S:
+                await asyncio.sleep(SETTLING_S)
+                spell_began = monotonic()
 
     harassing = asyncio.create_task(harass(random.Random(seed)))
     trying = asyncio.gather(

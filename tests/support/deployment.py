@@ -220,7 +220,7 @@ class Party:
                     await own.until(lambda room: room.phase == "finished")
                     return own.me.time_ms, own.me.steps
 
-        self.tries[day, racer.seat] = await eventually(play)
+        self.tries[day, racer.seat] = await eventually(play, PATIENCE_S)
         with suppress(Closed), pytest.raises(Refused, match="had your try"):
             await try_day(racer.invitation, racer.token, day).__aenter__()
 
