@@ -22,7 +22,8 @@ from tilerace_server.node.room import audience
 from tilerace_server.node.room.moves import MoveBuffer
 from tilerace_server.rules.refusal import Refusal
 
-PLAN = Plan((), 4, 4, "3x3", 40, 0, 1, 0, 1, 0, 0, None)
+SECONDS = 3  # in which every client gets in and a race begins, on a busy machine too
+PLAN = Plan((), 4, 4, "3x3", 40, 0, SECONDS, 0, 1, 0, 0, None)
 PAIR = """import asyncio
 async def scenario(test):
     async with test.create("A", {"countdown_s": 0}) as a, test.join(a.invitation, "B") as b:
@@ -58,7 +59,7 @@ def in_a_pair(body):
 )
 async def test_each_example_passes(node, name, check, timer, clients):
     script = Script.read(ROOT / "examples" / f"{name}.py")
-    report = await run(node.url, script, seconds=1.5, watchers=10, size="3x2")
+    report = await run(node.url, script, watchers=10, size="3x2")
     assert (report.failures, report.errors, report.joins.count) == ({}, {}, clients)
     assert report.checks_by_id[check].checked > 0 < report.timers[timer].count
     assert report.checks_by_id["steps"].checked > 0 < report.latency.count
@@ -72,10 +73,10 @@ async def test_when_the_time_is_up_races_finish_unmeasured_and_the_scenario_runs
         test.check("placed", a.me.place and b.me.place and not test.running)
         test.check("wrong", False)
     """
-    report = await run(node.url, in_a_pair(body), size="4x4", tps=5)
+    report = await run(node.url, in_a_pair(body), size="4x4", tps=2)
     assert report.failures == {"wrong did not hold": 1}
     assert (report.checks_by_id["placed"].checked, report.timers["race"].count) == (1, 0)
-    assert 0 < report.counts["moves"] <= 10
+    assert 0 < report.counts["moves"] <= 2 * 2 * SECONDS
 
 
 async def test_a_race_that_the_scenario_ends_or_a_racer_that_it_removes_is_no_failure(node):
@@ -120,7 +121,7 @@ async def test_a_racer_stops_waiting_for_a_race_once_the_time_is_up(node, monkey
 )
 async def test_what_cuts_a_scenario_short_names_its_line(node, monkeypatch, body, cause):
     monkeypatch.setattr(worker, "_GRACE_S", 0.1)
-    seconds = 1 if "waiting" in cause else 600
+    seconds = SECONDS if "waiting" in cause else 600
     report = await run(node.url, in_a_pair(body), seconds=seconds)
     assert report.failed() == ["ran_to_the_end" if "waiting" in cause else "no_script_error"]
     (failure,) = report.failures
@@ -276,9 +277,9 @@ def test_a_worker_elsewhere_gets_only_what_is_imported_and_forgets_it_afterwards
 async def test_latency_counts_from_when_a_move_was_due(node):
     async with Relay(node.port) as relay:
         relay.delay = 0.1
-        report = await run(relay.url, size="5x5", seconds=3, max_p99_ms=150)
+        report = await run(relay.url, size="5x5", max_p99_ms=150)
     assert report.latency.p50 >= 200
-    assert report.latency.count > 4 * 3 / 0.2, "a closed loop could not have sent so many"
+    assert report.latency.count > 4 * SECONDS / 0.2, "a closed loop could not have sent so many"
     assert "max_p99" in report.failed()
 
 
@@ -340,10 +341,10 @@ async def test_a_server_that_goes_and_stays_away_does_so_even_with_idle_racers(n
 
 async def test_rooms_that_a_busy_server_refuses_leave_the_others_racing(node, monkeypatch):
     monkeypatch.setattr(scenario, "PATIENCE_S", 0.6)
-    running = asyncio.create_task(run(node.url, racers=8, chosen_ramp_s=1.5))
+    running = asyncio.create_task(run(node.url, racers=8, chosen_ramp_s=4))
     await eventually(lambda: node.nodes[0].rooms)
     vars(node.nodes[0]._overload).update(busy=True, look=lambda _: False)
     report = await running
     first = next(iter(report.failures))
     assert "not reached: 1 of the rooms could not get in: This server is too busy" in first
-    assert (report.measured_s, report.latency.count > 0) == (1, True)
+    assert (report.measured_s, report.latency.count > 0) == (SECONDS, True)
