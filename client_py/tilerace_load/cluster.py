@@ -23,7 +23,8 @@ _NO_SCHEDULER = (OSError, RuntimeError)  # the second, once Dask's client has gi
 @contextmanager
 def connect(address: str) -> Iterator[Client]:
     # The report words what goes wrong with the cluster. Dask would add pages of tracebacks.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # it gives each a level of its own
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECT_S)
     except (OSError, ValueError, TypeError) as error:

@@ -163,6 +163,7 @@ async def test_two_dask_workers_run_a_script_to_one_report_and_what_dies_is_miss
             assert (code, failed(report)) == (1, ["no_worker_lost"])
             assert report["latency"]["count"] > 0
             assert f"a worker was lost: Dask's tcp://127.0.0.1:{cause}" in output
+            assert "distributed" not in output, "Dask's own log adds nothing"
 
 
 async def test_an_error_in_a_script_names_its_line_once_however_many_rooms_meet_it(tmp_path):
